@@ -1,0 +1,21 @@
+//! Shapes, their contacts, and geometric queries on them. Nothing here needs a world.
+//!
+//! This crate is internal to `kinetra` and promises no stable API.
+
+mod aabb;
+mod filter;
+mod material;
+#[expect(dead_code, reason = "the narrow phase is its user")]
+mod numeric;
+mod shape;
+
+pub use aabb::Aabb;
+pub use filter::Filter;
+pub use material::{CombineRule, Material, MaterialError};
+pub use shape::{ConvexHull, HeightField, Shape, ShapeError, ShapeView, TriangleMesh};
+
+/// What only a world needs.
+pub mod internal {
+    pub use crate::material::{PairMaterial, Surface};
+    pub use crate::shape::{ShapeConverter, inner_ball, part_surface};
+}

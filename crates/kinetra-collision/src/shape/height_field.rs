@@ -1,0 +1,133 @@
+//! Terrain over a regular grid.
+
+use kinetra_math::{Real, Scalar, Vec3};
+
+use super::{Palette, ShapeError, error};
+use crate::Aabb;
+
+/// Terrain over a regular grid. See [`Shape::height_field`](super::Shape::height_field).
+///
+/// As in MuJoCo, a cell is split from (row, column) to (row + 1, column + 1). Its triangles are the parts
+/// `2 (row (columns − 1) + column)`, on the +x side of that diagonal, and the next number, on the +y side.
+#[derive(Clone, Debug, PartialEq)]
+pub struct HeightField<S> {
+    heights: Vec<S>,
+    columns: usize,
+    rows: usize,
+    spacing: [S; 2],
+    thickness: S,
+    /// By triangle; empty if there are none.
+    holes: Vec<bool>,
+    pub(crate) palette: Palette<S>,
+    pub(crate) bounds: Aabb<S>,
+}
+
+pub(super) fn build(
+    heights: Vec<f64>,
+    columns: usize,
+    spacing: [f64; 2],
+    thickness: f64,
+) -> Result<HeightField<f64>, ShapeError> {
+    if columns < 2 || heights.len() / 2 < columns || !heights.len().is_multiple_of(columns) {
+        return Err(ShapeError::BadGrid { heights: heights.len(), columns });
+    }
+    error::part_count(2 * heights.len())?;
+    let rows = heights.len() / columns;
+    let half = |count: usize, step: f64| error::size::<f64>("half width", 0.5 * (count - 1) as f64 * step);
+    let spacing = [error::size("spacing", spacing[0])?, error::size("spacing", spacing[1])?];
+    let (x, y) = (half(columns, spacing[0])?, half(rows, spacing[1])?);
+    let thickness = error::size("thickness", thickness)?;
+    let (low, high) = heights.iter().fold((f64::MAX, f64::MIN), |(low, high), &z| (low.smaller(z), high.larger(z)));
+    let bounds = Aabb::new(Vec3::new(-x, -y, low - thickness), Vec3::new(x, y, high));
+    Ok(HeightField {
+        heights,
+        columns,
+        rows,
+        spacing,
+        thickness,
+        holes: Vec::new(),
+        palette: Palette::default(),
+        bounds,
+    })
+}
+
+impl<S: Scalar> HeightField<S> {
+    /// The heights (m), row by row.
+    pub fn heights(&self) -> &[S] {
+        &self.heights
+    }
+
+    /// The length of a row.
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    /// The distance between columns, and between rows (m).
+    pub fn spacing(&self) -> [S; 2] {
+        self.spacing
+    }
+
+    /// How far below the surface it is solid (m).
+    pub fn thickness(&self) -> S {
+        self.thickness
+    }
+
+    /// The number of triangles, holes included.
+    pub fn triangle_count(&self) -> usize {
+        2 * (self.rows - 1) * (self.columns - 1)
+    }
+
+    /// The corners of a triangle, anticlockwise from above; `None` for a hole or a number out of range.
+    pub fn triangle(&self, part: u32) -> Option<[Vec3<S>; 3]> {
+        ((part as usize) < self.triangle_count() && !self.is_hole(part)).then(|| self.corners(part))
+    }
+
+    #[inline]
+    pub(crate) fn is_hole(&self, part: u32) -> bool {
+        self.holes.get(part as usize) == Some(&true)
+    }
+
+    #[inline]
+    pub(crate) fn corners(&self, part: u32) -> [Vec3<S>; 3] {
+        let [a, b, c] = self.grid_corners(part);
+        [self.vertex(a), self.vertex(b), self.vertex(c)]
+    }
+
+    /// The column and row of each corner.
+    #[inline]
+    fn grid_corners(&self, part: u32) -> [[i32; 2]; 3] {
+        let across = self.columns as u32 - 1;
+        let (x, y) = ((part / 2 % across) as i32, (part / 2 / across) as i32);
+        if part & 1 == 0 { [[x, y], [x + 1, y], [x + 1, y + 1]] } else { [[x, y], [x + 1, y + 1], [x, y + 1]] }
+    }
+
+    #[inline]
+    pub(crate) fn vertex(&self, [column, row]: [i32; 2]) -> Vec3<S> {
+        Vec3::new(
+            self.bounds.min.x + self.spacing[0] * S::from_int(column),
+            self.bounds.min.y + self.spacing[1] * S::from_int(row),
+            self.heights[row as usize * self.columns + column as usize],
+        )
+    }
+
+    pub(super) fn set_holes(&mut self, per_triangle: &[bool]) -> Result<(), ShapeError> {
+        if per_triangle.len() != self.triangle_count() {
+            return Err(ShapeError::WrongCount { given: per_triangle.len(), triangles: self.triangle_count() });
+        }
+        self.holes = per_triangle.to_vec();
+        Ok(())
+    }
+
+    pub(super) fn cast<T: Scalar>(&self) -> Result<HeightField<T>, ShapeError> {
+        Ok(HeightField {
+            heights: self.heights.iter().map(|height| height.cast()).collect(),
+            columns: self.columns,
+            rows: self.rows,
+            spacing: [error::size("spacing", self.spacing[0])?, error::size("spacing", self.spacing[1])?],
+            thickness: error::size("thickness", self.thickness)?,
+            holes: self.holes.clone(),
+            palette: self.palette.cast()?,
+            bounds: self.bounds.cast(),
+        })
+    }
+}
