@@ -1,0 +1,281 @@
+//! The stages of the algorithms, one by one, for solvers. `kinetra` does not export this module.
+//!
+//! Nothing here allocates after [`Workspace::new`], and nothing checks its arguments: a wrong size or index is
+//! the caller's bug and may panic. A substep of an impulse solver is:
+//!
+//! 1. [`Workspace::update_positions`], then [`Workspace::link_transform`] for each link of interest.
+//! 2. [`Workspace::forward_dynamics`], which also factors the mass matrix `M`.
+//! 3. [`Workspace::link_row`], [`Workspace::link_rows`] or [`Workspace::dof_row`] for each constraint row `J`.
+//!    They give its *whitened* form `y`, for which `J₁ M⁻¹ J₂ᵀ = y₁ · y₂`.
+//! 4. [`Workspace::whiten`] for the `w` with `J qvel = y · w`. An impulse `λ` along a row is `w += λ y`.
+//!    [`Workspace::add_unwhitened`] turns a change of `w` into a change of `qvel`.
+//! 5. [`integrate`].
+//!
+//! A whitened vector has one number for each degree of freedom, and a row is zero outside its *support*.
+
+use kinetra_math::{InstructionSet, MassProperties, Motion, Pose, Quat, Transform, Vec3, Wrench};
+
+use crate::algorithms::aba::Aba;
+use crate::algorithms::crba::Crba;
+use crate::algorithms::impulse::Factors;
+use crate::algorithms::placement::Placements;
+use crate::algorithms::rnea::Rnea;
+use crate::algorithms::{Inputs, poses};
+use crate::check::Checked;
+pub use crate::tree::BodyInertia;
+use crate::{DynamicsError, DynamicsScalar, Model};
+
+/// The model's own inertias, for [`Forcing::inertias`]. Copy them to vary them.
+pub fn body_inertias<S>(model: &Model<S>) -> &[BodyInertia<S>] {
+    &model.0.inertias
+}
+
+/// Recomputes a copy of [`body_inertias`] from other mass properties, one for each link and in its frame.
+pub fn fold_masses<S: DynamicsScalar>(model: &Model<S>, masses: &[MassProperties<S>], inertias: &mut [BodyInertia<S>]) {
+    assert_eq!((masses.len(), inertias.len()), (model.link_count(), model.0.inertias.len()));
+    model.0.tree.fold_masses(masses, inertias);
+}
+
+/// The degrees of freedom that move a link, from the root outward; none if it is fixed to the world.
+#[inline]
+pub fn link_support<S>(model: &Model<S>, link: usize) -> &[u32] {
+    model.0.tree.path(model.0.tree.links[link].body)
+}
+
+/// The degrees of freedom from the root outward, up to the last of the joint that has `dof`.
+#[inline]
+pub fn dof_support<S>(model: &Model<S>, dof: usize) -> &[u32] {
+    model.0.tree.path(model.0.tree.dof_bodies[dof])
+}
+
+/// [`Model::integrate`] on plain arrays.
+pub fn integrate<S: DynamicsScalar>(model: &Model<S>, qpos: &mut [S], qvel: &[S], duration: S) {
+    (S::kernels().integrate)(&model.0.tree, qpos, qvel, duration);
+}
+
+/// What the dynamics depend on beside the state and the joint forces, all of which a world may vary.
+#[derive(Clone, Copy, Debug)]
+pub struct Forcing<'a, S> {
+    /// From [`body_inertias`] or [`fold_masses`].
+    pub inertias: &'a [BodyInertia<S>],
+    /// By degree of freedom. It replaces the model's.
+    pub armature: &'a [S],
+    /// The acceleration of free fall (m/s²).
+    pub gravity: Vec3<S>,
+    /// By link, in the world's axes and about the link's origin; or empty.
+    pub link_wrenches: &'a [Wrench<S>],
+}
+
+impl<'a, S: DynamicsScalar> Forcing<'a, S> {
+    /// The model's own values, and no wrenches.
+    pub fn of(model: &'a Model<S>) -> Self {
+        Self { inertias: &model.0.inertias, armature: &model.0.armature, gravity: model.0.gravity, link_wrenches: &[] }
+    }
+}
+
+/// The results of the stages, for one instance of a model.
+#[derive(Clone, Debug)]
+pub struct Workspace<S> {
+    pub(crate) model: Model<S>,
+    pub(crate) placements: Placements<S>,
+    /// By body, in the world's frame.
+    pub(crate) poses: Vec<Transform<S>>,
+    /// By body, in its own frame.
+    pub(crate) velocities: Vec<Motion<S>>,
+    /// By body, in its own frame.
+    external: Vec<Wrench<S>>,
+    /// Scratch for whitening, by body.
+    motions: Vec<Motion<S>>,
+    /// `1 / √D`, by degree of freedom.
+    scales: Vec<S>,
+    aba: Aba<S>,
+    rnea: Rnea<S>,
+    crba: Crba<S>,
+}
+
+/// Borrows the factorisation and leaves the other fields free.
+macro_rules! factors {
+    ($workspace:expr) => {
+        &Factors {
+            tree: &$workspace.model.0.tree,
+            placements: &$workspace.placements,
+            pivots: &$workspace.aba.pivots,
+            scales: &$workspace.scales,
+        }
+    };
+}
+
+impl<S: DynamicsScalar> Workspace<S> {
+    /// Allocates for a model, which it shares.
+    pub fn new(model: &Model<S>) -> Self {
+        let tree = &model.0.tree;
+        let count = tree.bodies.len();
+        Self {
+            model: model.clone(),
+            placements: Placements::new(tree, S::ZERO),
+            poses: vec![Transform::IDENTITY; count],
+            velocities: vec![Motion::ZERO; count],
+            external: vec![Wrench::ZERO; count],
+            motions: vec![Motion::ZERO; count],
+            scales: vec![S::ZERO; model.dof_count()],
+            aba: Aba::new(tree, S::ZERO),
+            rnea: Rnea::new(tree, S::ZERO),
+            crba: Crba::new(tree),
+        }
+    }
+
+    /// The model it was made for.
+    pub fn model(&self) -> &Model<S> {
+        &self.model
+    }
+
+    /// Finds the joints' transforms and the links' poses, on which every other method depends.
+    pub fn update_positions(&mut self, qpos: &[S]) {
+        self.update_placements(qpos, InstructionSet::default());
+        self.update_poses();
+    }
+
+    /// Finds the links' velocities, for [`Self::link_velocity`].
+    pub fn update_velocities(&mut self, qvel: &[S]) {
+        (S::kernels().find_velocities)(&self.model.0.tree, &self.placements, qvel, &mut self.velocities);
+    }
+
+    /// A link's frame in the world's.
+    #[inline]
+    pub fn link_transform(&self, link: usize) -> Transform<S> {
+        let link = &self.model.0.tree.links[link];
+        self.poses[link.body] * link.body_from_link
+    }
+
+    /// [`Self::link_transform`] with a unit quaternion, which costs a square root more.
+    #[inline]
+    pub fn link_pose(&self, link: usize) -> Pose<S> {
+        let Transform { rotation, translation } = self.link_transform(link);
+        Pose::new(translation, Quat::from_matrix(rotation))
+    }
+
+    /// A link's velocity at its origin, in the world's axes.
+    #[inline]
+    pub fn link_velocity(&self, link: usize) -> Motion<S> {
+        let link = &self.model.0.tree.links[link];
+        self.point_velocity(link.body, link.body_from_link.translation)
+    }
+
+    /// Writes the 6 × dofs Jacobian of a point in a link's frame, as [`Kinematics::jacobian`](crate::Kinematics::jacobian).
+    pub fn jacobian(&self, link: usize, point: Vec3<S>, matrix: &mut [S]) {
+        let tree = &self.model.0.tree;
+        let link = &tree.links[link];
+        (S::kernels().jacobian)(tree, &self.poses, (link.body, link.body_from_link * point), matrix);
+    }
+
+    /// Writes the accelerations, and keeps the factors of the mass matrix for the rows and for whitening.
+    ///
+    /// The one error is [`DynamicsError::SingularJoint`], which positions that are not finite also give.
+    pub fn forward_dynamics(
+        &mut self,
+        forcing: &Forcing<S>,
+        qvel: &[S],
+        forces: &[S],
+        qacc: &mut [S],
+    ) -> Result<(), DynamicsError> {
+        (S::kernels().aba)(self, forcing, qvel, forces, qacc)?;
+        (S::kernels().find_scales)(&self.aba.pivots, &mut self.scales);
+        Ok(())
+    }
+
+    /// Writes the joint forces that give the accelerations `qacc`.
+    pub fn inverse_dynamics(&mut self, forcing: &Forcing<S>, qvel: &[S], qacc: &[S], forces: &mut [S]) {
+        (S::kernels().rnea)(self, forcing, qvel, qacc, forces);
+    }
+
+    /// Writes the dense mass matrix.
+    pub fn mass_matrix(&mut self, inertias: &[BodyInertia<S>], armature: &[S], matrix: &mut [S]) {
+        (S::kernels().crba)(self, inertias, armature, matrix);
+    }
+
+    /// Writes the whitened row of a wrench on a link, in the world's axes and about the link's origin: one number
+    /// for each entry of [`link_support`]. `row` may be longer.
+    #[inline]
+    pub fn link_row(&self, link: usize, wrench: Wrench<S>, row: &mut [S]) {
+        let link = &self.model.0.tree.links[link];
+        let on_body = poses::wrench_on_body(link, &self.poses, wrench);
+        (S::kernels().carry_one)(factors!(self), link.body, [on_body], row.as_chunks_mut().0);
+    }
+
+    /// [`Self::link_row`] for three wrenches in one walk: `rows[k][i]` is entry `k` of the row of `wrenches[i]`.
+    #[inline]
+    pub fn link_rows(&self, link: usize, wrenches: [Wrench<S>; 3], rows: &mut [[S; 3]]) {
+        let link = &self.model.0.tree.links[link];
+        let on_body = wrenches.map(|wrench| poses::wrench_on_body(link, &self.poses, wrench));
+        (S::kernels().carry_three)(factors!(self), link.body, on_body, rows);
+    }
+
+    /// Writes the whitened row of one degree of freedom: one number for each entry of [`dof_support`].
+    #[inline]
+    pub fn dof_row(&self, dof: usize, row: &mut [S]) {
+        (S::kernels().carry_dof)(factors!(self), dof, row.as_chunks_mut().0);
+    }
+
+    /// Writes the whitened form of `qvel`.
+    pub fn whiten(&mut self, qvel: &[S], whitened: &mut [S]) {
+        (S::kernels().whiten)(factors!(self), qvel, &mut self.motions, whitened);
+    }
+
+    /// Adds to `qvel` the velocity whose whitened form is `whitened`.
+    pub fn add_unwhitened(&mut self, whitened: &[S], qvel: &mut [S]) {
+        (S::kernels().add_unwhitened)(factors!(self), whitened, &mut self.motions, qvel);
+    }
+}
+
+impl<S: DynamicsScalar> Workspace<S> {
+    pub(crate) fn update_placements(&mut self, qpos: &[S], instruction_set: InstructionSet) {
+        (S::kernels().update_placements)(&mut self.placements, &self.model.0.tree, qpos, instruction_set);
+    }
+
+    pub(crate) fn update_poses(&mut self) {
+        (S::kernels().find_poses)(&self.model.0.tree, &self.placements, &mut self.poses);
+    }
+
+    /// The velocity of a point that is given in a body's frame, in the world's axes.
+    #[inline]
+    pub(crate) fn point_velocity(&self, body: usize, point: Vec3<S>) -> Motion<S> {
+        let (Motion { angular, linear }, rotation) = (self.velocities[body].at(point), self.poses[body].rotation);
+        Motion { angular: rotation * angular, linear: rotation * linear }
+    }
+
+    pub(crate) fn run_aba(&mut self, forcing: &Forcing<S>, qvel: &[S], forces: &[S], qacc: &mut [S]) -> Checked {
+        let tree = &self.model.0.tree;
+        let inputs = inputs(&self.model, forcing, &self.poses, &mut self.external, (qvel, forces));
+        if self.aba.run(tree, &self.placements, &inputs, qacc) {
+            return Ok(());
+        }
+        let joint = self.aba.singular_joint(tree, forcing.inertias).expect("the run found one");
+        Err(DynamicsError::SingularJoint { joint, label: self.model.joint_label(joint) })
+    }
+
+    pub(crate) fn run_rnea(&mut self, forcing: &Forcing<S>, qvel: &[S], qacc: &[S], forces: &mut [S]) {
+        let inputs = inputs(&self.model, forcing, &self.poses, &mut self.external, (qvel, qacc));
+        self.rnea.run(&self.model.0.tree, &self.placements, &inputs, forces);
+    }
+
+    pub(crate) fn run_crba(&mut self, inertias: &[BodyInertia<S>], armature: &[S], matrix: &mut [S]) {
+        self.crba.run(&self.model.0.tree, &self.placements, (inertias, armature), matrix);
+    }
+}
+
+/// Moves the links' wrenches, if there are any, to their bodies.
+#[inline(always)]
+fn inputs<'a, S: DynamicsScalar>(
+    model: &Model<S>,
+    &Forcing { inertias, armature, gravity, link_wrenches }: &Forcing<'a, S>,
+    poses: &[Transform<S>],
+    on_bodies: &'a mut [Wrench<S>],
+    (qvel, given): (&'a [S], &'a [S]),
+) -> Inputs<'a, S> {
+    let mut external: &[Wrench<S>] = &[];
+    if !link_wrenches.is_empty() {
+        poses::gather_wrenches(&model.0.tree, poses, link_wrenches, on_bodies);
+        external = on_bodies;
+    }
+    Inputs { inertias, armature, gravity, qvel, given, external }
+}
