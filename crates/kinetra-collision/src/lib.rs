@@ -3,6 +3,7 @@
 //! This crate is internal to `kinetra` and promises no stable API.
 
 mod aabb;
+pub mod broad;
 mod filter;
 mod material;
 #[expect(dead_code, reason = "the narrow phase is its user")]

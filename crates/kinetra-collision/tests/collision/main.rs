@@ -1,0 +1,3 @@
+//! Tests of shapes, contacts and queries.
+
+mod broad;
