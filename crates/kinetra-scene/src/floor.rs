@@ -1,0 +1,46 @@
+//! A floor for a robot that comes without one.
+
+use kinetra_collision::Filter;
+use kinetra_math::Pose;
+
+use crate::resolve::Resolved;
+use crate::{Body, BodyId, Collider, Scene, SceneError};
+
+/// The gap that is left between the floor and whatever would be in it (m).
+const CLEARANCE: f64 = 0.001;
+
+impl Scene {
+    /// Adds a fixed, unnamed plane that faces +z, with a friction of 1.
+    ///
+    /// It is at z = 0, or just under the lowest jointed link of a fixed robot if that is lower. If free bodies would
+    /// start in it, all of them are raised by one distance, until they are clear; each keyframe is raised likewise.
+    pub fn add_floor(&mut self) -> Result<BodyId, SceneError> {
+        let resolved = Resolved::new(self)?;
+        let height = (resolved.lowest_point(&resolved.initial.qpos, false) - CLEARANCE).min(0.0);
+        let rise = |qpos: &[f64]| (height + CLEARANCE - resolved.lowest_point(qpos, true)).max(0.0);
+        let initial_rise = rise(&resolved.initial.qpos);
+        let keyframe_rises: Vec<f64> = resolved.keyframes().iter().map(|keyframe| rise(&keyframe.qpos)).collect();
+
+        self.bodies_mut().filter(|body| body.is_free()).for_each(|body| body.pose.translation.z += initial_rise);
+        for (keyframe, rise) in self.keyframes.iter_mut().zip(keyframe_rises) {
+            keyframe.move_free_joints(Pose::from_translation([0.0, 0.0, rise]));
+        }
+        let floor = Collider::plane().with_friction(1.0).with_filter(Filter::new(u32::MAX, u32::MAX));
+        Ok(self.add_body(Body::fixed().at([0.0, 0.0, height]).with_collider(floor)))
+    }
+}
+
+impl Resolved<'_> {
+    /// The least z on the moving bodies of the free trees, or of the others; infinite if there are none.
+    fn lowest_point(&self, qpos: &[f64], free: bool) -> f64 {
+        let poses = self.placement(qpos).bodies;
+        let counts = |body: usize| {
+            let body = &self.bodies[body];
+            body.jointed && self.bodies[self.trees[body.tree].bodies.start].body.is_free() == free
+        };
+        let origins = (0..poses.len()).filter(|&body| counts(body)).map(|body| poses[body].translation.z);
+        let colliders = self.colliders.iter().filter(|it| counts(it.body));
+        let surfaces = colliders.map(|it| it.collider.shape.aabb(poses[it.body] * it.pose).min.z);
+        surfaces.reduce(f64::min).or_else(|| origins.reduce(f64::min)).unwrap_or(f64::INFINITY)
+    }
+}

@@ -1,0 +1,58 @@
+//! A plain description of what to simulate, which the file loaders and the builders here both make.
+//!
+//! A [`Scene`] is in `f64`, SI units and radians. Its coordinates are MuJoCo's: joints count depth first, in the
+//! order in which bodies were added.
+//!
+//! ```
+//! use kinetra_scene::{Actuator, Body, Collider, Joint, Scene};
+//!
+//! let mut scene = Scene::new();
+//! let stand = scene.add_body(Body::fixed().at([0.0, 0.0, 1.0]));
+//! let arm = Body::link(Joint::hinge([0.0, 1.0, 0.0]).named("shoulder").with_range(-1.5, 1.5))
+//!     .with_collider(Collider::capsule_between([0.0; 3], [0.5, 0.0, 0.0], 0.04)?);
+//! scene.add_child(stand, arm)?;
+//! scene.add_actuator(Actuator::position("shoulder", 200.0, 10.0));
+//! scene.validate()?;
+//! assert_eq!(scene.initial_state()?.qpos, [0.0]);
+//! # Ok::<(), kinetra_scene::SceneError>(())
+//! ```
+
+mod actuator;
+mod attach;
+mod body;
+mod collider;
+mod contact;
+mod edit;
+mod error;
+mod floor;
+mod hold;
+mod joint;
+mod keyframe;
+mod model;
+mod placement;
+mod resolve;
+mod scene;
+mod validate;
+mod visual;
+mod warning;
+
+pub use actuator::{Actuator, Transmission};
+pub use body::{Body, Site};
+pub use collider::{Collider, ColliderMass};
+pub use contact::{ContactPair, Exclusion};
+pub use error::{ItemKind, SceneError};
+pub use joint::{Coupling, Joint};
+pub use keyframe::Keyframe;
+pub use scene::{BodyId, Options, Scene};
+pub use visual::{Visual, VisualGeometry};
+pub use warning::Warning;
+
+/// What only kinetra's own crates need. It promises no stable API.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::placement::Placement;
+    pub use crate::resolve::{
+        Resolved, ResolvedActuator, ResolvedBody, ResolvedCollider, ResolvedCoupling, ResolvedJoint, ResolvedPair, Tree,
+    };
+    pub use crate::validate::{check_actuator, check_body, check_collider, check_joint, check_material, check_options};
+}
