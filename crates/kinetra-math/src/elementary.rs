@@ -29,7 +29,9 @@ pub(crate) fn sine_cosine<R: Real>(angle: R) -> (R, R) {
             - quadrant * angle.constant(6.077_100_506_506_192e-11)
     } else {
         let r = angle - quadrant * angle.constant(1.570_312_5);
-        (r - quadrant * angle.constant(4.837_512_969_970_703e-4)) - quadrant * angle.constant(7.549_789_954_891_882e-8)
+        // Fixed point would keep only nine bits of the last part, so a power of two moves between the factors.
+        let last = (quadrant * angle.constant(1.0 / 65_536.0)) * angle.constant(65_536.0 * 7.549_789_954_891_882e-8);
+        (r - quadrant * angle.constant(4.837_512_969_970_703e-4)) - last
     };
     let r2 = r * r;
     let (sine_tail, cosine_tail) = if is_double::<R>() {

@@ -1,0 +1,8 @@
+//! The number types and the algebra, against the standard library, exact integers and algebraic identities.
+
+mod elementary;
+mod fixed;
+mod lanes;
+mod rotations;
+mod spatial;
+mod support;
