@@ -1,0 +1,11 @@
+//! Tests of articulated dynamics against closed forms, an independent reference and each other.
+
+mod allocation;
+mod bad_input;
+mod batches;
+mod closed_forms;
+mod impulses;
+mod number_types;
+mod random_trees;
+mod reference;
+mod support;
