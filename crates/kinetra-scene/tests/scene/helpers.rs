@@ -26,9 +26,10 @@ fn holding_drives_carry_the_arm_within_the_old_limits() {
     let mut scene = arm();
     *scene.actuator_mut("elbow").unwrap() = scene.actuators()[1].clone().with_gear(50.0).with_control_range(-1.0, 2.0);
     scene.add_holding_drives().unwrap();
-    // Gravity's torques on the level arm are 3 g and g.
-    for (drive, torque) in scene.actuators().iter().zip([3.0 * 9.81, 9.81]) {
-        assert_close(&[torque / drive.gain, drive.bias[1]], &[0.005, -drive.gain]);
+    // The elbow gives by 5 mrad under gravity's torque of g. The shoulder, under 3 g, would be slower than 50 rad/s
+    // on its inertia of 2.504 kg·m², so that frequency rules.
+    for (drive, stiffness) in scene.actuators().iter().zip([2.504 * 50.0 * 50.0, 9.81 / 0.005]) {
+        assert_close(&[drive.gain / stiffness, drive.bias[1]], &[1.0, -drive.gain]);
     }
     assert_eq!(scene.actuator("elbow").unwrap().force_range, Some([-50.0, 100.0]));
     assert_eq!(scene.keyframe("bent").unwrap().ctrl, [0.1, 0.2]);

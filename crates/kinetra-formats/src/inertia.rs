@@ -1,0 +1,18 @@
+//! Checks on inertias that a file gives.
+
+use kinetra_math::Sym3;
+
+/// Why no real body has this inertia, if none does.
+pub fn flaw(inertia: Sym3<f64>) -> Option<&'static str> {
+    let (moments, _) = inertia.principal_axes();
+    let (least, most) = (moments.min_component(), moments.max_component());
+    // A thin plate is on the limit, and files round their numbers.
+    let slack = 1e-6 * most.abs();
+    if least < -slack {
+        Some("has a negative principal moment")
+    } else if moments.x + moments.y + moments.z - most < most - slack {
+        Some("breaks the triangle inequality")
+    } else {
+        None
+    }
+}

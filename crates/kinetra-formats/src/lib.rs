@@ -1,0 +1,59 @@
+//! Reads MJCF and URDF, with their meshes and height fields, into a [`Scene`].
+//!
+//! This crate is internal to `kinetra` and promises no stable API.
+//!
+//! Each element and attribute is marked as it is read, and whatever is left unmarked becomes a warning in the scene.
+//! So a reader cannot drop anything silently: it has to apply it, or name it as having no bearing on the physics.
+//!
+//! ```
+//! use kinetra_formats::{LoadOptions, load_str};
+//!
+//! let text = r#"<robot name="pendulum">
+//!   <link name="stand"/>
+//!   <link name="bob"><collision><geometry><sphere radius="0.1"/></geometry></collision></link>
+//!   <joint name="pivot" type="continuous"><parent link="stand"/><child link="bob"/></joint>
+//! </robot>"#;
+//! let scene = load_str(text, ".", &LoadOptions::default())?;
+//! assert_eq!(scene.actuators()[0].joint(), Some("pivot"));
+//! # Ok::<(), kinetra_formats::LoadError>(())
+//! ```
+
+mod error;
+mod files;
+mod inertia;
+mod mesh;
+mod options;
+mod urdf;
+mod xml;
+
+use std::path::Path;
+
+use kinetra_scene::Scene;
+
+pub use error::{LoadError, Problem};
+pub use options::{Drive, LoadOptions};
+use xml::Document;
+
+/// Loads an MJCF or a URDF file, whichever its root element says that it is.
+///
+/// What the file asks for and kinetra does not apply is listed in the scene's [`warnings`](Scene::warnings).
+pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Scene, LoadError> {
+    let path = path.as_ref();
+    let bytes = files::read(path).map_err(|problem| LoadError::in_file(path, None, problem))?;
+    read(Document::parse(&xml::decode(&bytes), path)?, path.parent().unwrap_or(Path::new("")), options)
+}
+
+/// As [`load`], from text. The files that it names are looked for as if it were a file in `folder`.
+pub fn load_str(text: &str, folder: impl AsRef<Path>, options: &LoadOptions) -> Result<Scene, LoadError> {
+    read(Document::parse(text, Path::new("<text>"))?, folder.as_ref(), options)
+}
+
+fn read(document: Document, folder: &Path, options: &LoadOptions) -> Result<Scene, LoadError> {
+    let mut scene = match document.root().tag() {
+        "robot" => urdf::read(document.root(), folder, options)?,
+        _ => return Err(document.root().error(Problem::UnknownFormat)),
+    };
+    scene.validate().map_err(|error| document.root().error(error))?;
+    scene.warnings = document.into_warnings();
+    Ok(scene)
+}

@@ -1,0 +1,67 @@
+//! Triangles from mesh files.
+
+mod collada;
+mod obj;
+mod stl;
+
+use std::path::Path;
+
+use kinetra_math::Vec3;
+
+use crate::{Problem, files};
+
+/// Points, with triangles between them or none. Every index is in range.
+#[derive(Clone, Debug, Default)]
+pub struct Mesh {
+    pub vertices: Vec<Vec3<f64>>,
+    /// Anticlockwise from outside.
+    pub triangles: Vec<[u32; 3]>,
+}
+
+impl Mesh {
+    pub fn new(vertices: Vec<Vec3<f64>>, triangles: Vec<[u32; 3]>) -> Result<Self, String> {
+        if let Some(index) = vertices.iter().position(|vertex| !vertex.is_finite()) {
+            return Err(format!("vertex {index} is not finite"));
+        }
+        match triangles.as_flattened().iter().find(|&&index| index as usize >= vertices.len()) {
+            Some(index) => Err(format!("a face names vertex {index}, and there are only {}", vertices.len())),
+            None => Ok(Self { vertices, triangles }),
+        }
+    }
+
+    /// A mirror image keeps its outside out.
+    pub fn scaled(mut self, scale: Vec3<f64>) -> Self {
+        self.vertices.iter_mut().for_each(|vertex| *vertex = vertex.scale(scale));
+        if scale.x * scale.y * scale.z < 0.0 {
+            self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        }
+        self
+    }
+}
+
+/// The separate objects of a mesh file, of which there is at least one. `format` is an extension in lower case.
+pub fn read(path: &Path, format: &str) -> Result<Vec<Mesh>, Problem> {
+    let decoder = match format {
+        "stl" => stl::decode,
+        "obj" => obj::decode,
+        "dae" => collada::decode,
+        _ => {
+            let message = format!("{} is of no known mesh format; convert it to STL, OBJ or COLLADA", path.display());
+            return Err(Problem::Rule(message));
+        }
+    };
+    files::decode(path, |bytes| {
+        let mut pieces = decoder(bytes)?;
+        pieces.retain(|piece| !piece.vertices.is_empty());
+        if pieces.is_empty() { Err("it holds no triangles".to_owned()) } else { Ok(pieces) }
+    })
+}
+
+/// Splits a polygon about its first corner.
+fn fan(polygon: &[u32]) -> impl Iterator<Item = [u32; 3]> {
+    polygon.windows(2).skip(1).map(|edge| [polygon[0], edge[0], edge[1]])
+}
+
+fn widened(point: [f32; 3]) -> Vec3<f64> {
+    Vec3::from(point).cast()
+}

@@ -1,0 +1,54 @@
+//! Wavefront OBJ. Each object or group is a piece.
+
+use kinetra_math::Vec3;
+
+use super::{Mesh, fan, widened};
+
+pub fn decode(bytes: &[u8]) -> Result<Vec<Mesh>, String> {
+    let mut text = crate::xml::decode(bytes).into_owned();
+    if !text.contains('\n') {
+        text = text.replace('\r', "\n");
+    }
+    if !text.lines().any(|line| line.split_whitespace().next() == Some("f")) {
+        text.push_str(&face_through_every_vertex(&text));
+        let clouds = models(&text)?.into_iter().map(|model| Mesh::new(points(&model.mesh), Vec::new()));
+        return clouds.collect();
+    }
+    models(&text)?.iter().map(|model| piece(&model.mesh)).collect()
+}
+
+fn models(text: &str) -> Result<Vec<tobj::Model>, String> {
+    let options = tobj::LoadOptions { ignore_points: true, ignore_lines: true, ..Default::default() };
+    let no_materials = |_: &_| Ok(Default::default());
+    Ok(tobj::load_obj_buf(&mut text.as_bytes(), &options, no_materials).map_err(|error| error.to_string())?.0)
+}
+
+/// The decoder keeps only the vertices that a face uses, and a point cloud has no face.
+fn face_through_every_vertex(text: &str) -> String {
+    let count = text.lines().filter(|line| line.split_whitespace().next() == Some("v")).count();
+    let corners: String = (1..=count).map(|index| format!(" {index}")).collect();
+    if count == 0 { String::new() } else { format!("\nf{corners}\n") }
+}
+
+fn points(source: &tobj::Mesh) -> Vec<Vec3<f64>> {
+    source.positions.as_chunks().0.iter().copied().map(widened).collect()
+}
+
+fn piece(source: &tobj::Mesh) -> Result<Mesh, String> {
+    let vertices = points(source);
+    if source.face_arities.is_empty() {
+        return Mesh::new(vertices, source.indices.as_chunks().0.to_vec());
+    }
+    let span = |a: u32, b: u32| Some((*vertices.get(a as usize)? - *vertices.get(b as usize)?).length_squared());
+    let (mut triangles, mut rest) = (Vec::new(), &source.indices[..]);
+    for &corners in &source.face_arities {
+        let (polygon, after) = rest.split_at_checked(corners as usize).ok_or("a face is cut short")?;
+        match *polygon {
+            // Along the shorter diagonal, as MuJoCo splits it: that decides the volume if it is not flat.
+            [a, b, c, d] if span(a, c) >= span(b, d) => triangles.extend([[a, b, d], [b, c, d]]),
+            _ => triangles.extend(fan(polygon)),
+        }
+        rest = after;
+    }
+    Mesh::new(vertices, triangles)
+}

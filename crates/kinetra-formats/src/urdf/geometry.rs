@@ -1,0 +1,110 @@
+//! The shapes that a `<geometry>` describes.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use kinetra_collision::{Shape, ShapeError};
+use kinetra_math::Vec3;
+use kinetra_scene::VisualGeometry;
+
+use super::packages::Packages;
+use crate::error::Loaded;
+use crate::mesh::{self, Mesh};
+use crate::xml::Element;
+use crate::{LoadOptions, Problem, files};
+
+pub struct GeometryReader<'a> {
+    options: &'a LoadOptions,
+    packages: Packages,
+    /// By file, the bits of the scale, and whether the triangles are kept.
+    meshes: HashMap<(PathBuf, [u64; 3], bool), Vec<Shape<f64>>>,
+}
+
+impl<'a> GeometryReader<'a> {
+    pub fn new(folder: &Path, options: &'a LoadOptions) -> Self {
+        Self { options, packages: Packages::new(folder, &options.package_folders), meshes: HashMap::new() }
+    }
+
+    /// The shapes of a `<collision>`: one for a primitive, and one for each object in a mesh file.
+    pub fn shapes(&mut self, collision: Element) -> Loaded<Vec<Shape<f64>>> {
+        let element = described(collision)?;
+        if element.tag() != "mesh" {
+            return match primitive(element) {
+                Err(error) if matches!(error.problem, Problem::Shape(ShapeError::BadSize { value: 0.0, .. })) => {
+                    element.warn_by_name("a size is zero, so it touches nothing");
+                    Ok(Vec::new())
+                }
+                shape => Ok(vec![shape?]),
+            };
+        }
+        // PyBullet's mark for terrain and the like.
+        let keeps_triangles = collision.get("concave").is_some_and(|it| matches!(it.text(), "yes" | "true"));
+        let (scale, name) = (scale(element)?, element.required("filename")?.text());
+        let path = match self.packages.find(name) {
+            Err(_) if self.options.skip_missing_geometry => {
+                element.warn_by_name(format_args!("it touches nothing: cannot find {name:?}"));
+                return Ok(Vec::new());
+            }
+            path => path.map_err(|problem| element.error(problem))?,
+        };
+        let key = (path, scale.to_array().map(f64::to_bits), keeps_triangles);
+        if let Some(shapes) = self.meshes.get(&key) {
+            return Ok(shapes.clone());
+        }
+        let mut shapes = Vec::new();
+        for piece in mesh::read(&key.0, &files::extension(&key.0)).map_err(|problem| element.error(problem))? {
+            match self.piece_shape(&piece.scaled(scale), keeps_triangles) {
+                Err(ShapeError::Empty) => element.warn_by_name("an object in it has no area, and touches nothing"),
+                shape => shapes.push(shape.map_err(|error| element.error(error))?),
+            }
+        }
+        self.meshes.insert(key, shapes.clone());
+        Ok(shapes)
+    }
+
+    fn piece_shape(&self, piece: &Mesh, keeps_triangles: bool) -> Result<Shape<f64>, ShapeError> {
+        let solid = if keeps_triangles { Err(ShapeError::Flat) } else { Shape::convex_hull(&piece.vertices) };
+        match solid {
+            Err(ShapeError::Flat) => Shape::triangle_mesh(&piece.vertices, &piece.triangles),
+            solid => solid,
+        }
+    }
+
+    /// What a `<visual>` looks like. Its mesh is found but not read.
+    pub fn appearance(&self, visual: Element) -> Loaded<VisualGeometry> {
+        let element = described(visual)?;
+        if element.tag() != "mesh" {
+            return primitive(element).map(VisualGeometry::Shape);
+        }
+        let path =
+            self.packages.find(element.required("filename")?.text()).map_err(|problem| element.error(problem))?;
+        Ok(VisualGeometry::MeshFile { path, scale: scale(element)? })
+    }
+}
+
+/// The element inside `<geometry>`.
+fn described(owner: Element) -> Loaded<Element> {
+    let geometry = owner.required_child("geometry")?;
+    let shape = geometry.children().next().map(Element::mark_read);
+    shape.ok_or_else(|| geometry.error(Problem::Missing("a <box>, <cylinder>, <sphere> or <mesh>".to_owned())))
+}
+
+fn primitive(element: Element) -> Loaded<Shape<f64>> {
+    let size = |name| element.required(name)?.number();
+    let shape = match element.tag() {
+        "box" => Shape::cuboid(Vec3::from(element.required("size")?.array()?) / 2.0),
+        "sphere" => Shape::sphere(size("radius")?),
+        "cylinder" => Shape::cylinder(size("radius")?, size("length")? / 2.0),
+        "capsule" => Shape::capsule(size("radius")?, size("length")? / 2.0),
+        _ => return Err(element.broken_rule("the shape is unknown; use a box, cylinder, capsule, sphere or mesh")),
+    };
+    shape.map_err(|error| element.error(error))
+}
+
+fn scale(mesh: Element) -> Loaded<Vec3<f64>> {
+    let Some(scale) = mesh.get("scale") else { return Ok(Vec3::repeat(1.0)) };
+    match scale.numbers()?[..] {
+        [all] => Ok(Vec3::repeat(all)),
+        _ => scale.array().map(Vec3::from),
+    }
+}

@@ -1,0 +1,118 @@
+//! From bytes to a tree.
+//!
+//! Like the parsers that these formats are written for, it accepts undeclared prefixes and `--` in comments. It
+//! expands no entities beyond XML's own.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::path::Path;
+
+use quick_xml::Reader;
+use quick_xml::events::{BytesStart, Event};
+
+use super::{Document, Node, StoredAttribute, Usage};
+use crate::error::Loaded;
+use crate::{LoadError, Problem};
+
+/// Text from UTF-8, from UTF-16 of either byte order, or else from Latin-1.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
+        String::from_utf16_lossy(&units).trim_start_matches('\u{feff}').to_owned().into()
+    };
+    match bytes {
+        [0xff, 0xfe, ..] | [b'<', 0, ..] => utf16(u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, b'<', ..] => utf16(u16::from_be_bytes),
+        _ => {
+            let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
+            str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(|&byte| char::from(byte)).collect(), Cow::from)
+        }
+    }
+}
+
+/// Finds the lines of offsets that never decrease.
+struct LineCounter<'a> {
+    text: &'a [u8],
+    offset: usize,
+    line: u32,
+}
+
+impl LineCounter<'_> {
+    fn line_at(&mut self, offset: u64) -> u32 {
+        let end = (offset as usize).clamp(self.offset, self.text.len());
+        let ends_line = |&at: &usize| match self.text[at] {
+            b'\r' => self.text.get(at + 1) != Some(&b'\n'),
+            byte => byte == b'\n',
+        };
+        self.line = self.line.saturating_add((self.offset..end).filter(ends_line).count() as u32);
+        self.offset = end;
+        self.line
+    }
+}
+
+impl Document {
+    pub fn parse(text: &str, file: &Path) -> Loaded<Self> {
+        let mut document = Self::default();
+        document.add_file(text, file)?;
+        document.root().mark_read();
+        Ok(document)
+    }
+
+    /// Adds a file's nodes, and returns the index of its root.
+    fn add_file(&mut self, text: &str, file: &Path) -> Loaded<usize> {
+        let text = text.trim_start_matches('\u{feff}');
+        let syntax = |line, reason: String| LoadError::in_file(file, Some(line), Problem::Syntax(reason));
+        let (root, mut open) = (self.nodes.len(), Vec::<usize>::new());
+        let mut lines = LineCounter { text: text.as_bytes(), offset: 0, line: 1 };
+        let mut reader = Reader::from_str(text);
+        reader.config_mut().expand_empty_elements = true;
+        reader.config_mut().allow_dangling_amp = true;
+        self.files.push(file.to_owned());
+        loop {
+            let line = lines.line_at(reader.buffer_position());
+            match reader.read_event().map_err(|error| syntax(line, error.to_string()))? {
+                Event::Start(_) if open.is_empty() && self.nodes.len() > root => {
+                    return Err(syntax(line, "it has a second root element".to_owned()));
+                }
+                Event::Start(start) => {
+                    let index = self.add_node(&start, line, open.last().copied());
+                    open.push(index.map_err(|reason| syntax(line, reason))?);
+                }
+                Event::End(_) => drop(open.pop()),
+                Event::Text(content) => self.add_text(open.last(), &content),
+                Event::CData(content) => self.add_text(open.last(), &content),
+                Event::Eof => break,
+                _ => {}
+            }
+        }
+        match open.last().map(|&index| &self.nodes[index]) {
+            Some(node) => Err(syntax(node.line, format!("<{}> is never closed", node.tag))),
+            None if self.nodes.len() == root => Err(syntax(1, "it has no element".to_owned())),
+            None => Ok(root),
+        }
+    }
+
+    fn add_node(&mut self, start: &BytesStart, line: u32, parent: Option<usize>) -> Result<usize, String> {
+        let mut attributes = Vec::new();
+        for attribute in start.attributes() {
+            let attribute = attribute.map_err(|error| error.to_string())?;
+            let (name, raw) = (attribute.key.as_ref().to_owned(), attribute.value.into_owned());
+            let value = quick_xml::escape::unescape(&raw).map(Cow::into_owned).unwrap_or(raw);
+            let is_about_xml = ["xmlns", "xml:", "xsi:"].iter().any(|prefix| name.starts_with(prefix));
+            attributes.push(StoredAttribute { name, value, read: Cell::new(is_about_xml) });
+        }
+        let (index, file, tag) = (self.nodes.len(), self.files.len() - 1, start.name().as_ref().to_owned());
+        let usage = Cell::new(Usage::Unread);
+        self.nodes.push(Node { tag, file, line, parent, attributes, children: Vec::new(), text: String::new(), usage });
+        if let Some(parent) = parent {
+            self.nodes[parent].children.push(index);
+        }
+        Ok(index)
+    }
+
+    fn add_text(&mut self, node: Option<&usize>, content: &str) {
+        if let Some(&node) = node.filter(|_| !content.trim_ascii().is_empty()) {
+            self.nodes[node].text.push_str(content);
+        }
+    }
+}

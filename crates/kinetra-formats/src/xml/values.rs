@@ -1,0 +1,81 @@
+//! Numbers and keywords in attributes.
+
+use std::str::FromStr;
+
+use super::{Element, StoredAttribute};
+use crate::error::Loaded;
+use crate::{LoadError, Problem};
+
+/// An attribute of an [`Element`].
+#[derive(Clone, Copy)]
+pub struct Attribute<'a> {
+    pub element: Element<'a>,
+    pub(super) stored: &'a StoredAttribute,
+}
+
+impl<'a> Attribute<'a> {
+    pub fn text(self) -> &'a str {
+        &self.stored.value
+    }
+
+    pub fn mark_read(self) {
+        self.stored.read.set(true);
+    }
+
+    /// The error that says what to give instead.
+    pub fn invalid(self, expected: &str) -> LoadError {
+        let mut value: String = self.text().chars().take(60).collect();
+        if value.len() < self.text().len() {
+            value.push('…');
+        }
+        let expected = match self.text() {
+            text if text.contains("${") || text.contains("$(") => format!("{expected}: run xacro on the file first"),
+            _ => expected.to_owned(),
+        };
+        let attribute = self.stored.name.as_str().into();
+        self.element.error(Problem::BadValue { attribute, value: value.into(), expected: expected.into() })
+    }
+
+    /// Any number of words of one type.
+    pub fn list<T: FromStr>(self, expected: &str) -> Loaded<Vec<T>> {
+        self.text().split_whitespace().map(|word| word.parse().map_err(|_| self.invalid(expected))).collect()
+    }
+
+    /// Any number of finite numbers.
+    pub fn numbers(self) -> Loaded<Vec<f64>> {
+        let expected = "finite numbers with decimal points, separated by spaces";
+        let numbers: Vec<f64> = self.list(expected)?;
+        if numbers.iter().all(|number| number.is_finite()) { Ok(numbers) } else { Err(self.invalid(expected)) }
+    }
+
+    pub fn array<const N: usize>(self) -> Loaded<[f64; N]> {
+        self.numbers()?.try_into().map_err(|_| self.invalid(&format!("{N} numbers")))
+    }
+
+    pub fn number(self) -> Loaded<f64> {
+        let number = self.text().trim().parse().ok().filter(|number: &f64| number.is_finite());
+        number.ok_or_else(|| self.invalid("one finite number, with a decimal point"))
+    }
+
+    pub fn not_negative(self) -> Loaded<f64> {
+        let number = self.number()?;
+        if number >= 0.0 { Ok(number) } else { Err(self.invalid("a number that is not negative")) }
+    }
+
+    /// What the keyword stands for.
+    pub fn keyword<T: Copy>(self, choices: &[(&str, T)]) -> Loaded<T> {
+        let chosen = choices.iter().find(|(word, _)| *word == self.text().trim()).map(|&(_, value)| value);
+        let words = || choices.iter().map(|(word, _)| *word).collect::<Vec<_>>().join(", ");
+        chosen.ok_or_else(|| self.invalid(&format!("one of: {}", words())))
+    }
+}
+
+impl Element<'_> {
+    pub fn number_or(self, name: &str, default: f64) -> Loaded<f64> {
+        self.get(name).map_or(Ok(default), Attribute::number)
+    }
+
+    pub fn array_or<const N: usize>(self, name: &str, default: [f64; N]) -> Loaded<[f64; N]> {
+        self.get(name).map_or(Ok(default), Attribute::array)
+    }
+}
