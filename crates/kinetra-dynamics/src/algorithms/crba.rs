@@ -5,22 +5,17 @@ use kinetra_math::{RigidInertia, Scalar, Vec3, Wrench};
 use super::joint;
 use super::placement::{Placement, Placements, with_placement};
 use crate::JointKind;
-use crate::tree::{BodyInertia, Tree, WORLD};
+use crate::tree::{Body, BodyInertia, Tree, WORLD};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Crba<S> {
     /// By branch: the inertia of the children visited so far, in their parent's frame.
     handed_up: Vec<RigidInertia<S>>,
-    /// By degree of freedom, depth first: the momentum of its unit rate, in the frame of the ancestor reached.
-    momenta: Vec<Wrench<S>>,
 }
 
 impl<S: Scalar> Crba<S> {
     pub fn new(tree: &Tree<S>) -> Self {
-        Self {
-            handed_up: vec![RigidInertia::default(); tree.paths.len()],
-            momenta: vec![Wrench::ZERO; tree.dof_bodies.len()],
-        }
+        Self { handed_up: vec![RigidInertia::default(); tree.paths.len()] }
     }
 
     /// Fills both triangles of `matrix`, with the same bits.
@@ -38,37 +33,59 @@ impl<S: Scalar> Crba<S> {
             if !body.is_leaf {
                 composite += self.handed_up[body.branch];
             }
-            let momenta = &mut self.momenta[body.subtree.clone()];
-            let columns = &tree.depth_first_dofs[body.subtree.clone()];
             with_placement!(placements, body, |placement, kind| {
-                unit_momenta(kind, placement, composite, momenta);
-                for (momentum, &column) in momenta.iter_mut().zip(columns) {
-                    let mut entries = [S::ZERO; 6];
-                    joint::project(kind, placement, *momentum, (&mut entries, 0));
-                    let mut put = |k: usize| {
-                        matrix[column * size + body.first_dof + k] = entries[k];
-                        matrix[(body.first_dof + k) * size + column] = entries[k];
-                    };
-                    match kind {
-                        JointKind::Hinge | JointKind::Slide => put(0),
-                        JointKind::Ball => (0..3).for_each(put),
-                        JointKind::Free => (0..6).for_each(put),
-                    }
-                    if body.parent != WORLD {
-                        *momentum = placement.wrench_in_parent(*momentum);
-                    }
-                }
+                let mut momenta = [Wrench::ZERO; 6];
+                unit_momenta(kind, placement, composite, &mut momenta);
                 if body.parent != WORLD {
                     let turned = placement.to_parent_axes(composite);
                     let in_parent = placement.offset().map_or(turned, |offset| turned.translated(offset));
                     let sum = &mut self.handed_up[body.parent_branch];
                     *sum = if body.branch == body.parent_branch { in_parent } else { *sum + in_parent };
                 }
+                for (column, &momentum) in (body.first_dof..).zip(&momenta[..kind.dof_count()]) {
+                    carry_to_root(tree, placements, body, momentum, (matrix, size, column));
+                }
             });
         }
         for (dof, &armature) in armature.iter().enumerate() {
             matrix[dof * size + dof] += armature;
         }
+    }
+}
+
+/// Projects the momentum of one degree of freedom's unit rate on its own joint and on each ancestor's, which gives its
+/// column and row. The momentum stays in registers all the way.
+#[inline(always)]
+fn carry_to_root<'a, S: Scalar>(
+    tree: &'a Tree<S>,
+    placements: &Placements<S>,
+    mut body: &'a Body<S>,
+    mut momentum: Wrench<S>,
+    (matrix, size, column): (&mut [S], usize, usize),
+) {
+    loop {
+        with_placement!(placements, body, |placement, kind| {
+            let mut entries = [S::ZERO; 6];
+            joint::project(kind, placement, momentum, (&mut entries, 0));
+            macro_rules! put {
+                ($count:literal) => {{
+                    matrix[column * size + body.first_dof..][..$count].copy_from_slice(&entries[..$count]);
+                    for k in 0..$count {
+                        matrix[(body.first_dof + k) * size + column] = entries[k];
+                    }
+                }};
+            }
+            match kind {
+                JointKind::Hinge | JointKind::Slide => put!(1),
+                JointKind::Ball => put!(3),
+                JointKind::Free => put!(6),
+            }
+            if body.parent == WORLD {
+                return;
+            }
+            momentum = placement.wrench_in_parent(momentum);
+        });
+        body = &tree.bodies[body.parent];
     }
 }
 

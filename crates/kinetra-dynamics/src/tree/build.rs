@@ -57,7 +57,6 @@ impl<S: Scalar> Tree<S> {
             links: Vec::new(),
             quaternions: Vec::new(),
             dof_bodies: vec![WORLD; joints.last().map_or(0, |joint| joint.dof_range().end)],
-            depth_first_dofs: Vec::new(),
             paths: vec![Vec::new()],
         };
 
@@ -77,7 +76,6 @@ impl<S: Scalar> Tree<S> {
         tree.links = mounts.into_iter().map(mount).collect();
         tree.quaternions.sort_unstable();
         tree.find_branches();
-        tree.number_depth_first();
         tree
     }
 
@@ -150,25 +148,6 @@ impl<S: Scalar> Tree<S> {
         path.reverse();
         path
     }
-
-    fn number_depth_first(&mut self) {
-        let mut sizes = vec![0; self.bodies.len()];
-        for (index, body) in self.moving_bodies().rev() {
-            sizes[index] += body.kind.dof_count();
-            sizes[body.parent] += sizes[index];
-        }
-        self.depth_first_dofs = vec![0; sizes[WORLD]];
-        let mut next_child_start = vec![0; self.bodies.len()];
-        for (index, body) in self.bodies.iter_mut().enumerate().skip(1) {
-            let start = next_child_start[body.parent];
-            body.subtree = start..start + sizes[index];
-            next_child_start[body.parent] = body.subtree.end;
-            next_child_start[index] = start + body.kind.dof_count();
-            for k in 0..body.kind.dof_count() {
-                self.depth_first_dofs[start + k] = body.first_dof + k;
-            }
-        }
-    }
 }
 
 impl<S> Body<S> {
@@ -185,7 +164,6 @@ impl<S> Body<S> {
             branch: WORLD,
             parent_branch: WORLD,
             path_length: 0,
-            subtree: 0..0,
             hinge_mount: HingeMount { offset: None, heading: None, tilt: Tilt::None },
         }
     }

@@ -7,8 +7,6 @@ mod build;
 mod frames;
 mod inertia;
 
-use std::ops::Range;
-
 use kinetra_math::{Transform, Vec3};
 
 use crate::JointKind;
@@ -31,8 +29,6 @@ pub(crate) struct Tree<S> {
     pub quaternions: Vec<(usize, usize)>,
     /// The body of each degree of freedom.
     pub dof_bodies: Vec<usize>,
-    /// The degrees of freedom depth first, so that those of a subtree are consecutive.
-    pub depth_first_dofs: Vec<usize>,
     /// For each branch, the degrees of freedom from the root to its leaf.
     pub paths: Vec<Vec<u32>>,
 }
@@ -54,8 +50,6 @@ pub(crate) struct Body<S> {
     pub parent_branch: usize,
     /// The number of degrees of freedom from the root to here, its own included.
     pub path_length: usize,
-    /// Its own degrees of freedom and then its descendants', in [`Tree::depth_first_dofs`].
-    pub subtree: Range<usize>,
     /// Unused unless it is a hinge.
     pub hinge_mount: HingeMount<S>,
 }
