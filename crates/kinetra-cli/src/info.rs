@@ -1,0 +1,119 @@
+//! `kinetra info`: what a model holds.
+
+use std::fmt;
+
+use anyhow::Result;
+use kinetra::Transmission;
+use serde::Serialize;
+
+use crate::coordinates::label;
+use crate::model_file::ModelFile;
+use crate::output::{counted, number, table};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    model: ModelFile,
+}
+
+#[derive(Serialize)]
+pub struct Report {
+    name: String,
+    nq: usize,
+    nv: usize,
+    nu: usize,
+    body_count: usize,
+    collider_count: usize,
+    mass: f64,
+    timestep: f64,
+    gravity: [f64; 3],
+    joints: Vec<JointRow>,
+    actuators: Vec<ActuatorRow>,
+    keyframes: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct JointRow {
+    name: String,
+    kind: String,
+    body: String,
+    qpos_index: usize,
+    qvel_index: usize,
+    range: Option<[f64; 2]>,
+}
+
+#[derive(Serialize)]
+struct ActuatorRow {
+    name: String,
+    joint: Option<String>,
+    control_range: Option<[f64; 2]>,
+    force_range: Option<[f64; 2]>,
+}
+
+pub fn describe(Arguments { model: file }: &Arguments) -> Result<Report> {
+    let scene = file.load_for_dynamics()?;
+    let model = file.compile(&scene)?;
+    let described = scene.bodies().flat_map(|(_, body)| body.joints.iter().map(move |joint| (body, joint)));
+    let joints = described.zip(model.joints()).map(|((body, joint), compiled)| JointRow {
+        name: joint.name.clone(),
+        kind: format!("{:?}", joint.kind).to_lowercase(),
+        body: body.name.clone(),
+        qpos_index: compiled.qpos_range().start,
+        qvel_index: compiled.dof_range().start,
+        range: joint.range,
+    });
+    let actuators = scene.actuators().iter().map(|actuator| ActuatorRow {
+        name: actuator.name.clone(),
+        joint: if let Transmission::Joint(name) = &actuator.transmission { Some(name.clone()) } else { None },
+        control_range: actuator.control_range,
+        force_range: actuator.force_range,
+    });
+    Ok(Report {
+        name: file.name(&scene),
+        nq: model.qpos_count(),
+        nv: model.dof_count(),
+        nu: scene.actuators().len(),
+        body_count: model.link_count(),
+        collider_count: scene.bodies().map(|(_, body)| body.colliders.len()).sum(),
+        mass: model.link_masses().iter().fold(0.0, |sum, link| sum + link.mass),
+        timestep: scene.options.timestep,
+        gravity: scene.options.gravity.to_array(),
+        joints: joints.collect(),
+        actuators: actuators.collect(),
+        keyframes: scene.keyframes()?.into_iter().map(|keyframe| keyframe.name).collect(),
+    })
+}
+
+fn range(range: Option<[f64; 2]>) -> String {
+    range.map_or_else(String::new, |[low, high]| format!("{} to {}", number(low), number(high)))
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { name, nq, nv, nu, mass, timestep, gravity, .. } = self;
+        let bodies = counted(self.body_count, "body", "bodies");
+        writeln!(f, "{name}: {bodies}, {}, {mass:.3} kg", counted(self.collider_count, "collider", "colliders"))?;
+        writeln!(f, "nq {nq}, nv {nv}, nu {nu}; time step {timestep} s; gravity {gravity:?} m/s²")?;
+        if !self.joints.is_empty() {
+            let rows = self.joints.iter().enumerate().map(|(index, joint)| {
+                let (qpos, qvel) = (joint.qpos_index.to_string(), joint.qvel_index.to_string());
+                let name = label(&joint.name, "joint", index);
+                vec![name, joint.kind.clone(), joint.body.clone(), qpos, qvel, range(joint.range)]
+            });
+            writeln!(f, "\n{}", table(&["joint", "kind", "body", "qpos", "qvel", "range (rad or m)"], 3, rows))?;
+        }
+        if !self.actuators.is_empty() {
+            let rows = self.actuators.iter().enumerate().map(|(index, actuator)| {
+                let (name, joint) = (label(&actuator.name, "actuator", index), actuator.joint.clone());
+                let (controls, forces) = (range(actuator.control_range), range(actuator.force_range));
+                vec![name, joint.unwrap_or_default(), index.to_string(), controls, forces]
+            });
+            writeln!(f, "\n{}", table(&["actuator", "joint", "ctrl", "control range", "force range"], 2, rows))?;
+        }
+        if !self.keyframes.is_empty() {
+            let names = self.keyframes.iter().enumerate().map(|(index, name)| label(name, "keyframe", index));
+            writeln!(f, "\nkeyframes: {}", names.collect::<Vec<_>>().join(", "))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,48 @@
+//! The arguments that say which model to load, and how.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use kinetra::dynamics::Model;
+use kinetra::{LoadOptions, Scene};
+
+use crate::output;
+
+#[derive(clap::Args)]
+pub struct ModelFile {
+    /// An MJCF or a URDF file
+    #[arg(value_name = "MODEL")]
+    pub path: PathBuf,
+    /// Put a URDF's root link on a free joint, whose coordinates come first
+    #[arg(long)]
+    floating_base: bool,
+    /// A ROS package, or a folder of them, to search first for package:// paths; may be repeated
+    #[arg(long, value_name = "FOLDER")]
+    package_folder: Vec<PathBuf>,
+}
+
+impl ModelFile {
+    /// Loads the scene for a command that collides nothing, so that an absent collision mesh is only a warning.
+    pub fn load_for_dynamics(&self) -> Result<Scene> {
+        self.load(LoadOptions::default().with_skip_missing_geometry(true))
+    }
+
+    /// Loads the scene, and prints its warnings.
+    pub fn load(&self, mut options: LoadOptions) -> Result<Scene> {
+        options.floating_base = self.floating_base;
+        options.package_folders.clone_from(&self.package_folder);
+        let mut scene = kinetra::load(&self.path, &options)?;
+        scene.warnings.drain(..).for_each(output::warn);
+        Ok(scene)
+    }
+
+    pub fn compile(&self, scene: &Scene) -> Result<Model<f64>> {
+        scene.to_model().with_context(|| self.path.display().to_string())
+    }
+
+    /// The model's own name, or else its file's.
+    pub fn name(&self, scene: &Scene) -> String {
+        let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
+        if scene.name.is_empty() { stem.into_owned() } else { scene.name.clone() }
+    }
+}

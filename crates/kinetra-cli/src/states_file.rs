@@ -1,0 +1,89 @@
+//! Reading a JSON list of states.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use kinetra::Keyframe;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use crate::output::{self, counted};
+
+/// One state. What it leaves out takes the model's initial value.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = r#"a state, such as {"qpos": [0.1, 0.2]}"#)]
+pub struct GivenState {
+    pub qpos: Option<Vec<f64>>,
+    pub qvel: Option<Vec<f64>>,
+    pub act: Option<Vec<f64>>,
+    pub ctrl: Option<Vec<f64>>,
+    pub qacc: Option<Vec<f64>>,
+    pub tau: Option<Vec<f64>>,
+}
+
+impl GivenState {
+    /// Each array's key and values, with the length that a model which starts at `initial` needs.
+    fn arrays(&self, initial: &Keyframe) -> [(&'static str, Option<&[f64]>, usize); 6] {
+        let dofs = initial.qvel.len();
+        [
+            ("qpos", self.qpos.as_deref(), initial.qpos.len()),
+            ("qvel", self.qvel.as_deref(), dofs),
+            ("act", self.act.as_deref(), 0),
+            ("ctrl", self.ctrl.as_deref(), initial.ctrl.len()),
+            ("qacc", self.qacc.as_deref(), dofs),
+            ("tau", self.tau.as_deref(), dofs),
+        ]
+    }
+}
+
+/// Reads the states at `path`, or gives one initial state. Checks the lengths of the keys in `used`, and warns of
+/// values under any other.
+pub fn read(path: Option<&Path>, initial: &Keyframe, used: &[&str]) -> Result<Vec<GivenState>> {
+    let Some(path) = path else { return Ok(vec![GivenState::default()]) };
+    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let states = decode(bytes).and_then(|text| parse(&text)).with_context(|| path.display().to_string())?;
+
+    let mut unused = Vec::new();
+    for (index, state) in states.iter().enumerate() {
+        for (key, values, needed) in state.arrays(initial) {
+            let Some(values) = values else { continue };
+            if used.contains(&key) {
+                let (path, found) = (path.display(), counted(values.len(), "number", "numbers"));
+                ensure!(
+                    values.len() == needed,
+                    "{path}: state {index}: `{key}` has {found}; this model needs {needed}"
+                );
+            } else if !values.is_empty() && !unused.contains(&key) {
+                unused.push(key);
+                output::warn(format_args!("{}: `{key}` has no effect on this command", path.display()));
+            }
+        }
+    }
+    Ok(states)
+}
+
+/// UTF-8, or UTF-16 with a byte-order mark, which is what Windows PowerShell's `>` writes.
+fn decode(bytes: Vec<u8>) -> Result<String> {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        String::from_utf16(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>()).ok()
+    };
+    let text = match bytes[..] {
+        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
+        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
+        _ => String::from_utf8(bytes).ok(),
+    };
+    text.context("it is not text; save it as JSON in UTF-8")
+}
+
+fn parse(text: &str) -> Result<Vec<GivenState>> {
+    let text = text.trim_start_matches('\u{feff}');
+    if !text.trim_start().starts_with('[') {
+        if text.trim_start().starts_with('{') && serde_json::from_str::<IgnoredAny>(text).is_ok() {
+            bail!("it holds one object; give a list of states, in square brackets");
+        }
+        bail!(r#"it is not a JSON list of states, such as [{{"qpos": [0.1, 0.2]}}]"#);
+    }
+    let states: Vec<GivenState> = serde_json::from_str(text)?;
+    ensure!(!states.is_empty(), "the list is empty; give at least one state, or [{{}}] for the initial one");
+    Ok(states)
+}

@@ -1,0 +1,62 @@
+//! A deterministic 3D physics engine for robotics and games.
+//!
+//! A [`Scene`] describes what to simulate: build one in code, or [`load`] it from an MJCF or a URDF file.
+//! [`dynamics`] evaluates a robot's kinematics and dynamics at any state.
+//!
+//! Units are SI and angles are in radians. Coordinates are MuJoCo's, and a quaternion has its real part first.
+//! The same calls give the same bits on every platform, at every SIMD width and on any number of threads.
+
+pub use kinetra_collision::{
+    Aabb, CombineRule, ConvexHull, Filter, HeightField, Material, MaterialError, Shape, ShapeError, ShapeView,
+    TriangleMesh,
+};
+pub use kinetra_dynamics::JointKind;
+pub use kinetra_formats::{Drive, LoadError, LoadOptions, Problem as LoadProblem, load, load_str};
+pub use kinetra_scene::{
+    Actuator, Body, BodyId, Collider, ColliderMass, ContactPair, Coupling, Exclusion, ItemKind, Joint, Keyframe,
+    Options, Scene, SceneError, Site, Transmission, Visual, VisualGeometry, Warning,
+};
+
+/// Kinematics and dynamics of articulated trees, without contacts and without stepping.
+///
+/// A [`Model`](dynamics::Model) never changes. A [`Context`](dynamics::Context) holds the memory that the
+/// algorithms need, and evaluates them at a [`State`](dynamics::State).
+///
+/// ```
+/// use kinetra::prelude::*;
+///
+/// // A level pendulum: a ball of 2 kg, 0.5 m from a hinge.
+/// let ball = Collider::sphere(0.05)?.with_mass(2.0).at([0.5, 0.0, 0.0]);
+/// let mut scene = Scene::new();
+/// scene.add_body(Body::link(Joint::hinge([0.0, 1.0, 0.0])).with_collider(ball));
+/// let model: Model<f64> = scene.to_model()?;
+///
+/// let mut holding_torque = [0.0];
+/// Context::new(&model).inverse_dynamics(&model.reference_state(), &[0.0], &mut holding_torque)?;
+/// assert!((holding_torque[0] + 2.0 * 9.81 * 0.5).abs() < 1e-12);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub mod dynamics {
+    pub use kinetra_dynamics::{
+        Context, DynamicsError, DynamicsScalar, Frame, FrameDescription, Joint, JointDescription, Kinematics,
+        LinkDescription, Model, ModelDescription, ModelError, ModelProblem, State,
+    };
+}
+
+/// Number types, geometry and spatial algebra. A spatial vector has its angular part first.
+pub mod math {
+    pub use kinetra_math::{
+        ArticulatedInertia, Fixed, InstructionSet, MassProperties, Mat3, Motion, Pose, Quat, Real, RigidInertia,
+        Scalar, Sym3, Transform, Vec3, Wrench,
+    };
+}
+
+/// What most programs need: `use kinetra::prelude::*;`
+pub mod prelude {
+    #[doc(no_inline)]
+    pub use crate::{
+        Actuator, Body, Collider, Joint, LoadOptions, Material, Scene, Shape,
+        dynamics::{Context, Model, State},
+        math::{Pose, Quat, Vec3},
+    };
+}
