@@ -6,7 +6,8 @@ mod aabb;
 pub mod broad;
 mod filter;
 mod material;
-#[expect(dead_code, reason = "the narrow phase is its user")]
+#[allow(dead_code, reason = "contacts and queries are its users")]
+mod narrow;
 mod numeric;
 mod shape;
 

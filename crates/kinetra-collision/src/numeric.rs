@@ -51,6 +51,16 @@ pub(crate) fn unit<S: Scalar>(vector: Vec3<S>) -> Option<Vec3<S>> {
     if square > S::TINY && square < S::MAX { Some(vector * (S::ONE / square.sqrt())) } else { vector.normalized() }
 }
 
+/// The unit vector in this direction and the length, unless that is zero or too small to square.
+#[inline(always)]
+pub(crate) fn direction_and_length<S: Scalar>(vector: Vec3<S>) -> Option<(Vec3<S>, S)> {
+    let factor = conditioner(vector.abs().max_component());
+    let scaled = vector * factor;
+    let square = scaled.length_squared();
+    let length = square.sqrt();
+    (square > S::TINY).then(|| (scaled * (S::ONE / length), length / factor))
+}
+
 /// The rounding error of a length computed from coordinates as large as `scale`.
 #[inline(always)]
 pub(crate) fn rounding<S: Scalar>(scale: S) -> S {

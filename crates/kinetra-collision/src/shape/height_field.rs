@@ -1,5 +1,7 @@
 //! Terrain over a regular grid.
 
+use std::ops::ControlFlow;
+
 use kinetra_math::{Real, Scalar, Vec3};
 
 use super::{Palette, ShapeError, error};
@@ -108,6 +110,36 @@ impl<S: Scalar> HeightField<S> {
             self.bounds.min.y + self.spacing[1] * S::from_int(row),
             self.heights[row as usize * self.columns + column as usize],
         )
+    }
+
+    /// Visits the triangles, with their corners, whose prisms may overlap `bounds`.
+    #[inline]
+    pub(crate) fn visit<B>(
+        &self,
+        bounds: Aabb<S>,
+        mut visit: impl FnMut(u32, [Vec3<S>; 3]) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        if !bounds.overlaps(self.bounds) {
+            return ControlFlow::Continue(());
+        }
+        let cells = |axis: usize, count: usize| {
+            let cell = |at: S| ((at - self.bounds.min[axis]) / self.spacing[axis]).floor_to_int();
+            cell(bounds.min[axis]).clamp(0, count as i32 - 2)..=cell(bounds.max[axis]).clamp(0, count as i32 - 2)
+        };
+        for y in cells(1, self.rows) {
+            for x in cells(0, self.columns) {
+                let (low, high) = (self.vertex([x, y]), self.vertex([x + 1, y + 1]));
+                let first = 2 * (y as u32 * (self.columns as u32 - 1) + x as u32);
+                let halves = [[low, self.vertex([x + 1, y]), high], [low, high, self.vertex([x, y + 1])]];
+                for (part, [a, b, c]) in (first..).zip(halves) {
+                    let (bottom, top) = (a.z.smaller(b.z).smaller(c.z) - self.thickness, a.z.larger(b.z).larger(c.z));
+                    if bottom <= bounds.max.z && bounds.min.z <= top && !self.is_hole(part) {
+                        visit(part, [a, b, c])?;
+                    }
+                }
+            }
+        }
+        ControlFlow::Continue(())
     }
 
     pub(super) fn set_holes(&mut self, per_triangle: &[bool]) -> Result<(), ShapeError> {

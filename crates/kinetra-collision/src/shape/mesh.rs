@@ -142,6 +142,12 @@ impl<S: Scalar> TriangleMesh<S> {
         &self.triangles
     }
 
+    #[inline]
+    pub(crate) fn corners(&self, part: u32) -> [Vec3<S>; 3] {
+        let [a, b, c] = self.triangles[part as usize];
+        [self.vertices[a as usize], self.vertices[b as usize], self.vertices[c as usize]]
+    }
+
     pub(super) fn cast<T: Scalar>(&self) -> Result<TriangleMesh<T>, ShapeError> {
         error::size::<T>("size of the mesh", self.bounds.half_extents().max_component())?;
         Ok(TriangleMesh {

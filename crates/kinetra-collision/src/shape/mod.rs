@@ -9,7 +9,7 @@ mod hull;
 mod mass;
 mod mesh;
 mod palette;
-mod tree;
+pub(crate) mod tree;
 
 use std::sync::Arc;
 

@@ -1,28 +1,32 @@
 //! A static bounding volume hierarchy over the parts of one shape, four children wide.
 
+use std::ops::ControlFlow;
+
 use kinetra_math::{Scalar, Vec3};
 
 use crate::Aabb;
 
 /// Marks a child as a part and not a node.
-const LEAF: u32 = 1 << 31;
+pub(crate) const LEAF: u32 = 1 << 31;
 /// A slot that holds nothing.
-const VACANT: u32 = u32::MAX;
+pub(crate) const VACANT: u32 = u32::MAX;
 /// From this depth on, nodes split at the median, which bounds the depth of any tree.
 const BALANCED_DEPTH: u32 = 24;
 const BINS: usize = 16;
+/// The most children that can wait in a descent: three for each level, of which 2²⁸ parts need 15 balanced ones.
+pub(crate) const STACK: usize = 3 * (BALANCED_DEPTH as usize + 16) + 4;
 
 /// Four boxes, by axis and then by child, so that a loop over the children vectorises.
 #[derive(Clone, Debug, PartialEq)]
-struct Node<S> {
+pub(crate) struct Node<S> {
     /// The low corners, then the high ones.
-    corners: [[[S; 4]; 3]; 2],
-    children: [u32; 4],
+    pub corners: [[[S; 4]; 3]; 2],
+    pub children: [u32; 4],
 }
 
 /// The root is the first node.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Tree<S>(Vec<Node<S>>);
+pub(crate) struct Tree<S>(pub Vec<Node<S>>);
 
 /// A part's number and bounds.
 type Leaf = (u32, Aabb<f64>);
@@ -95,6 +99,32 @@ fn split(leaves: &mut [Leaf], depth: u32) -> (&mut [Leaf], &mut [Leaf]) {
 }
 
 impl<S: Scalar> Tree<S> {
+    /// Visits the parts whose boxes overlap `bounds`.
+    #[inline]
+    pub(crate) fn visit<B>(&self, bounds: Aabb<S>, mut visit: impl FnMut(u32) -> ControlFlow<B>) -> ControlFlow<B> {
+        let (min, max) = (bounds.min.to_array(), bounds.max.to_array());
+        let (mut stack, mut waiting) = ([0u32; STACK], 1);
+        while waiting > 0 {
+            waiting -= 1;
+            let Node { corners: [low, high], children } = &self.0[stack[waiting] as usize];
+            let mut overlaps = [true; 4];
+            for axis in 0..3 {
+                for slot in 0..4 {
+                    overlaps[slot] &= (low[axis][slot] <= max[axis]) & (min[axis] <= high[axis][slot]);
+                }
+            }
+            for (&child, _) in children.iter().zip(overlaps).filter(|&(&child, overlaps)| overlaps && child != VACANT) {
+                if child & LEAF == 0 {
+                    stack[waiting] = child;
+                    waiting += 1;
+                } else {
+                    visit(child & !LEAF)?;
+                }
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
     /// Rounding is monotonic, so the boxes still hold vertices that are rounded the same way.
     pub(super) fn cast<T: Scalar>(&self) -> Tree<T> {
         let cast = |node: &Node<S>| Node {
