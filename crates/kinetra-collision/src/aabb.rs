@@ -59,6 +59,12 @@ impl<S: Scalar> Aabb<S> {
         Self::new(center - half_extents, center + half_extents)
     }
 
+    /// The widest gap between the two along an axis (m), which is at most their distance.
+    #[inline(always)]
+    pub(crate) fn gap(self, other: Self) -> S {
+        (self.min - other.max).max(other.min - self.max).max_component()
+    }
+
     /// The identity of [`Self::union`].
     #[inline(always)]
     pub(crate) fn empty() -> Self {

@@ -14,10 +14,12 @@ mod shape;
 pub use aabb::Aabb;
 pub use filter::Filter;
 pub use material::{CombineRule, Material, MaterialError};
+pub use narrow::ConvexMethod;
 pub use shape::{ConvexHull, HeightField, Shape, ShapeError, ShapeView, TriangleMesh};
 
 /// What only a world needs.
 pub mod internal {
     pub use crate::material::{PairMaterial, Surface};
+    pub use crate::narrow::{ConvexMethod, Manifold, ManifoldPoint, PairCache, Scratch, collide};
     pub use crate::shape::{ShapeConverter, inner_ball, part_surface};
 }

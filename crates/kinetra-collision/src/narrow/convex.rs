@@ -2,12 +2,15 @@
 
 use kinetra_math::{Mat3, Pose, Scalar, Vec3};
 
-use crate::numeric::{conditioned, hypotenuse, unit};
+use crate::numeric::{conditioned, hypotenuse, rounding, unit};
 use crate::shape::Kind;
 use crate::{ConvexHull, Shape};
 
 /// The number given to a point of a curved surface, which is no vertex.
 pub(crate) const NO_VERTEX: u32 = u32::MAX;
+
+/// See [`Pair::slack`].
+const SLACK: f64 = 1.0 / 1024.0;
 
 /// All points within `radius` of a convex core.
 #[derive(Clone, Copy, Debug)]
@@ -128,6 +131,36 @@ impl<'a, S: Scalar> Convex<'a, S> {
         }
     }
 
+    /// Whether the core has a curved surface.
+    #[inline(always)]
+    pub fn is_curved(&self) -> bool {
+        matches!(self.core, Core::Cylinder { .. } | Core::Cone { .. } | Core::Ellipsoid { .. })
+    }
+
+    /// Whether it is a box or a hull.
+    #[inline(always)]
+    pub fn is_polyhedron(&self) -> bool {
+        matches!(self.core, Core::Cuboid { .. } | Core::Hull(_))
+    }
+
+    /// This shape's part in [`Pair::slack`], among coordinates as large as `scale`.
+    #[inline(always)]
+    pub fn slack(&self, scale: S) -> S {
+        (self.half_thickness() * S::from_f64(SLACK)).larger(rounding(scale) * S::TWO)
+    }
+
+    /// About half the least width (m). A triangle is part of something larger, so it sets no limit.
+    #[inline(always)]
+    fn half_thickness(&self) -> S {
+        match self.core {
+            Core::Point | Core::Segment { .. } => self.radius,
+            Core::Cuboid { half_extents: sizes } | Core::Ellipsoid { radii: sizes } => sizes.min_component(),
+            Core::Cylinder { radius, half_height } | Core::Cone { radius, half_height } => radius.smaller(half_height),
+            Core::Hull(hull) => hull.inner_radius,
+            Core::Triangle { .. } => S::MAX,
+        }
+    }
+
     /// A point well inside the core.
     #[inline(always)]
     pub fn center(&self) -> Vec3<S> {
@@ -207,6 +240,20 @@ impl<'a, S: Scalar> Pair<'a, S> {
         let (on_a, of_a) = self.a.support(normal);
         let (in_b, of_b) = self.b.support(-self.rotation.transpose_mul(normal));
         Vertex { point: self.place(in_b) - on_a, on_a, numbers: [of_a, of_b] }
+    }
+
+    /// The gap between the surfaces along a unit `normal` (m), which is at most their distance.
+    #[inline]
+    pub fn gap(&self, normal: Vec3<S>) -> S {
+        self.lowest(normal).point.dot(normal) - (self.a.radius + self.b.radius)
+    }
+
+    /// The length (m) by which one feature must beat another to replace it, so that contacts at rest do not flicker:
+    /// a thousandth of the thinner shape's half thickness, or the rounding error if that is more.
+    #[inline(always)]
+    pub fn slack(&self) -> S {
+        let scale = self.scale();
+        self.a.slack(scale).smaller(self.b.slack(scale))
     }
 
     /// About the largest coordinate in the pair (m), which sets its rounding error.

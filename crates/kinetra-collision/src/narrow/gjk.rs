@@ -14,7 +14,7 @@ const MOST_ITERATIONS: u32 = 64;
 const MOST_STALLS: u32 = 3;
 
 /// Where the last search on a pair ended. The default is a cold start.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Seed<S> {
     /// A unit vector from `a` to `b` in the frame of `a`, or zero.
     pub axis: Vec3<S>,
@@ -74,6 +74,12 @@ impl<S: Scalar> Seed<S> {
         Self { axis, numbers: [narrow(a), narrow(b), narrow(c)], count }
     }
 
+    /// A vertex of each shape that is outermost along the axis, just after a search that found the nearest points.
+    #[inline(always)]
+    pub fn tops(&self) -> Option<[u32; 2]> {
+        (self.count > 0).then(|| [u32::from(self.numbers[0][0]), u32::from(self.numbers[0][1])])
+    }
+
     /// The same vertices at the pair's present pose.
     #[inline(always)]
     pub fn simplex(&self, pair: &Pair<'_, S>) -> Option<Simplex<S>> {
@@ -95,6 +101,16 @@ impl<S: Scalar> Seed<S> {
 #[inline]
 pub(crate) fn distance<S: Scalar>(pair: &Pair<'_, S>, limit: S, seed: &mut Seed<S>) -> Proximity<S> {
     search(pair, limit, seed, &mut Simplex::default())
+}
+
+/// The gap along a unit `normal`, and the point where the cores would last touch if they were moved apart along it.
+pub(crate) fn along<S: Scalar>(pair: &Pair<'_, S>, normal: Vec3<S>) -> Closest<S> {
+    let lowest = pair.lowest(normal);
+    let gap = lowest.point.dot(normal);
+    let lift = normal * (rounding(pair.scale() + gap.abs()) * S::from_int(16) - gap);
+    let (lifted, mut simplex) = (Pair { translation: pair.translation + lift, ..*pair }, Simplex::default());
+    search(&lifted, S::MAX, &mut Seed::along(normal), &mut simplex);
+    Closest::of_cores(pair, normal, gap, simplex.witness())
 }
 
 /// As [`distance`], and leaves the last simplex, which is at or around the origin if the cores overlap.

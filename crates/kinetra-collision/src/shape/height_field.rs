@@ -142,6 +142,34 @@ impl<S: Scalar> HeightField<S> {
         ControlFlow::Continue(())
     }
 
+    /// Whether the grid has a triangle with these corners, and it is no hole.
+    fn has_triangle(&self, corners: [[i32; 2]; 3]) -> bool {
+        let [x, y] = [0, 1].map(|axis| corners[0][axis].min(corners[1][axis]).min(corners[2][axis]));
+        let across = self.columns as i32 - 1;
+        (0..across).contains(&x)
+            && (0..self.rows as i32 - 1).contains(&y)
+            && !self.is_hole(2 * (y * across + x) as u32 + u32::from(corners.contains(&[x, y + 1])))
+    }
+
+    /// The way from a corner to the far vertex of the triangle beyond the edge that starts there, if there is one.
+    pub(crate) fn wing(&self, part: u32, corner: usize) -> Option<Vec3<S>> {
+        let corners = self.grid_corners(part);
+        let [from, to, opposite] = [0, 1, 2].map(|turn| corners[(corner + turn) % 3]);
+        let far = [0, 1].map(|axis| from[axis] + to[axis] - opposite[axis]);
+        self.has_triangle([from, to, far]).then(|| self.vertex(far) - self.vertex(from))
+    }
+
+    /// Visits the edges out of a corner, and tells whether it is on the border or at a hole.
+    pub(crate) fn visit_ring(&self, part: u32, corner: usize, mut visit: impl FnMut(Vec3<S>)) -> bool {
+        let [x, y] = self.grid_corners(part)[corner];
+        let ring = [[x + 1, y], [x + 1, y + 1], [x, y + 1], [x - 1, y], [x - 1, y - 1], [x, y - 1]];
+        let present: [bool; 6] = std::array::from_fn(|k| self.has_triangle([[x, y], ring[k], ring[(k + 1) % 6]]));
+        for k in (0..6).filter(|&k| present[k] || present[(k + 5) % 6]) {
+            visit(self.vertex(ring[k]) - self.vertex([x, y]));
+        }
+        present.contains(&false)
+    }
+
     pub(super) fn set_holes(&mut self, per_triangle: &[bool]) -> Result<(), ShapeError> {
         if per_triangle.len() != self.triangle_count() {
             return Err(ShapeError::WrongCount { given: per_triangle.len(), triangles: self.triangle_count() });

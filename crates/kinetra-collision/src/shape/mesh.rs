@@ -33,6 +33,8 @@ struct Adjacency {
     /// For each vertex, the range of `rings` that lists the vertices joined to it by an edge.
     ring_ranges: Vec<[u32; 2]>,
     rings: Vec<u32>,
+    /// For each vertex, whether an edge at it has no triangle beyond.
+    on_border: Vec<bool>,
 }
 
 pub(super) fn build(vertices: Vec<Vec3<f64>>, triangles: &[[u32; 3]]) -> Result<TriangleMesh<f64>, ShapeError> {
@@ -109,12 +111,16 @@ impl Adjacency {
         edges.retain(|edge| normals[edge.triangle as usize] != Vec3::ZERO);
         let mut wings = vec![[OPEN; 3]; normals.len()];
         let mut links = Vec::with_capacity(edges.len());
+        let mut on_border = vec![false; welded.len()];
         for sides in edges.chunk_by(|a, b| a.ends == b.ends) {
             let [low, high] = sides[0].ends;
             links.extend([[low, high], [high, low]]);
             // A doubled triangle is not its own neighbour. Where more than two meet, the first stands for all.
             let first = sides[0].far_vertex;
             let second = sides.iter().map(|side| side.far_vertex).find(|&far| far != first).unwrap_or(OPEN);
+            if second == OPEN {
+                (on_border[low as usize], on_border[high as usize]) = (true, true);
+            }
             for side in sides {
                 let wing = if side.far_vertex == first { second } else { first };
                 wings[side.triangle as usize][usize::from(side.corner)] = wing;
@@ -127,7 +133,8 @@ impl Adjacency {
             start += ring.len() as u32;
         }
         let ring_ranges = welded.iter().map(|&vertex| ranges[vertex as usize]).collect();
-        Self { wings, ring_ranges, rings: links.iter().map(|link| link[1]).collect() }
+        let on_border = welded.iter().map(|&vertex| on_border[vertex as usize]).collect();
+        Self { wings, ring_ranges, on_border, rings: links.iter().map(|link| link[1]).collect() }
     }
 }
 
@@ -146,6 +153,22 @@ impl<S: Scalar> TriangleMesh<S> {
     pub(crate) fn corners(&self, part: u32) -> [Vec3<S>; 3] {
         let [a, b, c] = self.triangles[part as usize];
         [self.vertices[a as usize], self.vertices[b as usize], self.vertices[c as usize]]
+    }
+
+    /// The way from a corner to the far vertex of the triangle beyond the edge that starts there, if there is one.
+    pub(crate) fn wing(&self, part: u32, corner: usize) -> Option<Vec3<S>> {
+        let far = self.vertices.get(self.adjacency.wings[part as usize][corner] as usize)?;
+        Some(*far - self.vertices[self.triangles[part as usize][corner] as usize])
+    }
+
+    /// Visits the edges out of a corner, and tells whether it is on a border.
+    pub(crate) fn visit_ring(&self, part: u32, corner: usize, mut visit: impl FnMut(Vec3<S>)) -> bool {
+        let vertex = self.triangles[part as usize][corner] as usize;
+        let [start, end] = self.adjacency.ring_ranges[vertex];
+        for &to in &self.adjacency.rings[start as usize..end as usize] {
+            visit(self.vertices[to as usize] - self.vertices[vertex]);
+        }
+        self.adjacency.on_border[vertex]
     }
 
     pub(super) fn cast<T: Scalar>(&self) -> Result<TriangleMesh<T>, ShapeError> {
