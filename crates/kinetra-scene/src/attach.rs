@@ -18,7 +18,8 @@ impl Scene {
     }
 
     /// As [`attach`](Self::attach), but the other scene's roots become children of the body named `link`, and `pose`
-    /// is in that body's frame. None of those roots may be free or kinematic.
+    /// is in that body's frame. None of those roots may be free or kinematic. What was joined to the other scene's
+    /// world is joined to that body.
     pub fn attach_to(&mut self, link: &str, other: &Scene, pose: Pose<f64>, prefix: &str) -> Result<(), SceneError> {
         self.join(other, Some(self.body_id(link)?), pose, prefix)
     }
@@ -60,6 +61,7 @@ impl Scene {
         for coupling in &mut self.couplings {
             [&mut coupling.name, &mut coupling.follower].into_iter().chain(&mut coupling.leader).for_each(rename);
         }
+        self.constraints_mut().for_each(|constraint| rename(&mut constraint.name));
         self.exclusions.iter_mut().flat_map(|exclusion| &mut exclusion.bodies).for_each(rename);
         for pair in &mut self.pairs {
             pair.colliders.iter_mut().chain([&mut pair.name]).for_each(rename);
@@ -73,6 +75,7 @@ impl Scene {
             root.linear_velocity = new_from_old.rotation * root.linear_velocity;
             root.angular_velocity = new_from_old.rotation * root.angular_velocity;
         }
+        self.constraints.iter_mut().for_each(|constraint| constraint.move_world_frame(new_from_old));
         self.keyframes.iter_mut().for_each(|keyframe| keyframe.move_free_joints(new_from_old));
     }
 
@@ -95,7 +98,18 @@ impl Scene {
     }
 
     fn append(&mut self, other: Scene, link: Option<BodyId>) {
-        let Scene { name: _, options: _, couplings, exclusions, pairs, warnings, nodes, actuators, keyframes } = other;
+        let Scene {
+            name: _,
+            options: _,
+            couplings,
+            exclusions,
+            pairs,
+            warnings,
+            nodes,
+            actuators,
+            constraints,
+            keyframes,
+        } = other;
         let first_slot = self.nodes.len();
         let renumber = |id: BodyId| BodyId(first_slot + id.0);
         for mut node in nodes {
@@ -114,6 +128,10 @@ impl Scene {
             joined.bodies.extend(bodies.into_iter().map(|(id, states)| (renumber(id), states)));
             joined.ctrl.resize(self.actuators.len(), None);
             joined.ctrl.extend(ctrl);
+        }
+        for mut constraint in constraints {
+            constraint.bodies = constraint.bodies.map(|body| body.map(renumber).or(link));
+            self.constraints.push(constraint);
         }
         self.actuators.extend(actuators);
         self.couplings.extend(couplings);

@@ -74,7 +74,7 @@ impl Scene {
         Ok(&mut self.actuators[index])
     }
 
-    /// Removes a body and those below it, with the actuators, couplings, exclusions and pairs that refer to them.
+    /// Removes a body and those below it, with all that refers to them, such as actuators and constraints.
     pub fn remove_body(&mut self, id: BodyId) -> Result<(), SceneError> {
         self.get(id)?;
         let mut removed = Vec::new();
@@ -87,6 +87,7 @@ impl Scene {
         for keyframe in &mut self.keyframes {
             keyframe.bodies.retain(|id, _| self.nodes[id.0].is_some());
         }
+        self.constraints.retain(|it| it.bodies.iter().flatten().all(|id| self.nodes[id.0].is_some()));
         let bodies: HashSet<_> = removed.iter().map(|body| &body.name).collect();
         self.exclusions.retain(|exclusion| !exclusion.bodies.iter().any(|name| bodies.contains(name)));
         let colliders: HashSet<_> = removed.iter().flat_map(|body| &body.colliders).map(|part| &part.name).collect();

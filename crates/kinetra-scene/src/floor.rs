@@ -13,14 +13,21 @@ impl Scene {
     /// Adds a fixed, unnamed plane that faces +z, with a friction of 1.
     ///
     /// It is at z = 0, or just under the lowest jointed link of a fixed robot if that is lower. If free bodies would
-    /// start in it, all of them are raised by one distance, until they are clear; each keyframe is raised likewise.
+    /// start in it, all of them are raised by one distance, until they are clear; each keyframe is raised likewise,
+    /// and so is the world's end of each constraint on them.
     pub fn add_floor(&mut self) -> Result<BodyId, SceneError> {
         let resolved = Resolved::new(self)?;
         let height = (resolved.lowest_point(&resolved.initial.qpos, false) - CLEARANCE).min(0.0);
         let rise = |qpos: &[f64]| (height + CLEARANCE - resolved.lowest_point(qpos, true)).max(0.0);
         let initial_rise = rise(&resolved.initial.qpos);
         let keyframe_rises: Vec<f64> = resolved.keyframes().iter().map(|keyframe| rise(&keyframe.qpos)).collect();
+        let is_raised = |body: &usize| resolved.in_free_tree(*body);
+        let raised: Vec<bool> =
+            resolved.constraints.iter().map(|it| it.bodies.iter().flatten().any(is_raised)).collect();
 
+        for (constraint, _) in self.constraints.iter_mut().zip(raised).filter(|&(_, raised)| raised) {
+            constraint.move_world_frame(Pose::from_translation([0.0, 0.0, initial_rise]));
+        }
         self.bodies_mut().filter(|body| body.is_free()).for_each(|body| body.pose.translation.z += initial_rise);
         for (keyframe, rise) in self.keyframes.iter_mut().zip(keyframe_rises) {
             keyframe.move_free_joints(Pose::from_translation([0.0, 0.0, rise]));
@@ -31,13 +38,14 @@ impl Scene {
 }
 
 impl Resolved<'_> {
+    fn in_free_tree(&self, body: usize) -> bool {
+        self.bodies[self.trees[self.bodies[body].tree].bodies.start].body.is_free()
+    }
+
     /// The least z on the moving bodies of the free trees, or of the others; infinite if there are none.
     fn lowest_point(&self, qpos: &[f64], free: bool) -> f64 {
         let poses = self.placement(qpos).bodies;
-        let counts = |body: usize| {
-            let body = &self.bodies[body];
-            body.jointed && self.bodies[self.trees[body.tree].bodies.start].body.is_free() == free
-        };
+        let counts = |body: usize| self.bodies[body].jointed && self.in_free_tree(body) == free;
         let origins = (0..poses.len()).filter(|&body| counts(body)).map(|body| poses[body].translation.z);
         let colliders = self.colliders.iter().filter(|it| counts(it.body));
         let surfaces = colliders.map(|it| it.collider.shape.aabb(poses[it.body] * it.pose).min.z);

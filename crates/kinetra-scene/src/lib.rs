@@ -21,6 +21,7 @@ mod actuator;
 mod attach;
 mod body;
 mod collider;
+mod constraint;
 mod contact;
 mod edit;
 mod error;
@@ -39,6 +40,7 @@ mod warning;
 pub use actuator::{Actuator, Transmission};
 pub use body::{Body, Site};
 pub use collider::{Collider, ColliderMass};
+pub use constraint::{Constraint, ConstraintAxis, Motor};
 pub use contact::{ContactPair, Exclusion};
 pub use error::{ItemKind, SceneError};
 pub use joint::{Coupling, Joint};
@@ -50,9 +52,11 @@ pub use warning::Warning;
 /// What only kinetra's own crates need. It promises no stable API.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::constraint::{Bound, ConstraintCoordinates, Coordinate, check_constraint, constraint_coordinates};
     pub use crate::placement::Placement;
     pub use crate::resolve::{
-        Resolved, ResolvedActuator, ResolvedBody, ResolvedCollider, ResolvedCoupling, ResolvedJoint, ResolvedPair, Tree,
+        Resolved, ResolvedActuator, ResolvedBody, ResolvedCollider, ResolvedConstraint, ResolvedCoupling,
+        ResolvedJoint, ResolvedPair, Tree,
     };
     pub use crate::validate::{check_actuator, check_body, check_collider, check_joint, check_material, check_options};
 }

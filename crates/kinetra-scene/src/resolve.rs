@@ -6,6 +6,7 @@ use std::ops::Range;
 use kinetra_dynamics::JointKind;
 use kinetra_math::{MassProperties, Pose, Quat, Vec3};
 
+use crate::constraint::{self, Constraint, ConstraintCoordinates};
 use crate::error::Item;
 use crate::{Actuator, Body, BodyId, Collider, ContactPair, ItemKind, Joint, Keyframe, Scene, SceneError, validate};
 
@@ -26,6 +27,8 @@ pub struct Resolved<'a> {
     pub actuators: Vec<ResolvedActuator<'a>>,
     /// In the scene's order.
     pub couplings: Vec<ResolvedCoupling>,
+    /// In the scene's order.
+    pub constraints: Vec<ResolvedConstraint<'a>>,
     /// Indices of bodies, the lower first; sorted and without repeats.
     pub exclusions: Vec<[usize; 2]>,
     /// In the scene's order.
@@ -117,6 +120,19 @@ pub struct ResolvedCoupling {
     pub coefficients: [f64; 5],
 }
 
+/// A valid [`Constraint`].
+#[derive(Clone, Debug)]
+pub struct ResolvedConstraint<'a> {
+    /// The source.
+    pub constraint: &'a Constraint,
+    /// The indices of its two bodies, which differ; `None` is the world.
+    pub bodies: [Option<usize>; 2],
+    /// Its frames, with unit quaternions.
+    pub frames: [Pose<f64>; 2],
+    /// What it holds, with a unit target orientation.
+    pub coordinates: ConstraintCoordinates,
+}
+
 /// A valid [`ContactPair`].
 #[derive(Clone, Debug)]
 pub struct ResolvedPair<'a> {
@@ -161,6 +177,7 @@ impl<'a> Resolved<'a> {
             trees: Vec::new(),
             actuators: Vec::new(),
             couplings: Vec::new(),
+            constraints: Vec::new(),
             exclusions: Vec::new(),
             pairs: Vec::new(),
             initial: Keyframe::default(),
@@ -171,6 +188,7 @@ impl<'a> Resolved<'a> {
             resolved.add_body(id, &node.body, node.parent.map(|parent| index_of_slot[parent.0]))?;
         }
         resolved.resolve_joint_users()?;
+        resolved.resolve_constraints(&index_of_slot)?;
         resolved.resolve_contact_rules()?;
         Names::new(ItemKind::Site, resolved.bodies.iter().flat_map(|it| &it.body.sites).map(|site| &site.name))?;
         scene.keyframes.iter().enumerate().try_for_each(|(index, keyframe)| keyframe.check(scene, index))?;
@@ -274,6 +292,17 @@ impl<'a> Resolved<'a> {
             let leader = coupling.leader.as_deref().map(|name| scalar_joint(item, name)).transpose()?;
             item.require(leader != Some(follower), "a joint follows itself; name two different joints")?;
             self.couplings.push(ResolvedCoupling { follower, leader, coefficients: coupling.coefficients });
+        }
+        Ok(())
+    }
+
+    fn resolve_constraints(&mut self, index_of_slot: &[usize]) -> Result<(), SceneError> {
+        Names::new(ItemKind::Constraint, self.scene.constraints().map(|(_, constraint)| &constraint.name))?;
+        for (index, (bodies, constraint)) in self.scene.constraints().enumerate() {
+            let item = Item::numbered(ItemKind::Constraint, &constraint.name, index);
+            let (frames, coordinates) = constraint::check(item, constraint)?;
+            let bodies = bodies.map(|body| body.map(|id| index_of_slot[id.0]));
+            self.constraints.push(ResolvedConstraint { constraint, bodies, frames, coordinates });
         }
         Ok(())
     }

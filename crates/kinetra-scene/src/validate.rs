@@ -160,7 +160,7 @@ impl Item<'_> {
         pose.normalized().ok_or_else(|| self.error("its quaternion is zero; use 1 0 0 0 for no turn"))
     }
 
-    fn not_negative(&self, what: &str, value: f64) -> Checked {
+    pub(crate) fn not_negative(&self, what: &str, value: f64) -> Checked {
         match value {
             0.0..f64::INFINITY => Ok(()),
             _ => Err(self.error(format_args!("its {what} is {value}; make it finite and not negative"))),
@@ -174,7 +174,7 @@ impl Item<'_> {
         }
     }
 
-    fn range(&self, what: &str, range: Option<[f64; 2]>) -> Checked {
+    pub(crate) fn range(&self, what: &str, range: Option<[f64; 2]>) -> Checked {
         let Some([lowest, highest]) = range else { return Ok(()) };
         self.finite(what, &[lowest, highest])?;
         if lowest > highest {

@@ -1,6 +1,7 @@
 //! Tests of building, checking, editing and joining scenes.
 
 mod attach;
+mod constraints;
 mod edit;
 mod helpers;
 mod resolve;
