@@ -15,7 +15,7 @@
 
 use kinetra_math::{InstructionSet, MassProperties, Motion, Pose, Quat, Transform, Vec3, Wrench};
 
-use crate::algorithms::aba::Aba;
+use crate::algorithms::aba::{Aba, OneState};
 use crate::algorithms::crba::Crba;
 use crate::algorithms::impulse::Factors;
 use crate::algorithms::placement::Placements;
@@ -77,6 +77,8 @@ impl<'a, S: DynamicsScalar> Forcing<'a, S> {
 #[derive(Clone, Debug)]
 pub struct Workspace<S> {
     pub(crate) model: Model<S>,
+    /// That of the last update of the positions.
+    instruction_set: InstructionSet,
     pub(crate) placements: Placements<S>,
     /// By body, in the world's frame.
     pub(crate) poses: Vec<Transform<S>>,
@@ -112,6 +114,7 @@ impl<S: DynamicsScalar> Workspace<S> {
         let count = tree.bodies.len();
         Self {
             model: model.clone(),
+            instruction_set: InstructionSet::default(),
             placements: Placements::new(tree, S::ZERO),
             poses: vec![Transform::IDENTITY; count],
             velocities: vec![Motion::ZERO; count],
@@ -229,6 +232,7 @@ impl<S: DynamicsScalar> Workspace<S> {
 
 impl<S: DynamicsScalar> Workspace<S> {
     pub(crate) fn update_placements(&mut self, qpos: &[S], instruction_set: InstructionSet) {
+        self.instruction_set = instruction_set;
         (S::kernels().update_placements)(&mut self.placements, &self.model.0.tree, qpos, instruction_set);
     }
 
@@ -246,7 +250,8 @@ impl<S: DynamicsScalar> Workspace<S> {
     pub(crate) fn run_aba(&mut self, forcing: &Forcing<S>, qvel: &[S], forces: &[S], qacc: &mut [S]) -> Checked {
         let tree = &self.model.0.tree;
         let inputs = inputs(&self.model, forcing, &self.poses, &mut self.external, (qvel, forces));
-        if self.aba.run(tree, &self.placements, &inputs, qacc) {
+        let kernel = OneState { aba: &mut self.aba, tree, placements: &self.placements, inputs: &inputs, qacc };
+        if S::dispatch(self.instruction_set, kernel) {
             return Ok(());
         }
         let joint = self.aba.singular_joint(tree, forcing.inertias).expect("the run found one");

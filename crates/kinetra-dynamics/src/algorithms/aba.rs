@@ -3,7 +3,7 @@
 //! A ball or a free joint is eliminated one axis at a time, last axis first, as if it were a chain of massless
 //! joints in one frame. Every degree of freedom then has a scalar `D` and one `U`.
 
-use kinetra_math::{ArticulatedInertia, Mat3, Motion, Real, RigidInertia, Scalar, Sym3, Vec3, Wrench};
+use kinetra_math::{ArticulatedInertia, Kernel, Lanes, Mat3, Motion, Real, RigidInertia, Scalar, Sym3, Vec3, Wrench};
 
 use super::Inputs;
 use super::coordinates::{set_vector_at, vector_at};
@@ -190,6 +190,32 @@ impl<S: Scalar> Aba<S> {
         let found =
             bodies.find(|&(index, body)| !is_regular(body.kind, &inertias[index], &self.pivots[body.first_dof..]));
         found.map(|(_, body)| body.joint)
+    }
+}
+
+/// [`Aba::run`] for one state. It uses no lanes, but the registers of AVX-512 make it a tenth faster.
+pub(crate) struct OneState<'a, S: Scalar> {
+    pub aba: &'a mut Aba<S>,
+    pub tree: &'a Tree<S>,
+    pub placements: &'a Placements<S>,
+    pub inputs: &'a Inputs<'a, S>,
+    pub qacc: &'a mut [S],
+}
+
+impl<S: Scalar> Kernel<S> for OneState<'_, S> {
+    type Output = bool;
+
+    #[inline(always)]
+    fn run<L: Lanes<Scalar = S>>(self, _: L) -> bool {
+        #[inline(never)]
+        fn with_baseline<S: Scalar>(OneState { aba, tree, placements, inputs, qacc }: OneState<S>) -> bool {
+            aba.run(tree, placements, inputs, qacc)
+        }
+        // The narrower sets share one copy, which keeps the build short.
+        if const { size_of::<L>() < 64 } {
+            return with_baseline(self);
+        }
+        self.aba.run(self.tree, self.placements, self.inputs, self.qacc)
     }
 }
 
