@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use kinetra::Keyframe;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -83,7 +83,19 @@ fn parse(text: &str) -> Result<Vec<GivenState>> {
         }
         bail!(r#"it is not a JSON list of states, such as [{{"qpos": [0.1, 0.2]}}]"#);
     }
-    let states: Vec<GivenState> = serde_json::from_str(text)?;
+    let states: Vec<GivenState> = serde_json::from_str(text).map_err(|error| explain(&error, text))?;
     ensure!(!states.is_empty(), "the list is empty; give at least one state, or [{{}}] for the initial one");
     Ok(states)
+}
+
+/// Adds what stands at a syntax error, which is often a `NaN` that Python wrote.
+fn explain(error: &serde_json::Error, text: &str) -> anyhow::Error {
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let rest = line.get(error.column().saturating_sub(1)..).unwrap_or_default();
+    let word: String = rest.chars().take_while(|letter| letter.is_alphabetic()).take(20).collect();
+    if error.is_syntax() && !word.is_empty() {
+        anyhow!("{error}, at `{word}`; numbers must be finite, and keys in double quotes")
+    } else {
+        anyhow!("{error}")
+    }
 }

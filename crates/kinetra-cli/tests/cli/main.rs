@@ -1,0 +1,7 @@
+//! The `kinetra` binary, run as a user runs it.
+
+mod bench;
+mod dynamics;
+mod info;
+mod states_file;
+mod support;
