@@ -60,3 +60,10 @@ pub mod prelude {
         math::{Pose, Quat, Vec3},
     };
 }
+
+/// Compiles the manual's examples with the tests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../../docs/dynamics.md")]
+    mod dynamics {}
+}
