@@ -1,6 +1,6 @@
-//! Checks on inertias that a file gives.
+//! Inertia tensors, as files give them.
 
-use kinetra_math::Sym3;
+use kinetra_math::{Sym3, Vec3};
 
 /// Why no real body has this inertia, if none does.
 pub fn flaw(inertia: Sym3<f64>) -> Option<&'static str> {
@@ -15,4 +15,9 @@ pub fn flaw(inertia: Sym3<f64>) -> Option<&'static str> {
     } else {
         None
     }
+}
+
+/// The inertia tensor from the second moments of mass, `∫ r rᵀ dm`.
+pub fn from_spread(spread: Sym3<f64>) -> Sym3<f64> {
+    Sym3::from_diagonal(Vec3::repeat(spread.xx + spread.yy + spread.zz)) - spread
 }

@@ -22,6 +22,7 @@ mod error;
 mod files;
 mod inertia;
 mod mesh;
+mod mjcf;
 mod options;
 mod urdf;
 mod xml;
@@ -48,9 +49,13 @@ pub fn load_str(text: &str, folder: impl AsRef<Path>, options: &LoadOptions) -> 
     read(Document::parse(text, Path::new("<text>"))?, folder.as_ref(), options)
 }
 
-fn read(document: Document, folder: &Path, options: &LoadOptions) -> Result<Scene, LoadError> {
+fn read(mut document: Document, folder: &Path, options: &LoadOptions) -> Result<Scene, LoadError> {
     let mut scene = match document.root().tag() {
         "robot" => urdf::read(document.root(), folder, options)?,
+        "mujoco" => {
+            document.expand_includes(folder)?;
+            mjcf::read(document.root(), folder, options)?
+        }
         _ => return Err(document.root().error(Problem::UnknownFormat)),
     };
     scene.validate().map_err(|error| document.root().error(error))?;

@@ -71,12 +71,11 @@ struct File<'a>(HashMap<(&'a str, &'a str), Element<'a>>);
 
 impl<'a> File<'a> {
     fn new(root: Element<'a>) -> Self {
-        let (mut by_id, mut pending) = (HashMap::new(), vec![root]);
-        while let Some(element) = pending.pop() {
-            by_id.extend(element.get("id").map(|id| ((element.tag(), id.text()), element)));
-            pending.extend(element.children());
-        }
-        Self(by_id)
+        Self(
+            root.descendants()
+                .filter_map(|element| Some(((element.tag(), element.get("id")?.text()), element)))
+                .collect(),
+        )
     }
 
     fn target(&self, user: Element<'a>, attribute: &str, tag: &'static str) -> Decoded<Element<'a>> {

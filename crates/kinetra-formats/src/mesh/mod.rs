@@ -1,14 +1,16 @@
 //! Triangles from mesh files.
 
 mod collada;
+mod msh;
 mod obj;
 mod stl;
 
 use std::path::Path;
 
+use kinetra_collision::{Shape, ShapeError};
 use kinetra_math::Vec3;
 
-use crate::{Problem, files};
+use crate::{LoadOptions, Problem, files};
 
 /// Points, with triangles between them or none. Every index is in range.
 #[derive(Clone, Debug, Default)]
@@ -29,6 +31,28 @@ impl Mesh {
         }
     }
 
+    pub fn joined(pieces: Vec<Self>) -> Self {
+        let mut whole = Self::default();
+        for Self { vertices, triangles } in pieces {
+            let first = whole.vertices.len() as u32;
+            whole.vertices.extend(vertices);
+            whole.triangles.extend(triangles.iter().map(|triangle| triangle.map(|index| first + index)));
+        }
+        whole
+    }
+
+    /// Its convex hull, or its triangles if it is flat.
+    pub fn collision_shape(&self, _options: &LoadOptions) -> Result<Shape<f64>, ShapeError> {
+        match Shape::convex_hull(&self.vertices) {
+            Err(ShapeError::Flat) if !self.triangles.is_empty() => self.surface(),
+            hull => hull,
+        }
+    }
+
+    pub fn surface(&self) -> Result<Shape<f64>, ShapeError> {
+        Shape::triangle_mesh(&self.vertices, &self.triangles)
+    }
+
     /// A mirror image keeps its outside out.
     pub fn scaled(mut self, scale: Vec3<f64>) -> Self {
         self.vertices.iter_mut().for_each(|vertex| *vertex = vertex.scale(scale));
@@ -44,6 +68,7 @@ pub fn read(path: &Path, format: &str) -> Result<Vec<Mesh>, Problem> {
     let decoder = match format {
         "stl" => stl::decode,
         "obj" => obj::decode,
+        "msh" => msh::decode,
         "dae" => collada::decode,
         _ => {
             let message = format!("{} is of no known mesh format; convert it to STL, OBJ or COLLADA", path.display());

@@ -9,7 +9,7 @@ use kinetra_scene::VisualGeometry;
 
 use super::packages::Packages;
 use crate::error::Loaded;
-use crate::mesh::{self, Mesh};
+use crate::mesh;
 use crate::xml::Element;
 use crate::{LoadOptions, Problem, files};
 
@@ -53,21 +53,14 @@ impl<'a> GeometryReader<'a> {
         }
         let mut shapes = Vec::new();
         for piece in mesh::read(&key.0, &files::extension(&key.0)).map_err(|problem| element.error(problem))? {
-            match self.piece_shape(&piece.scaled(scale), keeps_triangles) {
+            let piece = piece.scaled(scale);
+            match if keeps_triangles { piece.surface() } else { piece.collision_shape(self.options) } {
                 Err(ShapeError::Empty) => element.warn_by_name("an object in it has no area, and touches nothing"),
                 shape => shapes.push(shape.map_err(|error| element.error(error))?),
             }
         }
         self.meshes.insert(key, shapes.clone());
         Ok(shapes)
-    }
-
-    fn piece_shape(&self, piece: &Mesh, keeps_triangles: bool) -> Result<Shape<f64>, ShapeError> {
-        let solid = if keeps_triangles { Err(ShapeError::Flat) } else { Shape::convex_hull(&piece.vertices) };
-        match solid {
-            Err(ShapeError::Flat) => Shape::triangle_mesh(&piece.vertices, &piece.triangles),
-            solid => solid,
-        }
     }
 
     /// What a `<visual>` looks like. Its mesh is found but not read.

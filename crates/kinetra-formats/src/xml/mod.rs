@@ -2,6 +2,7 @@
 //!
 //! It is flat and nothing recurses over it, so a chain of any length loads on any stack.
 
+mod include;
 mod parse;
 mod values;
 mod warnings;
@@ -86,6 +87,12 @@ impl<'a> Element<'a> {
         self.node().children.iter().map(move |&index| Element { index, ..self })
     }
 
+    /// Itself and all below it, without marking any as read.
+    pub fn descendants(self) -> impl Iterator<Item = Element<'a>> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || pending.pop().inspect(|element| pending.extend(element.children().rev())))
+    }
+
     /// The children with this tag. Each is marked as read when it is reached.
     pub fn all(self, tag: &str) -> impl DoubleEndedIterator<Item = Element<'a>> {
         self.children().filter(move |child| child.tag() == tag).map(Element::mark_read)
@@ -104,6 +111,12 @@ impl<'a> Element<'a> {
         if self.node().usage.get() == Usage::Unread {
             self.node().usage.set(Usage::Read);
         }
+        self
+    }
+
+    /// Marks it as read, even if it was ignored.
+    pub fn mark_relevant(self) -> Self {
+        self.node().usage.set(Usage::Read);
         self
     }
 

@@ -59,7 +59,7 @@ impl Document {
     }
 
     /// Adds a file's nodes, and returns the index of its root.
-    fn add_file(&mut self, text: &str, file: &Path) -> Loaded<usize> {
+    pub(super) fn add_file(&mut self, text: &str, file: &Path) -> Loaded<usize> {
         let text = text.trim_start_matches('\u{feff}');
         let syntax = |line, reason: String| LoadError::in_file(file, Some(line), Problem::Syntax(reason));
         let (root, mut open) = (self.nodes.len(), Vec::<usize>::new());

@@ -57,6 +57,27 @@ impl<'a> Attribute<'a> {
         number.ok_or_else(|| self.invalid("one finite number, with a decimal point"))
     }
 
+    /// Replaces as many of `values` as it has numbers.
+    pub fn overwrite(self, values: &mut [f64]) -> Loaded {
+        let (given, most) = (self.numbers()?, values.len());
+        let too_many = || self.invalid(&format!("at most {most} numbers"));
+        values.get_mut(..given.len()).ok_or_else(too_many)?.copy_from_slice(&given);
+        Ok(())
+    }
+
+    /// Whether it holds nothing but zeros.
+    pub fn is_zero(self) -> bool {
+        self.text().split_whitespace().all(|word| word.parse() == Ok(0.0))
+    }
+
+    pub fn integer(self) -> Loaded<i32> {
+        self.text().trim().parse().map_err(|_| self.invalid("a whole number"))
+    }
+
+    pub fn boolean(self) -> Loaded<bool> {
+        self.keyword(&[("false", false), ("true", true)])
+    }
+
     pub fn not_negative(self) -> Loaded<f64> {
         let number = self.number()?;
         if number >= 0.0 { Ok(number) } else { Err(self.invalid("a number that is not negative")) }

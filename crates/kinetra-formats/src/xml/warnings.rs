@@ -1,21 +1,23 @@
 //! The warnings that readers give, and those for whatever they left unread.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use kinetra_scene::Warning;
 
 use super::{Document, Element, Usage};
 
-/// For each message, the first node that it was given for, and how many times it was given.
+/// For each message, the nodes that it was given for.
 #[derive(Default)]
-pub(super) struct Log(HashMap<String, (usize, usize)>);
+pub(super) struct Log(HashMap<String, BTreeSet<usize>>);
 
 impl Element<'_> {
     /// Adds a warning at this element. Warnings with the same words become one.
     pub fn warn(self, message: impl Into<String>) {
-        let mut log = self.document.warnings.borrow_mut();
-        let (first, count) = log.0.entry(message.into()).or_insert((self.index, 0));
-        (*first, *count) = (self.index.min(*first), *count + 1);
+        self.document.warnings.borrow_mut().0.entry(message.into()).or_default().insert(self.index);
+    }
+
+    pub fn warn_not_applied(self, attribute: &str) {
+        self.warn(format!("<{} {attribute}> is not applied", self.tag()));
     }
 
     /// Adds a warning that starts by naming this element.
@@ -28,7 +30,8 @@ impl Document {
     /// Every warning, in the order of the files and their lines.
     pub fn into_warnings(self) -> Vec<Warning> {
         self.warn_of_unread();
-        let mut entries: Vec<_> = self.warnings.take().0.into_iter().map(|(message, place)| (place, message)).collect();
+        let summary = |(message, nodes): (String, BTreeSet<usize>)| Some(((*nodes.first()?, nodes.len()), message));
+        let mut entries: Vec<_> = self.warnings.take().0.into_iter().filter_map(summary).collect();
         entries.sort_unstable();
         let warning = |((index, count), message): ((usize, usize), String)| {
             let message = if count > 1 { format!("{message} ({count} places)") } else { message };
@@ -41,7 +44,7 @@ impl Document {
         let mut pending = vec![self.root()];
         while let Some(element) = pending.pop() {
             for attribute in element.node().attributes.iter().filter(|attribute| !attribute.read.get()) {
-                element.warn(format!("<{} {}> is not applied", element.tag(), attribute.name));
+                element.warn_not_applied(&attribute.name);
             }
             for child in element.children() {
                 match child.node().usage.get() {

@@ -1,0 +1,109 @@
+//! A body's mass: from `<inertial>` or from its geoms, and then as `<compiler>` adjusts it.
+
+use kinetra_math::{MassProperties, Sym3, Vec3};
+use kinetra_scene::internal::check_body;
+use kinetra_scene::{ColliderMass, Scene};
+
+use super::body::Part;
+use super::compiler::Compiler;
+use super::defaults::Styled;
+use super::geom::Geom;
+use super::{Context, placement};
+use crate::error::Loaded;
+use crate::inertia;
+use crate::xml::Element;
+
+pub struct BodyMass {
+    given: Option<MassProperties<f64>>,
+    of_geoms: Option<MassProperties<f64>>,
+    from_geoms: bool,
+    /// Whether the colliders by themselves add up to `of_geoms`.
+    colliders_suffice: bool,
+}
+
+impl BodyMass {
+    pub fn new(context: &Context, parts: &[Part]) -> Loaded<Self> {
+        let mut inertials = parts.iter().filter(|part| part.element.tag() == "inertial");
+        let given = inertials.next().map(|part| inertial(part, &context.compiler)).transpose()?;
+        if let Some(second) = inertials.next() {
+            return Err(second.element.broken_rule("its body already has one; keep one"));
+        }
+        let from_geoms = context.compiler.inertia_from_geoms.unwrap_or(given.is_none());
+        Ok(Self { given, of_geoms: None, from_geoms, colliders_suffice: from_geoms })
+    }
+
+    pub fn comes_from_geoms(&self) -> bool {
+        self.from_geoms
+    }
+
+    pub fn add(&mut self, geom: &Geom) {
+        if let Some(mass) = geom.mass {
+            self.of_geoms = Some(self.of_geoms.map_or(mass, |sum| sum.combined(mass)));
+            self.colliders_suffice &= geom.is_plain_solid;
+        }
+    }
+
+    /// `None` leaves the sum to the scene, so that it follows edits of the colliders.
+    pub fn finish(self, body: Element, compiler: &Compiler) -> Option<MassProperties<f64>> {
+        let written = self.of_geoms.or(self.given).unwrap_or(MassProperties::ZERO);
+        let adjusted = adjusted(written, compiler);
+        if let Some(flaw) = self.given.filter(|_| self.of_geoms.is_none()).and_then(|_| inertia::flaw(adjusted.inertia))
+        {
+            body.warn_by_name(format_args!("its inertia {flaw}, and is used as written"));
+        }
+        let is_sum = self.colliders_suffice && (self.of_geoms.is_some() || self.given.is_none());
+        Some(adjusted).filter(|_| !is_sum || adjusted != written)
+    }
+}
+
+fn inertial(&Part { element, body_from_frame, .. }: &Part, compiler: &Compiler) -> Loaded<MassProperties<f64>> {
+    let pose = placement::pose(&Styled::plain(element), compiler)?;
+    let inertia = match element.get("fullinertia") {
+        Some(full) => {
+            element.require(element.get("diaginertia").is_none(), "it gives its inertia in two ways; keep one")?;
+            let [xx, yy, zz, xy, xz, yz] = full.array()?;
+            Sym3 { xx, yy, zz, xy, xz, yz }
+        }
+        None => Sym3::from_diagonal(element.array_or("diaginertia", [0.0; 3])?.into()),
+    };
+    let mass = element.required("mass")?.not_negative()?;
+    Ok(MassProperties { mass, center: Vec3::ZERO, inertia }.in_parent(body_from_frame * pose))
+}
+
+/// After `boundmass`, `boundinertia` and `balanceinertia`.
+fn adjusted(mut body: MassProperties<f64>, compiler: &Compiler) -> MassProperties<f64> {
+    body.mass = body.mass.max(compiler.least_mass);
+    if compiler.least_inertia > 0.0 || compiler.balance_inertia {
+        let (written, axes) = body.inertia.principal_axes();
+        let mut moments = written.max(Vec3::repeat(compiler.least_inertia));
+        let sum = moments.x + moments.y + moments.z;
+        if compiler.balance_inertia && 2.0 * moments.max_component() > sum {
+            moments = Vec3::repeat(sum / 3.0);
+        }
+        if moments != written {
+            body.inertia = Sym3::from_diagonal(moments).rotated(axes.to_matrix());
+        }
+    }
+    body
+}
+
+/// Applies `settotalmass`.
+pub fn set_total(context: &Context, scene: &mut Scene) -> Loaded {
+    let Some(attribute) = context.compiler.total_mass else { return Ok(()) };
+    let (wanted, mut total) = (attribute.number()?, 0.0);
+    for (_, body) in scene.bodies() {
+        total += check_body(body).map_err(|error| attribute.element.error(error))?.1.mass;
+    }
+    if wanted <= 0.0 || total <= 0.0 {
+        return Ok(());
+    }
+    for body in scene.bodies_mut() {
+        body.mass_properties = body.mass_properties.map(|mass| mass.scaled(wanted / total));
+        for collider in &mut body.colliders {
+            if let ColliderMass::Density(amount) | ColliderMass::Total(amount) = &mut collider.mass {
+                *amount *= wanted / total;
+            }
+        }
+    }
+    Ok(())
+}

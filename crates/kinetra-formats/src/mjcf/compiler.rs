@@ -1,0 +1,85 @@
+//! `<compiler>`: units, folders, and the rules for mass.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use crate::error::Loaded;
+use crate::xml::{Attribute, Element};
+use crate::{Problem, files};
+
+/// MJCF's `[false, true, auto]`, with `None` for the last.
+pub const TRISTATE: [(&str, Option<bool>); 3] = [("false", Some(false)), ("true", Some(true)), ("auto", None)];
+
+pub struct Compiler<'a> {
+    /// Radians in the file's unit of angle.
+    pub angle_unit: f64,
+    /// Letters from `xyzXYZ`. Lower case turns with the frame.
+    pub euler_sequence: [u8; 3],
+    pub auto_limits: bool,
+    /// `None`: only where there is no `<inertial>`.
+    pub inertia_from_geoms: Option<bool>,
+    pub inertia_groups: RangeInclusive<i32>,
+    pub least_mass: f64,
+    pub least_inertia: f64,
+    pub balance_inertia: bool,
+    pub total_mass: Option<Attribute<'a>>,
+    pub fit_to_bounds: bool,
+    pub align_free: bool,
+    strip_paths: bool,
+    folder: PathBuf,
+    mesh_folder: PathBuf,
+}
+
+impl<'a> Compiler<'a> {
+    /// There may be several, as after includes; the last to give an attribute holds.
+    pub fn read(root: Element<'a>, folder: &Path) -> Loaded<Self> {
+        for element in root.all("compiler") {
+            element.ignore_parts(&["texturedir", "usethread", "discardvisual", "fusestatic", "passthrough"]);
+            element.ignore_parts(&["saveinertial", "savecompiled", "savecanonical", "conflict", "lengthrange"]);
+        }
+        let get = |name| root.all("compiler").filter_map(|element| element.get(name)).fold(None, |_, last| Some(last));
+        let flag = |name, default| get(name).map_or(Ok(default), Attribute::boolean);
+        let bound = |name| get(name).map_or(Ok(0.0), Attribute::not_negative);
+        get("coordinate").map(|it| it.keyword(&[("local", ())])).transpose()?;
+        let degree = std::f64::consts::PI / 180.0;
+        let asset_folder = get("assetdir");
+        Ok(Self {
+            angle_unit: get("angle").map_or(Ok(degree), |it| it.keyword(&[("degree", degree), ("radian", 1.0)]))?,
+            euler_sequence: get("eulerseq").map_or(Ok(*b"xyz"), euler_sequence)?,
+            auto_limits: flag("autolimits", true)?,
+            inertia_from_geoms: get("inertiafromgeom").map_or(Ok(None), |it| it.keyword(&TRISTATE))?,
+            inertia_groups: get("inertiagrouprange").map_or(Ok(0..=5), group_range)?,
+            least_mass: bound("boundmass")?,
+            least_inertia: bound("boundinertia")?,
+            balance_inertia: flag("balanceinertia", false)?,
+            total_mass: get("settotalmass"),
+            fit_to_bounds: flag("fitaabb", false)?,
+            align_free: flag("alignfree", false)?,
+            strip_paths: flag("strippath", false)?,
+            folder: folder.to_owned(),
+            mesh_folder: files::portable(get("meshdir").or(asset_folder).map_or("", Attribute::text)),
+        })
+    }
+
+    /// The file of a mesh or a height field. One that an included file names may also be beside that file.
+    pub fn find_asset(&self, file: Attribute) -> Result<PathBuf, Problem> {
+        let spelled = files::portable(file.text());
+        let name = spelled.file_name().filter(|_| self.strip_paths).map_or(spelled.as_path(), Path::new);
+        let beside = file.element.included_from_folder().into_iter();
+        let beside = beside.flat_map(|folder| [folder.join(name), folder.join(&self.mesh_folder).join(name)]);
+        files::find(file.text(), std::iter::once(self.folder.join(&self.mesh_folder).join(name)).chain(beside))
+    }
+}
+
+fn euler_sequence(attribute: Attribute) -> Loaded<[u8; 3]> {
+    let letters = <[u8; 3]>::try_from(attribute.text().as_bytes()).ok();
+    let letters = letters.filter(|letters| letters.iter().all(|letter| b"xyzXYZ".contains(letter)));
+    letters.ok_or_else(|| attribute.invalid("three letters from xyzXYZ"))
+}
+
+fn group_range(attribute: Attribute) -> Loaded<RangeInclusive<i32>> {
+    match attribute.list("two whole numbers")?[..] {
+        [first, last] => Ok(first..=last),
+        _ => Err(attribute.invalid("two whole numbers")),
+    }
+}

@@ -1,0 +1,78 @@
+//! `<equality>`: `connect` and `weld` become constraints, and `joint` a coupling.
+
+use kinetra_math::{Pose, Quat, Vec3};
+use kinetra_scene::{Constraint, Coupling};
+
+use super::defaults::{Class, Styled};
+use super::{BodyFrame, Context, Model, items};
+use crate::error::Loaded;
+use crate::xml::{Attribute, Element, Names};
+
+pub fn read(context: &Context, model: &mut Model) -> Loaded {
+    let mut names = Names::new("equality");
+    for element in items(context.root, "equality").filter(|it| ["connect", "weld", "joint"].contains(&it.tag())) {
+        names.insert(element, element.name(), ())?;
+        let styled = context.defaults.style(element, "equality", Class::MAIN)?;
+        styled.warn_unless_off(&["solref", "solimp"]);
+        match element.tag() {
+            "joint" => add_coupling(&styled, model)?,
+            _ => add_constraint(&styled, model)?,
+        }
+    }
+    Ok(())
+}
+
+fn add_coupling(styled: &Styled, model: &mut Model) -> Loaded {
+    let element = styled.element;
+    let joint_name = |name: Attribute| match model.joints.find(name)?.is_scalar {
+        true => Ok(name.text().to_owned()),
+        false => Err(name.invalid("the name of a hinge or a slide")),
+    };
+    let coefficients = styled.overlay("polycoef", [0.0, 1.0, 0.0, 0.0, 0.0])?;
+    let follower = joint_name(element.required("joint1")?)?;
+    let coupling = match element.get("joint2").map(joint_name).transpose()? {
+        Some(leader) if leader == follower => return Err(element.broken_rule("it names one joint twice; name two")),
+        Some(leader) => Coupling::polynomial(follower, leader, coefficients),
+        None => Coupling::constant(follower, coefficients[0]),
+    };
+    if styled.boolean("active", true)? {
+        model.scene.couplings.push(coupling.named(element.name()));
+    } else {
+        element.warn_by_name("it is inactive, and is left out");
+    }
+    Ok(())
+}
+
+fn add_constraint(styled: &Styled, model: &mut Model) -> Loaded {
+    let element = styled.element;
+    let [a, b] = if element.peek("site1").or(element.peek("site2")).is_some() {
+        [*model.sites.find(element.required("site1")?)?, *model.sites.find(element.required("site2")?)?]
+    } else {
+        frames_on_bodies(element, model)?
+    };
+    let torque_scale = if element.tag() == "weld" { styled.number("torquescale", 1.0)? } else { 0.0 };
+    if ![0.0, 1.0].contains(&torque_scale) {
+        element.warn_not_applied("torquescale");
+    }
+    let constraint = if torque_scale == 0.0 { Constraint::ball() } else { Constraint::fixed() };
+    let constraint = constraint.named(element.name()).with_frames(a.pose, b.pose).with_collide_connected(true);
+    let constraint = constraint.with_active(styled.boolean("active", true)?);
+    model.scene.add_constraint(a.id, b.id, constraint).map_err(|error| element.error(error))
+}
+
+/// A frame on each body. They coincide in the reference pose, unless `relpose` says otherwise.
+fn frames_on_bodies(element: Element, model: &Model) -> Loaded<[BodyFrame; 2]> {
+    let first = *model.bodies.find(element.required("body1")?)?;
+    let world = BodyFrame { id: None, pose: Pose::IDENTITY };
+    let second = element.get("body2").map_or(Ok(&world), |name| model.bodies.find(name))?;
+    let (on_first, on_second) = if element.tag() == "connect" {
+        let on_first = Pose::from_translation(element.required("anchor")?.array()?);
+        (on_first, second.pose.inverse_mul(first.pose * on_first))
+    } else {
+        let on_second = Pose::from_translation(element.array_or("anchor", [0.0; 3])?);
+        let [x, y, z, rotation @ ..] = element.array_or("relpose", [0.0; 7])?;
+        let given = Quat::from(rotation).normalized().map(|rotation| Pose::new(Vec3::new(x, y, z), rotation));
+        (given.unwrap_or_else(|| first.pose.inverse_mul(second.pose * on_second)), on_second)
+    };
+    Ok([BodyFrame { id: first.id, pose: on_first }, BodyFrame { id: second.id, pose: on_second }])
+}
