@@ -3,20 +3,20 @@
   It faces +x. With every control at zero it stands; from the keyframe "shove" it falls.
 -->
 <mujoco model="humanoid">
-  <option timestep="0.002" integrator="implicitfast"/>
+  <option timestep="0.002"/>
 
   <default>
-    <joint armature="0.02" damping="0.5"/>
+    <joint armature="0.02" damping="10"/>
     <geom type="capsule" rgba="0.35 0.55 0.75 1"/>
     <default class="trunk">
-      <position kp="600" kv="30" forcerange="-200 200"/>
+      <position kp="600" kv="15" forcerange="-200 200"/>
     </default>
     <default class="leg">
-      <position kp="900" kv="40" forcerange="-250 250"/>
+      <position kp="900" kv="15" forcerange="-250 250"/>
     </default>
     <default class="arm">
-      <joint armature="0.005" damping="0.2"/>
-      <position kp="80" kv="5" forcerange="-50 50"/>
+      <joint armature="0.005" damping="1"/>
+      <position kp="80" kv="3" forcerange="-50 50"/>
     </default>
   </default>
 

@@ -4,7 +4,7 @@
 -->
 <mujoco model="quadruped">
   <compiler angle="radian"/>
-  <option timestep="0.002" integrator="implicitfast"/>
+  <option timestep="0.002"/>
 
   <default>
     <joint axis="0 1 0" armature="0.012" damping="0.1"/>
