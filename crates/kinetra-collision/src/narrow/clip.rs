@@ -20,6 +20,8 @@ const NEARLY_FACING: f64 = 0.999;
 const REFERENCE_LEAD: f64 = 1e-4;
 /// The sine below which two edges count as parallel.
 const PARALLEL: f64 = 0.05;
+/// How far aside two round sides may be and still touch, as a share of their radii.
+const MOST_ASIDE: f64 = 0.2;
 
 /// The buffers of clipping, and its result.
 #[derive(Debug, Default)]
@@ -55,31 +57,38 @@ impl<S: Scalar> Clipper<S> {
             true => (Side::A, of_a, self.patches[0].normal, Side::B, &pair.b),
             false => (Side::B, of_b, -self.patches[1].normal, Side::A, &pair.a),
         };
-        if facing > S::from_f64(NEARLY_FACING) {
-            let is_same = (face_normal - normal).abs().max_component() <= S::EPSILON * S::from_int(64);
-            if is_same || pair.gap(face_normal) >= closest.distance - limits.slack {
-                normal = face_normal;
-                if !is_same && other.is_curved() {
-                    self.fill(pair, incident, normal, None);
-                }
-            }
-        }
+        let (radii, distance) = ([pair.a.radius, pair.b.radius], closest.distance);
+        let deep_enough = (distance + limits.slack).smaller(limits.margin);
         self.points.clear();
+        if (face_normal - normal).abs().max_component() <= S::EPSILON * S::from_int(64) {
+            normal = face_normal;
+        } else if facing > S::from_f64(NEARLY_FACING)
+            && let gap = pair.gap(face_normal)
+            && gap >= distance - limits.slack
+        {
+            let turn = |clipper: &mut Self, to: Vec3<S>| {
+                clipper.points.clear();
+                if other.is_curved() {
+                    clipper.fill(pair, incident, to, None);
+                }
+            };
+            turn(self, face_normal);
+            if self.on_face(reference, face_normal, radii, limits) <= deep_enough {
+                return face_normal;
+            }
+            turn(self, normal);
+        }
         let mut deepest = S::MAX;
         if facing > S::from_f64(STEEPEST) {
-            deepest = self.on_face(reference, normal, [pair.a.radius, pair.b.radius], limits);
+            deepest = self.on_face(reference, normal, radii, limits);
         }
-        if deepest > closest.distance + limits.slack {
-            if let (Some(of_a), Some(of_b)) = (self.patches[0].top_edge(normal), self.patches[1].top_edge(-normal)) {
-                let radii = [pair.a.radius, pair.b.radius];
-                deepest = along_edges([of_a, of_b], radii, normal, closest.distance, limits, &mut self.points);
-            }
-            if deepest > closest.distance + limits.slack {
-                self.points.push(ManifoldPoint { point: closest.on_a, separation: closest.distance, feature: CLOSEST });
-            }
+        if deepest > deep_enough
+            && let (Some(of_a), Some(of_b)) = (self.patches[0].top_edge(normal), self.patches[1].top_edge(-normal))
+        {
+            deepest = along_edges([of_a, of_b], pair, normal, distance, limits, &mut self.points);
         }
-        if self.points.is_empty() {
-            self.points.push(ManifoldPoint { point: closest.on_a, separation: closest.distance, feature: CLOSEST });
+        if deepest > deep_enough {
+            self.points.push(ManifoldPoint { point: closest.on_a, separation: distance, feature: CLOSEST });
         }
         normal
     }
@@ -101,7 +110,7 @@ impl<S: Scalar> Clipper<S> {
     /// among them, in the margin or not.
     pub fn on_face(&mut self, reference: Side, normal: Vec3<S>, radii: [S; 2], limits: Limits<S>) -> S {
         let Self { patches: [a, b], spare, points } = self;
-        let mut deepest = S::MAX;
+        let (mut deepest, has_disc) = (S::MAX, a.disc.is_some() || b.disc.is_some());
         let mut add = |face: &Patch<S>, side: Side, corners: &[Corner<S>]| {
             let (origin, inverse) = (face.corners[0].point, S::ONE / face.normal.dot(normal));
             for corner in corners {
@@ -109,7 +118,8 @@ impl<S: Scalar> Clipper<S> {
                 let (gap, back) = if side == Side::A { (beyond, beyond) } else { (-beyond, S::ZERO) };
                 let separation = gap - (radii[0] + radii[1]);
                 deepest = deepest.smaller(separation);
-                if separation <= limits.margin {
+                let is_known = has_disc && points.iter().any(|point| point.feature == corner.feature);
+                if separation <= limits.margin && !is_known {
                     let point = corner.point + normal * (radii[0] - back);
                     points.push(ManifoldPoint { point, separation, feature: corner.feature });
                 }
@@ -203,9 +213,9 @@ fn within_disc<S: Scalar>(disc: &Patch<S>, corners: &[Corner<S>], normal: Vec3<S
 /// If two edges are about parallel, adds the ends of the stretch that they share, and returns the lesser separation.
 ///
 /// `distance` is the shapes' own, which no separation is below.
-pub(crate) fn along_edges<S: Scalar>(
+fn along_edges<S: Scalar>(
     [of_a, of_b]: [[Corner<S>; 2]; 2],
-    radii: [S; 2],
+    pair: &Pair<'_, S>,
     normal: Vec3<S>,
     distance: S,
     limits: Limits<S>,
@@ -215,26 +225,28 @@ pub(crate) fn along_edges<S: Scalar>(
     let Some((along, span)) = direction_and_length(of_a[1].point - origin) else { return S::MAX };
     let (first, last) = (along.dot(of_b[0].point - origin), along.dot(of_b[1].point - origin));
     let (low, high) = (first.smaller(last).larger(S::ZERO), first.larger(last).smaller(span));
-    let stray = normal.cross(along).dot(run).abs() + along.dot(normal).abs() * (last - first).abs();
-    if high - low <= limits.slack || stray > S::from_f64(PARALLEL) * (last - first).abs() {
+    let (across, shared) = (normal.cross(along), (last - first).abs());
+    let stray = across.dot(run).abs() + along.dot(normal).abs() * shared;
+    if high - low <= limits.slack || stray > S::from_f64(PARALLEL) * shared {
         return S::MAX;
     }
-    let mut deepest = S::MAX;
-    for (end, at) in [(0, low), (1, high)] {
+    let roundness = pair.a.roundness() + pair.b.roundness();
+    let (share_of_a, mut deepest) = (share(pair.a.roundness(), roundness), S::MAX);
+    for (end, at) in [(1, low), (2, high)] {
         let on_a = origin + along * at;
-        let on_b = of_b[0].point + run * share((at - first).abs(), (last - first).abs());
-        // Edges that are askew drift apart sideways, which on round shapes opens the gap.
-        let offset = on_b - on_a;
-        let gap = if radii[0] + radii[1] > S::ZERO && offset.dot(normal) > S::ZERO {
-            length(offset)
-        } else {
-            offset.dot(normal)
-        };
-        let separation = (gap - (radii[0] + radii[1])).larger(distance);
+        let offset = of_b[0].point + run * share((at - first).abs(), shared) - on_a;
+        // Edges that are askew drift apart sideways. Between round sides that opens a gap of aside² / (2 roundness).
+        let aside = offset.dot(across);
+        if aside.abs() > limits.slack + roundness * S::from_f64(MOST_ASIDE) {
+            continue;
+        }
+        let opening = aside.abs() * share(aside.abs(), roundness) * S::HALF;
+        let separation = (offset.dot(normal) + opening - (pair.a.radius + pair.b.radius)).larger(distance);
         deepest = deepest.smaller(separation);
         if separation <= limits.margin {
+            let point = on_a + across * (aside * share_of_a) + normal * (pair.a.radius - opening * share_of_a);
             let feature = feature::crossing(of_a[0].edge, of_b[0].edge.wrapping_add(end));
-            points.push(ManifoldPoint { point: on_a + normal * radii[0], separation, feature });
+            points.push(ManifoldPoint { point, separation, feature });
         }
     }
     deepest

@@ -137,6 +137,12 @@ impl<'a, S: Scalar> Convex<'a, S> {
         matches!(self.core, Core::Cylinder { .. } | Core::Cone { .. } | Core::Ellipsoid { .. })
     }
 
+    /// The radius of the surface across a straight line on it (m): zero at an edge, and for a cone, at its apex.
+    #[inline(always)]
+    pub fn roundness(&self) -> S {
+        if let Core::Cylinder { radius, .. } = self.core { radius } else { self.radius }
+    }
+
     /// Whether it is a box or a hull.
     #[inline(always)]
     pub fn is_polyhedron(&self) -> bool {

@@ -153,7 +153,7 @@ pub(crate) fn search<S: Scalar>(
             break;
         }
         let Some(next) = simplex.with(&new) else {
-            if gap > S::ZERO {
+            if gap > noise * S::from_int(4) {
                 break;
             }
             return Proximity::Overlapping;

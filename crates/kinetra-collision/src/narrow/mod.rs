@@ -18,6 +18,7 @@ mod patch;
 mod plane;
 mod rounded;
 mod sat;
+mod seam;
 pub(crate) mod simplex;
 mod surface;
 mod terrain;

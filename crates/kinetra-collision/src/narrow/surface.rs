@@ -46,6 +46,14 @@ impl<S: Scalar> Surface<'_, S> {
         }
     }
 
+    /// Whether a point is below the solid of a height field. `None` for a mesh, whose triangles each have two sides.
+    pub fn covers(self, point: Vec3<S>) -> Option<bool> {
+        match self {
+            Self::Mesh(_) => None,
+            Self::HeightField(field) => Some(point.z < field.height_near(point) - field.thickness()),
+        }
+    }
+
     pub fn material(self, part: u32) -> Option<u16> {
         match self {
             Self::Mesh(mesh) => mesh.palette.index(part),

@@ -7,6 +7,7 @@ use super::collide::{Request, Scratch};
 use super::convex::{Convex, Pair};
 use super::feature;
 use super::manifold::{Manifold, ManifoldPoint};
+use super::seam::Floor;
 use super::surface::Surface;
 use super::triangle::{FLAT, Triangle};
 use crate::Aabb;
@@ -20,6 +21,10 @@ struct Group<S> {
     normal: Vec3<S>,
     material: Option<u16>,
     part: u32,
+    /// A point of the plane.
+    origin: Vec3<S>,
+    /// The middle of one of the triangles.
+    middle: Vec3<S>,
     points: Vec<ManifoldPoint<S>>,
 }
 
@@ -31,12 +36,15 @@ pub(crate) struct Groups<S> {
 }
 
 impl<S: Scalar> Groups<S> {
-    fn add(&mut self, normal: Vec3<S>, material: Option<u16>, part: u32, points: &[ManifoldPoint<S>], slack: S) {
-        let Some(first) = points.first() else { return };
+    fn add(&mut self, triangle: &Triangle<'_, S>, normal: Vec3<S>, points: &[ManifoldPoint<S>], slack: S) {
+        let deepest =
+            points.iter().reduce(|deepest, point| if point.separation < deepest.separation { point } else { deepest });
+        let Some(deepest) = deepest else { return };
+        let (part, material) = (triangle.part, triangle.surface.material(triangle.part));
         let matches = |group: &Group<S>| {
             (group.normal - normal).abs().max_component() <= S::from_f64(FLAT)
                 && group.material == material
-                && normal.dot(group.points[0].point - first.point).abs() <= slack * S::from_int(4)
+                && normal.dot(group.origin - deepest.point).abs() <= slack * S::from_int(4)
         };
         let found = (0..self.count).rev().take(MOST_COMPARED).find(|&index| matches(&self.groups[index]));
         let index = found.unwrap_or_else(|| {
@@ -44,16 +52,42 @@ impl<S: Scalar> Groups<S> {
                 self.groups.push(Group::default());
             }
             let group = &mut self.groups[self.count];
-            (group.normal, group.material, group.part) = (normal, material, part);
+            (group.normal, group.origin, group.material, group.part) = (normal, deepest.point, material, part);
+            group.middle = Convex::triangle(triangle.corners).center();
             group.points.clear();
             self.count += 1;
             self.count - 1
         });
         let group = &mut self.groups[index];
         group.part = group.part.min(part);
-        let renamed =
-            |point: &ManifoldPoint<S>| ManifoldPoint { feature: feature::on_triangle(point.feature, part), ..*point };
-        group.points.extend(points.iter().map(renamed));
+        for point in points {
+            let point = ManifoldPoint { feature: feature::on_triangle(point.feature, part), ..*point };
+            let is_shared = feature::is_vertex_of_b(point.feature);
+            match is_shared.then(|| group.points.iter_mut().find(|known| known.feature == point.feature)).flatten() {
+                Some(known) if point.separation < known.separation => *known = point,
+                Some(_) => {}
+                None => group.points.push(point),
+            }
+        }
+    }
+
+    /// Empties the groups that `pair.b` could reach only by sinking through another: as it slides over a table, the
+    /// table's side meets the sliver of it that is below the top.
+    fn drop_buried(&mut self, pair: &Pair<'_, S>, slack: S) {
+        for index in 0..self.count {
+            let group = &self.groups[index];
+            let buries = |cover: &Group<S>| {
+                let floor = Floor { normal: cover.normal, point: cover.origin, slack };
+                !cover.points.is_empty()
+                    && floor.is_across(group.normal)
+                    && floor.height(group.middle) < S::ZERO
+                    && group.points.iter().all(|point| floor.is_over(point.point))
+                    && floor.carries(pair)
+            };
+            if self.groups[..self.count].iter().take(MOST_COMPARED).any(buries) {
+                self.groups[index].points.clear();
+            }
+        }
     }
 }
 
@@ -75,17 +109,18 @@ pub(crate) fn collide<S: Scalar>(
     let origin = surface_from_convex.translation;
     let pair = Pair::new(convex, convex, &Pose::from_rotation(surface_from_convex.rotation));
     let Scratch { searcher, clipper, groups, .. } = scratch;
-    let mut slack = S::ZERO;
+    let (mut slack, is_under) = (S::ZERO, surface.covers(origin + pair.place(convex.center())));
     groups.count = 0;
     surface.visit(near, |part, corners, normal| {
         let corners = corners.map(|corner| corner - origin);
         let scale = Convex::triangle(corners).scale().larger(convex.scale());
         let limits = Limits { margin: request.margin, slack: convex.slack(scale) };
-        let triangle = Triangle { surface, part, corners, normal };
+        let triangle = Triangle { surface, part, corners, normal, is_under };
         let (normal, distance) = triangle.collide(&pair, limits, request.method, searcher, clipper);
         (bound, slack) = (bound.smaller(distance), slack.larger(limits.slack));
-        groups.add(normal, surface.material(part), part, &clipper.points, limits.slack);
+        groups.add(&triangle, normal, &clipper.points, limits.slack);
     });
+    groups.drop_buried(&pair, slack);
     for group in &mut groups.groups[..groups.count] {
         // The shape's own vertices go first, so that they win against the points where its edges cross triangles'.
         let mut vertices = 0;

@@ -18,7 +18,7 @@ use crate::numeric::{conditioned, length, unit};
 
 /// The angle (rad) within which two directions count as one.
 pub(crate) const FLAT: f64 = 1.0 / 1024.0;
-/// The sine by which a mesh must fall away for a corner to be sharp, and the cosine of the same for an edge.
+/// The sine by which a mesh must bend for a corner to be sharp, and the cosine of the same for an edge.
 const SHARP: f64 = 0.5;
 
 /// A triangle, in a frame with the surface's axes whose origin is the convex shape's.
@@ -28,6 +28,8 @@ pub(crate) struct Triangle<'a, S> {
     pub corners: [Vec3<S>; 3],
     /// The corners are anticlockwise about this unit vector.
     pub normal: Vec3<S>,
+    /// See [`Surface::covers`].
+    pub is_under: Option<bool>,
 }
 
 /// One side of a triangle, or the top or bottom of a prism.
@@ -52,10 +54,12 @@ impl<S: Scalar> Triangle<'_, S> {
         clipper.points.clear();
         let thickness = self.surface.thickness();
         let bottom = self.corners.map(|corner| corner - Vec3::Z * thickness);
-        let front = Face { corners: self.corners, outward: self.normal, is_back: false };
-        let back = Face { corners: bottom, outward: -self.normal, is_back: true };
-        let is_behind = self.normal.dot(pair.place(pair.b.center()) - bottom[0]) < S::ZERO;
-        let face = if is_behind { &back } else { &front };
+        let is_behind =
+            self.is_under.unwrap_or_else(|| self.normal.dot(pair.place(pair.b.center()) - bottom[0]) < S::ZERO);
+        let face = &match is_behind {
+            true => Face { corners: bottom, outward: -self.normal, is_back: true },
+            false => Face { corners: self.corners, outward: self.normal, is_back: false },
+        };
 
         let core = pair.place(pair.b.support(-pair.rotation.transpose_mul(face.outward)).0);
         let gap = face.outward.dot(core - face.corners[0]) - pair.b.radius;
@@ -77,17 +81,16 @@ impl<S: Scalar> Triangle<'_, S> {
             Err(bound) => return (face.outward, bound),
         };
         let normal = closest.normal;
-        let is_solid = thickness > S::ZERO;
-        // On a slope, a shape beside a prism can be behind the plane of its bottom without being under it.
-        let face = if is_solid && normal.z >= S::ZERO { &front } else { face };
-        let leads_down = is_solid && !face.is_back && normal.z < -S::from_f64(FLAT);
+        let leads_down = self.is_under == Some(false)
+            && normal.z < -S::from_f64(FLAT)
+            && (0..3).all(|edge| self.surface.wing(self.part, edge).is_some());
         if !leads_down && self.is_exposed(normal) {
             return (clipper.around(pair, &closest, seed.tops(), limits), closest.distance);
         }
         let is_facing = (normal - face.outward).abs().max_component() <= S::from_f64(FLAT);
         let deepest = match is_facing {
             true => Some(ManifoldPoint { point: closest.on_a, separation: closest.distance, feature: CLOSEST }),
-            false => (face.is_back == is_behind && inset >= -limits.slack).then_some(lowest),
+            false => (inset >= -limits.slack).then_some(lowest),
         };
         face.clip(pair, deepest, limits, clipper);
         if !is_facing {
@@ -136,7 +139,7 @@ impl<S: Scalar> Triangle<'_, S> {
         self.beyond(edge).is_none_or(|beyond| beyond.dot(normal) <= flat && is_bent(beyond))
     }
 
-    /// Whether a border or a sharp ridge is within `reach` (m) of a point of the face. What is far behind the face
+    /// Whether a border or a sharp bend is within `reach` (m) of a point of the face. What is far behind the face
     /// there did not come through it: a box that rests on a table is behind the table's side.
     fn has_way_out(&self, face: &Face<S>, point: Vec3<S>, reach: S) -> bool {
         let (insets, is_hollow, sharp) =
@@ -144,13 +147,11 @@ impl<S: Scalar> Triangle<'_, S> {
         (0..3).any(|index| {
             let is_sharp_edge = |beyond: Vec3<S>| {
                 let onward = unit((self.corners[(index + 1) % 3] - self.corners[index]).cross(self.normal));
-                is_hollow
-                    && beyond.dot(face.outward) < S::ZERO
-                    && onward.is_some_and(|onward| onward.dot(beyond) < sharp)
+                is_hollow && onward.is_some_and(|onward| onward.dot(beyond) < sharp)
             };
             let is_sharp_corner = || {
-                let ([steepest, _], is_open) = self.surface.slopes(self.part, index, face.outward);
-                is_open || is_hollow && steepest < -sharp
+                let ([fall, rise], is_open) = self.surface.slopes(self.part, index, face.outward);
+                is_open || is_hollow && rise.larger(-fall) > sharp
             };
             insets[index] < reach && self.beyond(index).is_none_or(is_sharp_edge)
                 || length(point - face.corners[index]) < reach && is_sharp_corner()

@@ -142,6 +142,19 @@ impl<S: Scalar> HeightField<S> {
         ControlFlow::Continue(())
     }
 
+    /// The height over `point`, or at the border if it is beyond that. Holes are ignored.
+    pub(crate) fn height_near(&self, point: Vec3<S>) -> S {
+        let locate = |axis: usize, count: usize| {
+            let at = (point[axis] - self.bounds.min[axis]) / self.spacing[axis];
+            let cell = at.floor_to_int().clamp(0, count as i32 - 2);
+            (cell, (at - S::from_int(cell)).clamped(S::ZERO, S::ONE))
+        };
+        let ((x, across), (y, along)) = (locate(0, self.columns), locate(1, self.rows));
+        let middle = self.vertex(if across >= along { [x + 1, y] } else { [x, y + 1] }).z;
+        let (low, high) = (self.vertex([x, y]).z, self.vertex([x + 1, y + 1]).z);
+        low + (middle - low) * across.larger(along) + (high - middle) * across.smaller(along)
+    }
+
     /// Whether the grid has a triangle with these corners, and it is no hole.
     fn has_triangle(&self, corners: [[i32; 2]; 3]) -> bool {
         let [x, y] = [0, 1].map(|axis| corners[0][axis].min(corners[1][axis]).min(corners[2][axis]));

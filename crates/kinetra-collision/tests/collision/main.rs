@@ -1,3 +1,9 @@
 //! Tests of shapes, contacts and queries.
 
 mod broad;
+mod convex_pairs;
+mod hulls;
+mod resting;
+mod samples;
+mod shapes;
+mod terrain;

@@ -62,6 +62,8 @@ impl<S: Scalar> ConvexHull<S> {
     }
 
     /// Each face's outward unit normal, and its indices into [`Self::vertices`], anticlockwise from outside.
+    ///
+    /// Faces that are all but coplanar may overlap.
     pub fn faces(&self) -> impl ExactSizeIterator<Item = (Vec3<S>, &[u32])> {
         self.faces.iter().map(|face| (face.normal, self.corners_of(face)))
     }
