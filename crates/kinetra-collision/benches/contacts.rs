@@ -50,9 +50,11 @@ fn poses([a, b]: [&Shape<f32>; 2], layout: Layout, random: &mut Random) -> Vec<[
         };
         let wanted = if matches!(layout, Layout::Near) { 0.1 } else { -0.001 };
         out.clear();
-        let distance = collide(a, b, &pose, 3.0, ConvexMethod::GjkEpa, &mut PairCache::default(), &mut scratch, &mut out);
+        let distance =
+            collide(a, b, &pose, 3.0, ConvexMethod::GjkEpa, &mut PairCache::default(), &mut scratch, &mut out);
         pose.translation += out[0].normal * (wanted - distance);
-        [(); STEPS].map(|()| Pose::new(pose.translation, Quat::from_rotation_vector(random.vector() * 5e-4) * pose.rotation))
+        [(); STEPS]
+            .map(|()| Pose::new(pose.translation, Quat::from_rotation_vector(random.vector() * 5e-4) * pose.rotation))
     };
     (0..PAIRS).map(path).collect()
 }
@@ -78,8 +80,8 @@ fn main() -> Result<(), ShapeError> {
     let (small, large, cylinder) = (random.hull(16)?, random.hull(32)?, Shape::cylinder(0.5, 0.5)?);
     let terrain = Shape::height_field(&[0.0; 41 * 41], 41, [0.5; 2], 1.0)?;
     let (all, loose) = ([Layout::Stacked, Layout::Touching, Layout::Near], [Layout::Touching, Layout::Near]);
-    let cases: [(&str, [&Shape<f32>; 2], &[Layout]); 9] = [
-        ("sphere, sphere", [&ball, &ball], &loose),
+    let cases = [
+        ("sphere, sphere", [&ball, &ball], &loose[..]),
         ("sphere, box", [&ball, &cube], &loose),
         ("capsule, capsule", [&capsule, &capsule], &loose),
         ("capsule, box", [&capsule, &cube], &loose),

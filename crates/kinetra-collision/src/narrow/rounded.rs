@@ -8,7 +8,7 @@ use super::convex::Pair;
 use super::gjk::Closest;
 use super::patch::largest_axis;
 use super::simplex::share;
-use crate::numeric::{direction_and_length, rounding};
+use crate::numeric::{conditioned, direction_and_length, rounding};
 
 /// From the nearest points of the cores.
 #[inline(always)]
@@ -49,8 +49,10 @@ pub(crate) fn nearest_on_segments<S: Scalar>(
 ) -> [S; 2] {
     // Cross products keep their digits when the segments are nearly parallel.
     let (cosine, across) = (u.dot(v), u.cross(v));
-    let sine_squared = across.length_squared();
-    let free = if sine_squared > S::EPSILON { offset.cross(v).dot(across) / sine_squared } else { offset.dot(u) };
+    let free = match across.abs().max_component() > S::EPSILON {
+        true => offset.cross(v).dot(conditioned(across)) / across.dot(conditioned(across)),
+        false => offset.dot(u),
+    };
     let on_v = (free.clamped(-half_u, half_u) * cosine - offset.dot(v)).clamped(-half_v, half_v);
     [(on_v * cosine + offset.dot(u)).clamped(-half_u, half_u), on_v]
 }

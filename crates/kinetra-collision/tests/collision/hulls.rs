@@ -29,7 +29,8 @@ fn check(points: &[V]) -> [usize; 2] {
         let is_pierced = |(normal, corners): (V, &[u32])| {
             let at = |k: usize| hull.vertices()[corners[k % corners.len()] as usize] - center;
             let exit = way * (normal.dot(at(0)) / normal.dot(way));
-            let is_inside = |k: usize| normal.cross(at(k + 1) - at(k)).normalized().unwrap().dot(exit - at(k)) >= -tolerance;
+            let is_inside =
+                |k: usize| normal.cross(at(k + 1) - at(k)).normalized().unwrap().dot(exit - at(k)) >= -tolerance;
             normal.dot(way) > 0.0 && (0..corners.len()).all(is_inside)
         };
         assert!(hull.faces().any(is_pierced), "the faces leave a gap");
