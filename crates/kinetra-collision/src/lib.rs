@@ -4,22 +4,32 @@
 
 mod aabb;
 pub mod broad;
+mod decompose;
 mod filter;
 mod material;
 #[allow(dead_code, reason = "contacts and queries are its users")]
 mod narrow;
 mod numeric;
+mod query;
 mod shape;
 
 pub use aabb::Aabb;
+pub use decompose::DecompositionOptions;
 pub use filter::Filter;
 pub use material::{CombineRule, Material, MaterialError};
 pub use narrow::ConvexMethod;
+pub use query::{
+    CastHit, CastOptions, ClosestPoint, Impact, ImpactOptions, Interior, QueryError, Ray, RayHit, Separation, Sweep,
+};
 pub use shape::{ConvexHull, HeightField, Shape, ShapeError, ShapeView, TriangleMesh};
 
 /// What only a world needs.
 pub mod internal {
     pub use crate::material::{PairMaterial, Surface};
     pub use crate::narrow::{ConvexMethod, Manifold, ManifoldPoint, PairCache, Scratch, collide};
+    pub use crate::query::{
+        checked_cast, checked_limit, checked_pose, checked_ray, checked_vector, closest_point, distance, overlaps,
+        ray_cast, ray_cast_all, shape_cast, time_of_impact,
+    };
     pub use crate::shape::{ShapeConverter, inner_ball, part_surface};
 }

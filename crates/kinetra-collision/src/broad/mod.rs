@@ -1,6 +1,7 @@
 //! The broad phase: finding the boxes that overlap, without testing every pair.
 
 mod bvh;
+pub(crate) mod gauge;
 mod node;
 mod sweep;
 mod traversal;
@@ -18,6 +19,6 @@ fn longest_axis<S: Scalar>(size: Vec3<S>) -> usize {
 
 /// The order of two numbers that are not NaN.
 #[inline(always)]
-fn order<S: Scalar>(a: S, b: S) -> Ordering {
+pub(crate) fn order<S: Scalar>(a: S, b: S) -> Ordering {
     a.partial_cmp(&b).unwrap_or(Ordering::Equal)
 }

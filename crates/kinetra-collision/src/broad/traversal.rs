@@ -3,7 +3,8 @@
 use kinetra_math::{Scalar, Vec3};
 
 use super::Bvh;
-use super::node::{ITEM, Node, Path, WIDTH};
+use super::gauge::{Gauge, Path, take_nearest};
+use super::node::{ITEM, WIDTH};
 use crate::Aabb;
 
 impl<S: Scalar> Bvh<S> {
@@ -35,41 +36,24 @@ impl<S: Scalar> Bvh<S> {
     #[inline]
     pub fn cast(&self, start: &Aabb<S>, velocity: Vec3<S>, limit: S, mut visit: impl FnMut(u32, S) -> S) {
         let path = Path::new(start, velocity, limit);
-        self.nearest_first(0, limit, &|node, limit| node.entry_times(&path, limit), &mut visit);
+        self.nearest_first(0, limit, &path, &mut visit);
     }
 
     /// Visits the items whose boxes are within the distance `limit` of `aabb`, the nearer ones first. `visit`
     /// narrows the limit, as for [`Self::cast`].
     #[inline]
     pub fn near(&self, aabb: &Aabb<S>, limit: S, mut visit: impl FnMut(u32, S) -> S) {
-        self.nearest_first(0, limit, &|node, limit| node.distances(aabb, limit), &mut visit);
+        self.nearest_first(0, limit, aabb, &mut visit);
     }
 
-    fn nearest_first(
-        &self,
-        index: u32,
-        mut limit: S,
-        measure: &impl Fn(&Node<S>, S) -> ([S; WIDTH], u32),
-        visit: &mut impl FnMut(u32, S) -> S,
-    ) -> S {
+    fn nearest_first(&self, index: u32, mut limit: S, gauge: &impl Gauge<S>, visit: &mut impl FnMut(u32, S) -> S) -> S {
         let node = &self.nodes[index as usize];
-        let (distances, mut hits) = measure(node, limit);
-        while hits != 0 {
-            let mut nearest = hits.trailing_zeros() as usize % WIDTH;
-            let mut others = hits & (hits - 1);
-            while others != 0 {
-                let other = others.trailing_zeros() as usize % WIDTH;
-                others &= others - 1;
-                nearest = if distances[other] < distances[nearest] { other } else { nearest };
-            }
-            // The allowance lets ties be visited, so that the caller can break them by a rule of its own.
-            if distances[nearest] - distances[nearest] * S::TOLERANCE > limit {
-                break;
-            }
-            hits &= !(1 << nearest);
-            let child = node.children[nearest];
+        let (measures, mut hits) = gauge.measure(&node.corners, limit);
+        hits &= node.occupied();
+        while let Some(place) = take_nearest(&measures, &mut hits, limit) {
+            let child = node.children[place];
             limit = if child & ITEM == 0 {
-                self.nearest_first(child, limit, measure, visit)
+                self.nearest_first(child, limit, gauge, visit)
             } else {
                 visit(child & !ITEM, limit)
             };

@@ -24,7 +24,7 @@ pub struct PairCache<S>(Seed<S>);
 /// Buffers that [`collide`] reuses. They carry nothing from one call to the next.
 #[derive(Debug, Default)]
 pub struct Scratch<S> {
-    pub(super) searcher: Searcher<S>,
+    pub(crate) searcher: Searcher<S>,
     pub(super) clipper: Clipper<S>,
     pub(super) groups: Groups<S>,
 }

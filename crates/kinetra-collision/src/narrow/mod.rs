@@ -16,7 +16,7 @@ mod mpr;
 pub(crate) mod parts;
 mod patch;
 mod plane;
-mod rounded;
+pub(crate) mod rounded;
 mod sat;
 mod seam;
 pub(crate) mod simplex;

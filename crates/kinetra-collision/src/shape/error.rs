@@ -75,6 +75,9 @@ pub enum ShapeError {
         /// Which child.
         index: usize,
     },
+    /// The options of a convex decomposition are out of range.
+    #[error("the decomposition's options are out of range; ask for 1 to 1024 pieces and a tolerance from 0 to 1")]
+    BadDecomposition,
     /// A triangle's material is not valid.
     #[error(transparent)]
     Material(#[from] MaterialError),

@@ -3,6 +3,7 @@
 mod broad;
 mod convex_pairs;
 mod hulls;
+mod query;
 mod resting;
 mod samples;
 mod shapes;
