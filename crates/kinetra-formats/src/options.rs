@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use kinetra_collision::DecompositionOptions;
+
 /// What moves a URDF joint. Each drive stays within the joint's `effort` and `velocity`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -44,6 +46,9 @@ pub struct LoadOptions {
     ///
     /// A mesh that gives a body its mass is always needed.
     pub skip_missing_geometry: bool,
+    /// How to cut each collision mesh into convex pieces, so that it keeps its cavities. The default, `None`, takes
+    /// its convex hull.
+    pub convex_decomposition: Option<DecompositionOptions>,
 }
 
 impl Default for LoadOptions {
@@ -55,6 +60,7 @@ impl Default for LoadOptions {
             self_collision: true,
             package_folders: Vec::new(),
             skip_missing_geometry: false,
+            convex_decomposition: None,
         }
     }
 }
@@ -101,5 +107,11 @@ impl LoadOptions {
     #[must_use]
     pub fn with_skip_missing_geometry(self, skip_missing_geometry: bool) -> Self {
         Self { skip_missing_geometry, ..self }
+    }
+
+    /// Turns [`convex_decomposition`](Self::convex_decomposition) on.
+    #[must_use]
+    pub fn with_convex_decomposition(self, options: DecompositionOptions) -> Self {
+        Self { convex_decomposition: Some(options), ..self }
     }
 }

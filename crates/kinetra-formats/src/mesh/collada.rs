@@ -3,6 +3,7 @@
 //! As in ROS, `up_axis` turns nothing: a mesh's axes are its link's.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::path::Path;
 use std::str::FromStr;
 
@@ -13,7 +14,7 @@ use crate::xml::{self, Attribute, Document, Element};
 
 /// Instances of instances multiply, and may form a cycle. These bound what a file can expand to.
 const MOST_NODES: usize = 100_000;
-const MOST_TRIANGLES: usize = 10_000_000;
+const MOST_VERTICES_AND_TRIANGLES: usize = 10_000_000;
 
 type Decoded<T> = Result<T, String>;
 
@@ -85,7 +86,7 @@ impl<'a> File<'a> {
 
     fn instances(&self, scene: Element<'a>, to_metres: Affine) -> Decoded<Vec<Mesh>> {
         let (mut pieces, mut pending) = (Vec::new(), vec![(scene, to_metres)]);
-        let (mut nodes, mut triangles) = (0, 0);
+        let (mut nodes, mut size, mut meshes) = (0, 0, HashMap::new());
         while let Some((node, outer)) = pending.pop() {
             let transform = node.children().try_fold(outer, then_transform)?;
             for child in node.children() {
@@ -93,15 +94,20 @@ impl<'a> File<'a> {
                     "node" => pending.push((child, transform)),
                     "instance_node" => pending.push((self.target(child, "url", "node")?, transform)),
                     "instance_geometry" => {
-                        let mesh = self.geometry(self.target(child, "url", "geometry")?)?;
-                        triangles += mesh.triangles.len();
-                        pieces.push(transform.apply(mesh)?);
+                        let mesh: &Mesh = match meshes.entry(child.get("url").map(Attribute::text)) {
+                            Entry::Occupied(entry) => entry.into_mut(),
+                            Entry::Vacant(entry) => {
+                                entry.insert(self.geometry(self.target(child, "url", "geometry")?)?)
+                            }
+                        };
+                        size += mesh.vertices.len() + mesh.triangles.len();
+                        pieces.push(transform.apply(mesh.clone())?);
                     }
                     "instance_controller" => return Err("it has a skinned or morphed mesh".to_owned()),
                     _ => {}
                 }
                 nodes += 1;
-                if nodes > MOST_NODES || triangles > MOST_TRIANGLES {
+                if nodes > MOST_NODES || size > MOST_VERTICES_AND_TRIANGLES {
                     return Err("its nodes instance each other without end, or too often".to_owned());
                 }
             }
@@ -128,8 +134,21 @@ impl<'a> File<'a> {
         let (first, stride) = accessor
             .map_or(Ok((0, 3)), |it| -> Decoded<_> { Ok((count(it, "offset", 0)?, count(it, "stride", 3)?.max(3))) })?;
         let points = numbers.get(first..).unwrap_or_default().chunks(stride).filter_map(<[f64]>::first_chunk);
-        Mesh::new(points.map(|&point| Vec3::from(point)).collect(), triangles)
+        Mesh::new(points.map(|&point| Vec3::from(point)).collect(), triangles).map(without_unused_vertices)
     }
+}
+
+/// Meshes may share a source, and a hull must hold only a mesh's own points.
+fn without_unused_vertices(Mesh { vertices, mut triangles }: Mesh) -> Mesh {
+    let (mut used, mut new_indices) = (Vec::new(), vec![None; vertices.len()]);
+    for index in triangles.as_flattened_mut() {
+        let old = *index as usize;
+        *index = *new_indices[old].get_or_insert_with(|| {
+            used.push(vertices[old]);
+            used.len() as u32 - 1
+        });
+    }
+    Mesh { vertices: used, triangles }
 }
 
 /// `outer` after the transform that `element` is, if it is one.

@@ -41,8 +41,11 @@ impl Mesh {
         whole
     }
 
-    /// Its convex hull, or its triangles if it is flat.
-    pub fn collision_shape(&self, _options: &LoadOptions) -> Result<Shape<f64>, ShapeError> {
+    /// Its decomposition if that is asked for; otherwise its convex hull, or its triangles if it is flat.
+    pub fn collision_shape(&self, options: &LoadOptions) -> Result<Shape<f64>, ShapeError> {
+        if let Some(decomposition) = options.convex_decomposition.filter(|_| !self.triangles.is_empty()) {
+            return Shape::convex_decomposition(&self.vertices, &self.triangles, decomposition);
+        }
         match Shape::convex_hull(&self.vertices) {
             Err(ShapeError::Flat) if !self.triangles.is_empty() => self.surface(),
             hull => hull,

@@ -30,22 +30,35 @@ pub const TAGS: [&str; 12] = [
 const OTHER_TRANSMISSIONS: [&str; 4] = ["tendon", "site", "body", "cranksite"];
 
 /// The force law, as `<general>` states it.
+#[derive(Clone, Copy)]
 struct General<'a> {
     dynamics_type: &'a str,
     gain_type: &'a str,
     bias_type: &'a str,
-    gain: [f64; 10],
+    gain: [f64; 3],
     /// On a position servo, a positive third number is a damping ratio.
-    bias: [f64; 10],
+    bias: [f64; 3],
 }
 
 impl<'a> General<'a> {
+    const MOTOR: Self =
+        Self { dynamics_type: "none", gain_type: "fixed", bias_type: "none", gain: [1.0, 0.0, 0.0], bias: [0.0; 3] };
+
+    /// A `<general>` inherits from the layer before it. A shortcut inherits only from one of its own kind, or from a
+    /// `<general>` but without its dynamics.
     fn new(styled: &Styled<'a>) -> Loaded<Self> {
-        let mut general =
-            Self { dynamics_type: "none", gain_type: "fixed", bias_type: "none", gain: [0.0; 10], bias: [0.0; 10] };
-        general.gain[0] = 1.0;
-        styled.layers.iter().try_for_each(|&layer| general.overwrite(layer))?;
-        Ok(general)
+        let mut laws: Vec<(&str, Self)> = Vec::new();
+        for &layer in &styled.layers {
+            let tag = layer.tag();
+            let mut law = match laws.iter().rfind(|(outer, _)| tag == "general" || [tag, "general"].contains(outer)) {
+                Some(&("general", law)) if tag != "general" => Self { dynamics_type: "none", ..law },
+                Some(&(_, law)) => law,
+                None => Self::MOTOR,
+            };
+            law.overwrite(layer)?;
+            laws.push((tag, law));
+        }
+        Ok(laws.pop().map_or(Self::MOTOR, |(_, law)| law))
     }
 
     fn overwrite(&mut self, layer: Element<'a>) -> Loaded {
@@ -55,8 +68,11 @@ impl<'a> General<'a> {
                 let word = |name, inherited| layer.get(name).map_or(inherited, Attribute::text);
                 self.dynamics_type = word("dyntype", self.dynamics_type);
                 (self.gain_type, self.bias_type) = (word("gaintype", self.gain_type), word("biastype", self.bias_type));
-                layer.get("gainprm").map_or(Ok(()), |it| it.overwrite(&mut self.gain))?;
-                layer.get("biasprm").map_or(Ok(()), |it| it.overwrite(&mut self.bias))?;
+                // Only laws that are not supported use more than three.
+                for (name, values) in [("gainprm", &mut self.gain), ("biasprm", &mut self.bias)] {
+                    let given = layer.get(name).map_or(Ok(Vec::new()), Attribute::numbers)?;
+                    values.iter_mut().zip(given).for_each(|(value, given)| *value = given);
+                }
             }
             "motor" => {
                 set_types(("none", "fixed", "none"));
@@ -64,7 +80,7 @@ impl<'a> General<'a> {
             }
             "velocity" => {
                 set_types(("none", "fixed", "affine"));
-                (self.gain[0], self.bias) = (layer.number_or("kv", self.gain[0])?, [0.0; 10]);
+                (self.gain[0], self.bias) = (layer.number_or("kv", self.gain[0])?, [0.0; 3]);
                 self.bias[2] = -self.gain[0];
             }
             "position" | "intvelocity" => self.overwrite_servo(layer)?,
@@ -190,7 +206,7 @@ fn on_joint(
     }
     (actuator.gear, actuator.gain) = (styled.overlay("gear", GEAR)?[0], general.gain[0]);
     if general.bias_type == "affine" {
-        actuator.bias.copy_from_slice(&general.bias[..3]);
+        actuator.bias = general.bias;
     }
     let share = styled.number("inheritrange", 0.0)?;
     if share > 0.0 && general.bias_type == "affine" && actuator.gain == -actuator.bias[1] {

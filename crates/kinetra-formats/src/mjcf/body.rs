@@ -104,7 +104,7 @@ fn add_body<'a>(
     body.joints = joints.iter().map(|it| it.joint.clone()).collect();
     let mut mass = BodyMass::new(context, parts)?;
     add_geoms(context, parts, (&mut body, number), Some(&mut mass), model)?;
-    body.mass_properties = mass.finish(element, &context.compiler);
+    body.mass_properties = mass.finish(element, &context.compiler)?;
     body.sites = sites(context, parts)?;
 
     let is_root = parent.frame.id.is_none();

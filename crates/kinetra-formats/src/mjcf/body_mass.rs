@@ -44,15 +44,17 @@ impl BodyMass {
     }
 
     /// `None` leaves the sum to the scene, so that it follows edits of the colliders.
-    pub fn finish(self, body: Element, compiler: &Compiler) -> Option<MassProperties<f64>> {
-        let written = self.of_geoms.or(self.given).unwrap_or(MassProperties::ZERO);
+    pub fn finish(self, body: Element, compiler: &Compiler) -> Loaded<Option<MassProperties<f64>>> {
+        // MuJoCo gives an empty body its `pos` as its centre, and `boundmass` then puts mass there.
+        let empty = MassProperties { center: body.array_or("pos", [0.0; 3])?.into(), ..MassProperties::ZERO };
+        let written = self.of_geoms.or(self.given).unwrap_or(empty);
         let adjusted = adjusted(written, compiler);
         if let Some(flaw) = self.given.filter(|_| self.of_geoms.is_none()).and_then(|_| inertia::flaw(adjusted.inertia))
         {
             body.warn_by_name(format_args!("its inertia {flaw}, and is used as written"));
         }
         let is_sum = self.colliders_suffice && (self.of_geoms.is_some() || self.given.is_none());
-        Some(adjusted).filter(|_| !is_sum || adjusted != written)
+        Ok(Some(adjusted).filter(|_| !is_sum || adjusted != written))
     }
 }
 

@@ -1,5 +1,7 @@
 //! A joint's freedoms, limits, mimicry and drive.
 
+use std::collections::HashSet;
+
 use kinetra_math::{Quat, Vec3};
 use kinetra_scene::internal::{check_actuator, check_joint};
 use kinetra_scene::{Actuator, BodyId, Coupling, Joint, Scene};
@@ -148,7 +150,13 @@ pub fn add_couplings(joints: &[UrdfJoint], scene: &mut Scene) -> Loaded {
             leaders.push(index);
             continue;
         };
-        let leader = *names.find(mimic.required("joint")?)?;
+        let named = mimic.required("joint")?.text();
+        let Some(&leader) = names.get(named) else {
+            mimic.ignore();
+            mimic.warn_by_name(format_args!("it is not applied: there is no joint named {named:?}"));
+            leaders.push(index);
+            continue;
+        };
         mimic.require(leader != index, "the joint mimics itself; name another")?;
         let (multiplier, offset) = (mimic.number_or("multiplier", 1.0)?, mimic.number_or("offset", 0.0)?);
         let (name, leader_name) = (joint.element.name(), joints[leader].element.name());
@@ -174,6 +182,7 @@ pub fn add_couplings(joints: &[UrdfJoint], scene: &mut Scene) -> Loaded {
 
 /// Adds an actuator, named after its joint, for each drive.
 pub fn add_drives(robot: Element, joints: &[UrdfJoint], options: &LoadOptions, scene: &mut Scene) -> Loaded {
+    let followers: HashSet<_> = scene.couplings.iter().map(|coupling| coupling.follower.clone()).collect();
     let mut unused = options.joint_drives.clone();
     for joint in joints.iter().filter(|joint| joint.is_scalar()) {
         let name = joint.element.name();
@@ -181,7 +190,7 @@ pub fn add_drives(robot: Element, joints: &[UrdfJoint], options: &LoadOptions, s
         if let (Kind::Continuous, Some(limit)) = (joint.kind, joint.element.child("limit")) {
             limit.ignore_parts(&["lower", "upper"]);
         }
-        let usual = if joint.element.child("mimic").is_some() { Drive::Passive } else { options.drive };
+        let usual = if followers.contains(name) { Drive::Passive } else { options.drive };
         let (range, start) = joint.in_scene(scene).map_or((None, None), |it| (it.range, it.initial_position));
         let either_way = |bound: Option<f64>| bound.map(|bound| [-bound, bound]);
         let (mut actuator, control_range) = match unused.remove(name).unwrap_or(usual) {

@@ -30,7 +30,7 @@ pub fn read(robot: Element, folder: &Path, options: &LoadOptions) -> Loaded<Scen
     let joints = tree.add_bodies(&mut LinkReader::new(robot, folder, options)?, options, &mut scene)?;
     joint::add_couplings(&joints, &mut scene)?;
     joint::add_drives(robot, &joints, options, &mut scene)?;
-    self_collision::add_exclusions(&mut scene).map_err(|error| robot.error(error))?;
+    self_collision::add_exclusions(robot, options.self_collision, &mut scene)?;
     Ok(scene)
 }
 

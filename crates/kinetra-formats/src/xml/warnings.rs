@@ -46,6 +46,9 @@ impl Document {
             for attribute in element.node().attributes.iter().filter(|attribute| !attribute.read.get()) {
                 element.warn_not_applied(&attribute.name);
             }
+            if !element.text().is_empty() {
+                element.warn(format!("the text in <{}> is not applied", element.tag()));
+            }
             for child in element.children() {
                 match child.node().usage.get() {
                     Usage::Unread => child.warn(format!("<{}> in <{}> is not applied", child.tag(), element.tag())),
