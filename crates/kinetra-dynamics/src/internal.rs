@@ -219,6 +219,11 @@ impl<S: DynamicsScalar> Workspace<S> {
         (S::kernels().carry_dof)(factors!(self), dof, row.as_chunks_mut().0);
     }
 
+    /// By degree of freedom, one over the root of its inertia with all beyond it free. A ball's three are in any order.
+    pub fn pivot_scales(&self) -> &[S] {
+        &self.scales
+    }
+
     /// Writes the whitened form of `qvel`.
     pub fn whiten(&mut self, qvel: &[S], whitened: &mut [S]) {
         (S::kernels().whiten)(factors!(self), qvel, &mut self.motions, whitened);

@@ -3,7 +3,7 @@
 use kinetra_dynamics::JointKind;
 use kinetra_math::{MassProperties, Pose, Quat, Vec3};
 
-use crate::{Collider, Joint, Visual};
+use crate::{Collider, Joint, LockedAxes, Visual};
 
 /// A rigid body: a crate, a wall, a lift or a robot's link.
 ///
@@ -44,6 +44,16 @@ pub struct Body {
     pub linear_velocity: Vec3<f64>,
     /// The initial angular velocity of a free or kinematic body, in the world's axes (rad/s).
     pub angular_velocity: Vec3<f64>,
+    /// The rate at which a rigid body's linear velocity decays (1/s).
+    pub linear_damping: f64,
+    /// The rate at which a rigid body's angular velocity decays (1/s).
+    pub angular_damping: f64,
+    /// The world's axes that a rigid body may not move along or about.
+    pub locked_axes: LockedAxes,
+    /// Whether it is swept against moving bodies too, and not only against fixed and kinematic ones.
+    pub continuous: bool,
+    /// A body that cannot sleep keeps its island awake. The default is true.
+    pub can_sleep: bool,
     /// The user's own; kinetra only hands it back.
     pub user_data: u64,
 }
@@ -69,6 +79,11 @@ impl Body {
             self_collision: true,
             linear_velocity: Vec3::ZERO,
             angular_velocity: Vec3::ZERO,
+            linear_damping: 0.0,
+            angular_damping: 0.0,
+            locked_axes: LockedAxes::NONE,
+            continuous: false,
+            can_sleep: true,
             user_data: 0,
         }
     }
@@ -118,6 +133,30 @@ impl Body {
     #[must_use]
     pub fn with_mass_properties(self, mass_properties: MassProperties<f64>) -> Self {
         Self { mass_properties: Some(mass_properties), ..self }
+    }
+
+    /// Sets the [`linear_damping`](Self::linear_damping) and the [`angular_damping`](Self::angular_damping).
+    #[must_use]
+    pub fn with_damping(self, linear_damping: f64, angular_damping: f64) -> Self {
+        Self { linear_damping, angular_damping, ..self }
+    }
+
+    /// Sets the [`locked_axes`](Self::locked_axes).
+    #[must_use]
+    pub fn with_locked_axes(self, locked_axes: LockedAxes) -> Self {
+        Self { locked_axes, ..self }
+    }
+
+    /// Sets [`continuous`](Self::continuous).
+    #[must_use]
+    pub fn with_continuous(self, continuous: bool) -> Self {
+        Self { continuous, ..self }
+    }
+
+    /// Sets [`can_sleep`](Self::can_sleep).
+    #[must_use]
+    pub fn with_can_sleep(self, can_sleep: bool) -> Self {
+        Self { can_sleep, ..self }
     }
 
     /// Adds a joint after those that it has.

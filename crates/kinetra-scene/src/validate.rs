@@ -51,6 +51,8 @@ pub(crate) fn body(item: Item, body: &Body, has_parent: bool) -> Checked<(Pose<f
     item.finite("gravity compensation", &[body.gravity_compensation])?;
     item.finite("linear velocity", &body.linear_velocity.to_array())?;
     item.finite("angular velocity", &body.angular_velocity.to_array())?;
+    item.not_negative("linear damping", body.linear_damping)?;
+    item.not_negative("angular damping", body.angular_damping)?;
     freedoms(item, body, has_parent)?;
     for (index, part) in body.joints.iter().enumerate() {
         joint(item.part(ItemKind::Joint, &part.name, index), part)?;

@@ -14,8 +14,9 @@ pub use kinetra_dynamics::JointKind;
 pub use kinetra_formats::{Drive, LoadError, LoadOptions, Problem as LoadProblem, load, load_str};
 pub use kinetra_scene::{
     Actuator, Body, BodyId, Collider, ColliderMass, ContactPair, Coupling, Exclusion, ItemKind, Joint, Keyframe,
-    Options, Scene, SceneError, Site, Transmission, Visual, VisualGeometry, Warning,
+    LockedAxes, Options, Scene, SceneError, Site, Transmission, Visual, VisualGeometry, Warning,
 };
+pub use kinetra_world::*;
 
 /// Kinematics and dynamics of articulated trees, without contacts and without stepping.
 ///
@@ -55,7 +56,8 @@ pub mod math {
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
-        Actuator, Body, Collider, Joint, LoadOptions, Material, Scene, Shape,
+        Actuator, Body, BodyHandle, Collider, Event, Filter, Joint, LoadOptions, Material, Scene, Settings, Shape,
+        World,
         dynamics::{Context, Model, State},
         math::{Pose, Quat, Vec3},
     };

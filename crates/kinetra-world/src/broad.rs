@@ -1,0 +1,282 @@
+//! Keeping a pair for every two colliders whose bounding boxes overlap.
+//!
+//! Each box is fatter than its collider and covers its coming motion, so that it seldom has to change.
+
+use kinetra_collision::Aabb;
+use kinetra_collision::broad::{Bvh, SweepAndPrune};
+use kinetra_math::{Pose, Scalar, Vec3};
+
+use crate::body::BodyData;
+use crate::collider::ColliderData;
+use crate::contact::displacement;
+use crate::state::State;
+use crate::store::{ActiveList, grown};
+use crate::workers::Workers;
+use crate::{BodyHandle, BroadPhase, Number};
+
+/// A new box has room for this share of its collider's radius on each side, up to [`MOST_FAT`] (m).
+const FAT_SHARE: f64 = 0.08;
+const MOST_FAT: f64 = 0.1;
+/// It also has room for this many further steps at the present velocity.
+const STEPS_AHEAD: f64 = 2.0;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Broad<S> {
+    /// The colliders that forces do not move, then those that they do.
+    pub trees: [Bvh<S>; 2],
+    /// By collider.
+    boxes: Vec<Aabb<S>>,
+    /// The colliders whose pairs are to be looked for again.
+    changed: ActiveList,
+}
+
+impl<S: Scalar> Default for Broad<S> {
+    fn default() -> Self {
+        Self { trees: Default::default(), boxes: Vec::new(), changed: ActiveList::default() }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Scratch<S> {
+    refits: Vec<Vec<Refit<S>>>,
+    searches: Vec<Search>,
+    sweep: SweepAndPrune<S>,
+    /// What the sweep found: a changed collider, then another. Sorted.
+    swept: Vec<[u32; 2]>,
+    found: Vec<[u32; 2]>,
+}
+
+struct Refit<S> {
+    collider: u32,
+    pose: Pose<S>,
+    new_box: Option<Aabb<S>>,
+}
+
+#[derive(Default)]
+struct Search {
+    found: Vec<[u32; 2]>,
+    lost: Vec<u32>,
+    /// By collider, `visit` if it already has a pair with the one being looked at.
+    marks: Vec<u64>,
+    visit: u64,
+}
+
+fn swept<S: Scalar>(aabb: Aabb<S>, shift: Vec3<S>) -> Aabb<S> {
+    aabb.union(Aabb { min: aabb.min + shift, max: aabb.max + shift })
+}
+
+impl<S: Number> State<S> {
+    /// The box that a collider at `pose` needs for the coming step, and a roomier one to give it.
+    #[inline]
+    fn boxes_for(
+        &self,
+        body: &BodyData<S>,
+        collider: &ColliderData<S>,
+        pose: Pose<S>,
+    ) -> (Aabb<S>, impl Fn() -> Aabb<S>) {
+        let dt = self.clock.dt;
+        let mut velocity = body.velocity.linear;
+        if body.is_movable() {
+            let acceleration = self.tuning.gravity * body.gravity_scale;
+            velocity += (acceleration + body.applied.force * body.mass.mass.inverse_or_zero()) * dt;
+        }
+        let turn = (body.velocity.angular * dt).length().smaller(S::TWO);
+        let margin = self.tuning.contact_margin * S::HALF + turn * (collider.reach + collider.swing);
+        let tight = collider.shape.aabb(pose).expanded(margin);
+        let (shift, radius, fixed) = (velocity * dt, collider.radius, body.kind == crate::BodyKind::Fixed);
+        let roomy = move || {
+            let fat = if fixed { S::ZERO } else { (radius * S::from_f64(FAT_SHARE)).smaller(S::from_f64(MOST_FAT)) };
+            let roomy = swept(tight, shift * S::from_f64(1.0 + STEPS_AHEAD)).expanded(fat);
+            // The trees need finite sums and areas, however absurd the speed.
+            let far = Vec3::repeat(S::from_f64(1e15).smaller(S::MAX * S::from_f64(0.25)));
+            Aabb { min: roomy.min.max(-far).min(far), max: roomy.max.min(far).max(-far) }
+        };
+        (swept(tight, shift), roomy)
+    }
+
+    /// A collider's pose, and a new box if its own is too small or, after fast motion, far too large.
+    #[inline]
+    fn refit(&self, index: u32) -> Refit<S> {
+        let collider = &self.colliders[index];
+        let body = &self.bodies[collider.body];
+        let pose = body.pose * collider.pose;
+        let ((needed, roomy), held) = (self.boxes_for(body, collider, pose), self.broad.boxes[index as usize]);
+        let spare = (held.half_extents() - needed.half_extents()).max_component();
+        let fits = held.contains(needed) && spare <= needed.half_extents().max_component();
+        Refit { collider: index, pose, new_box: (!fits).then(roomy) }
+    }
+
+    fn set_box(&mut self, collider: u32, aabb: Aabb<S>) {
+        let movable = self.bodies[self.colliders[collider].body].is_movable();
+        *grown(&mut self.broad.boxes, collider, aabb) = aabb;
+        self.broad.trees[usize::from(movable)].set(collider, &aabb);
+        self.broad.changed.insert(collider);
+    }
+
+    /// Lets a collider be found, if its body is enabled.
+    pub fn show_collider(&mut self, index: u32) {
+        let collider = &self.colliders[index];
+        let body = &self.bodies[collider.body];
+        let pose = body.pose * collider.pose;
+        if body.enabled {
+            let aabb = self.boxes_for(body, collider, pose).1();
+            self.set_box(index, aabb);
+        }
+        self.colliders[index].world_pose = pose;
+    }
+
+    /// Ends a collider's pairs, and finds it no more.
+    pub fn hide_collider(&mut self, collider: u32) {
+        self.end_pairs(collider, |_, _| true);
+        self.broad.trees.iter_mut().for_each(|tree| tree.remove(collider));
+        self.broad.changed.remove(collider);
+    }
+
+    /// Follows a jump of a collider, or a change of its shape.
+    pub fn place_collider(&mut self, collider: u32) {
+        self.show_collider(collider);
+        self.disturb_pairs(collider);
+    }
+
+    /// Follows a jump of a body.
+    pub fn teleported(&mut self, body: u32) {
+        self.for_colliders(body, Self::place_collider);
+        self.stir(body);
+    }
+
+    /// Ends those of a collider's pairs that the rules now forbid, and looks for those that they now allow.
+    pub fn refilter_pairs(&mut self, collider: u32) {
+        self.end_pairs(collider, |state, other| !state.may_collide([collider, other]));
+        if self.bodies[self.colliders[collider].body].enabled {
+            self.broad.changed.insert(collider);
+        }
+    }
+
+    /// Follows a change in the rules between two bodies.
+    pub fn refilter_between(&mut self, [a, b]: [u32; 2]) {
+        // Either will do, and a fixed one may have thousands of pairs.
+        self.for_colliders(if self.bodies[a].is_movable() { a } else { b }, Self::refilter_pairs);
+    }
+
+    /// Follows a change in the settings that pairs depend on.
+    pub fn pair_afresh(&mut self, body: u32) {
+        self.for_colliders(body, |state, collider| {
+            state.refilter_pairs(collider);
+            state.place_collider(collider);
+        });
+    }
+
+    /// Moves the colliders of a body, which has itself been moved, against the new `origin`.
+    pub fn shift_colliders(&mut self, body: u32, origin: Vec3<S>) {
+        self.for_colliders(body, |state, index| {
+            state.colliders[index].world_pose = state.bodies[body].pose * state.colliders[index].pose;
+            if state.bodies[body].enabled {
+                let Aabb { min, max } = state.broad.boxes[index as usize];
+                let held = Aabb { min: min - origin, max: max - origin };
+                let (needed, _) =
+                    state.boxes_for(&state.bodies[body], &state.colliders[index], state.colliders[index].world_pose);
+                state.set_box(index, held.union(needed));
+            }
+        });
+    }
+
+    /// Makes the boxes of edited bodies cover the coming step; or of all that move, if it is `longer` than the last.
+    pub fn cover_coming_motion(&mut self, longer: bool) {
+        let cover = |state: &mut Self, body| {
+            state.for_colliders(body, |state, collider| {
+                if let Some(aabb) = state.refit(collider).new_box {
+                    state.set_box(collider, aabb);
+                }
+            });
+        };
+        for place in 0..self.edited.len() {
+            cover(self, self.edited.members()[place]);
+        }
+        self.edited.clear();
+        if longer {
+            (0..self.awake.len()).for_each(|place| self.for_node_bodies(self.awake.members()[place], cover));
+            (0..self.driven.len()).for_each(|place| cover(self, self.driven.members()[place]));
+        }
+    }
+
+    /// Brings the colliders of the bodies that a step moved up to date.
+    pub fn follow_moved_bodies(&mut self, moved: &[BodyHandle], scratch: &mut Scratch<S>, workers: Workers) {
+        let pieces = workers.collect(moved.len(), 128, &mut scratch.refits, &|range, refits| {
+            refits.clear();
+            for body in &moved[range] {
+                refits.extend(self.colliders_of(body.0.index).map(|collider| self.refit(collider)));
+            }
+        });
+        for &Refit { collider, pose, new_box } in pieces.iter().flatten() {
+            let data = &mut self.colliders[collider];
+            self.contacts.travel[collider as usize] = displacement(data.world_pose, pose, data.radius);
+            data.world_pose = pose;
+            if let Some(aabb) = new_box {
+                self.set_box(collider, aabb);
+            }
+        }
+    }
+
+    /// Starts and ends pairs around the boxes that changed, in an order that depends on handles alone.
+    pub fn find_pairs(&mut self, scratch: &mut Scratch<S>, workers: Workers) {
+        if self.broad.changed.len() == 0 || !self.settings.contacts {
+            return self.broad.changed.clear();
+        }
+        if self.settings.broad_phase == BroadPhase::SweepAndPrune {
+            self.sweep_boxes(scratch);
+        }
+        let Scratch { searches, swept, found, .. } = scratch;
+        let changed = self.broad.changed.members();
+        let searches = workers.collect(changed.len(), 32, searches, &|range, search| {
+            search.found.clear();
+            search.lost.clear();
+            search.marks.resize(self.colliders.slots() as usize, 0);
+            changed[range].iter().for_each(|&collider| self.search_around(collider, swept, search));
+        });
+        found.clear();
+        for search in searches {
+            found.extend(&search.found);
+            search.lost.iter().for_each(|&pair| self.end_pair(pair));
+        }
+        found.sort_unstable();
+        found.iter().for_each(|&colliders| self.start_pair(colliders));
+        self.broad.changed.clear();
+    }
+
+    fn sweep_boxes(&self, Scratch { sweep, swept, .. }: &mut Scratch<S>) {
+        let Broad { boxes, changed, .. } = &self.broad;
+        let shown = self.colliders.indices().filter(|&collider| self.bodies[self.colliders[collider].body].enabled);
+        swept.clear();
+        sweep.pairs(shown.map(|collider| (collider, boxes[collider as usize], changed.contains(collider))), |a, b| {
+            swept.extend([[a, b], [b, a]].into_iter().filter(|pair| changed.contains(pair[0])));
+        });
+        swept.sort_unstable();
+    }
+
+    fn search_around(&self, collider: u32, swept: &[[u32; 2]], search: &mut Search) {
+        let Broad { trees, boxes, changed } = &self.broad;
+        let aabb = boxes[collider as usize];
+        // Of two colliders that both changed, the lower looks after their pair.
+        let mine = |other: u32| collider < other || !changed.contains(other);
+        search.visit += 1;
+        for (pair, other) in self.contacts.graph.edges(collider) {
+            search.marks[other as usize] = search.visit;
+            if !aabb.overlaps(boxes[other as usize]) && mine(other) {
+                search.lost.push(pair);
+            }
+        }
+        let mut consider = |other: u32| {
+            if search.marks[other as usize] != search.visit && mine(other) && self.may_collide([collider, other]) {
+                search.found.push([collider.min(other), collider.max(other)]);
+            }
+        };
+        if self.settings.broad_phase == BroadPhase::SweepAndPrune {
+            let first = swept.partition_point(|pair| pair[0] < collider);
+            return swept[first..].iter().take_while(|pair| pair[0] == collider).for_each(|pair| consider(pair[1]));
+        }
+        trees[1].overlapping(&aabb, &mut consider);
+        if self.bodies[self.colliders[collider].body].is_movable() {
+            trees[0].overlapping(&aabb, &mut consider);
+        }
+    }
+}

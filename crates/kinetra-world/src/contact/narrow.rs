@@ -1,0 +1,257 @@
+//! Bringing the patches of the watched pairs up to date.
+//!
+//! A pair is collided again only when its sides have moved enough against each other: by their distance if they
+//! are apart, and by a little play if they touch. The second is *contact recycling*, an idea of Erin Catto's Box3D.
+
+use std::ops::Range;
+
+use kinetra_collision::internal::{self as collision, Manifold, PairCache, part_surface};
+use kinetra_math::{Pose, Scalar, Vec3};
+
+use super::patch::PatchPoint;
+use super::{Patch, displacement};
+use crate::Number;
+use crate::collider::ColliderData;
+use crate::state::State;
+use crate::store::NONE;
+use crate::workers::Workers;
+
+/// Each thread takes this many pairs at a time, so that what it makes is still in its cache when it is stored.
+const PAIRS_AT_A_TIME: usize = 256;
+/// A patch goes on from an old one whose normal has at least this cosine to its own.
+const SAME_NORMAL: f64 = 0.9;
+/// Only points within this distance inherit the force of points that have gone (m).
+const HEIR_GAP: f64 = 0.002;
+/// A body this many times as heavy as its support, or as what it hits, is expected to press hard.
+const HEAVY_RATIO: f64 = 8.0;
+
+#[derive(Default)]
+pub(crate) struct Scratch<S> {
+    due: Vec<u32>,
+    pieces: Vec<Piece<S>>,
+    /// The pairs that gain a patch, and all their patches. They are stored last, in a fixed order.
+    gains: Vec<([u32; 2], u32, Range<usize>)>,
+    gained: Vec<NewPatch<S>>,
+}
+
+#[derive(Default)]
+struct Piece<S> {
+    collision: collision::Scratch<S>,
+    manifolds: Vec<Manifold<S>>,
+    /// The pairs that need nothing yet, and their slack.
+    kept: Vec<(u32, S)>,
+    collided: Vec<Collided<S>>,
+    patches: Vec<NewPatch<S>>,
+}
+
+struct Collided<S> {
+    pair: u32,
+    pose: Pose<S>,
+    allowance: S,
+    cache: PairCache<S>,
+    patches: Range<usize>,
+}
+
+#[derive(Clone, Copy)]
+struct NewPatch<S> {
+    patch: Patch<S>,
+    /// The patch that it replaces, or [`NONE`].
+    old: u32,
+    expected_load: S,
+}
+
+impl<S: Number> State<S> {
+    pub fn update_contacts(&mut self, scratch: &mut Scratch<S>, workers: Workers) {
+        let Scratch { due, pieces, gains, gained } = scratch;
+        due.clear();
+        let travel = &self.contacts.travel;
+        for watch in &mut self.contacts.watches {
+            watch.slack -= travel[watch.colliders[0] as usize] + travel[watch.colliders[1] as usize];
+            if watch.slack < S::ZERO {
+                due.push(watch.pair);
+            }
+        }
+
+        gains.clear();
+        gained.clear();
+        for due in due.chunks(if workers.0 == 1 { PAIRS_AT_A_TIME } else { 8 * PAIRS_AT_A_TIME * workers.0 }) {
+            let pieces = workers.collect(due.len(), 32, pieces, &|range, piece| {
+                piece.kept.clear();
+                piece.collided.clear();
+                piece.patches.clear();
+                due[range].iter().for_each(|&pair| self.examine(pair, piece));
+            });
+            for piece in pieces {
+                piece.kept.iter().for_each(|&(pair, slack)| self.set_slack(pair, slack));
+                for Collided { pair, pose, allowance, cache, patches } in piece.collided.drain(..) {
+                    let data = &mut self.contacts.pairs[pair];
+                    (data.pose, data.allowance, data.cache) = (pose, allowance, cache);
+                    let (colliders, patches) = (data.colliders, &piece.patches[patches]);
+                    self.set_slack(pair, allowance);
+                    if patches.iter().all(|new| new.old != NONE) {
+                        self.store_patches(pair, patches);
+                    } else {
+                        gains.push((colliders, pair, gained.len()..gained.len() + patches.len()));
+                        gained.extend(patches);
+                    }
+                }
+            }
+        }
+
+        gains.sort_unstable_by_key(|gain| gain.0);
+        for (_, pair, patches) in gains.drain(..) {
+            self.store_patches(pair, &gained[patches]);
+            self.wake_sides(pair);
+        }
+        if self.awake.len() + self.driven.len() < self.bodies.slots() as usize {
+            self.unwatch_idle(due);
+        }
+    }
+
+    #[inline]
+    fn set_slack(&mut self, pair: u32, slack: S) {
+        let place = self.contacts.pairs[pair].watch;
+        self.contacts.watches[place as usize].slack = slack;
+    }
+
+    /// An edit has a pair looked at once, even if both its sides are still.
+    fn unwatch_idle(&mut self, looked_at: &[u32]) {
+        for &pair in looked_at {
+            let data = &self.contacts.pairs[pair];
+            if data.first_patch == NONE && !self.is_lively(data.colliders[1]) && !self.is_lively(data.colliders[0]) {
+                self.contacts.unwatch(pair);
+            }
+        }
+    }
+
+    #[inline]
+    fn examine(&self, index: u32, piece: &mut Piece<S>) {
+        let pair = &self.contacts.pairs[index];
+        let (a, b) = (&self.colliders[pair.colliders[0]], &self.colliders[pair.colliders[1]]);
+        let pose = a.world_pose.inverse_mul(b.world_pose);
+        let slack =
+            pair.allowance - displacement(pair.pose, pose, if pair.first_patch == NONE { b.swing } else { b.radius });
+        if slack >= S::ZERO {
+            return piece.kept.push((index, slack));
+        }
+
+        let (mut cache, margin, first) = (pair.cache, self.tuning.contact_margin, piece.patches.len());
+        let Piece { collision: scratch, manifolds, patches, .. } = piece;
+        manifolds.clear();
+        let method = self.settings.convex_method;
+        let distance = collision::collide(&a.shape, &b.shape, &pose, margin, method, &mut cache, scratch, manifolds);
+        // The margin's outer half is a band in which a pair may or may not have a patch.
+        let mut allowance = distance.larger(margin) - margin * S::HALF;
+        for manifold in manifolds.iter() {
+            allowance = allowance.smaller(a.play).smaller(b.play);
+            let mut patch = self.patch_from(pair.colliders, [a, b], &pose, manifold);
+            let old = self.forerunner(index, &patch, &patches[first..]);
+            if old != NONE {
+                inherit_forces(&mut patch, &self.contacts.patches[old]);
+            }
+            patches.push(NewPatch { patch, old, expected_load: self.expected_load([a, b], manifold.normal) });
+        }
+        piece.collided.push(Collided { pair: index, pose, allowance, cache, patches: first..piece.patches.len() });
+    }
+
+    /// `pose` is the second collider's in the first's frame.
+    #[inline]
+    fn patch_from(
+        &self,
+        indices: [u32; 2],
+        [a, b]: [&ColliderData<S>; 2],
+        pose: &Pose<S>,
+        manifold: &Manifold<S>,
+    ) -> Patch<S> {
+        let first = part_surface(&a.shape, manifold.parts[0]).unwrap_or(&a.surface);
+        let second = part_surface(&b.shape, manifold.parts[1]).unwrap_or(&b.surface);
+        let material = match self.rules.explicit_surface(indices) {
+            Some(own) => own.combine(&collision::Surface { priority: i32::MIN, ..*own }),
+            None => first.combine(second),
+        };
+        let mut belt = Vec3::ZERO;
+        if first.surface_velocity != Vec3::ZERO || second.surface_velocity != Vec3::ZERO {
+            belt = b.world_pose.rotation * second.surface_velocity - a.world_pose.rotation * first.surface_velocity;
+        }
+        let mut patch = Patch::new(a.pose.rotation * manifold.normal, material, belt, manifold.parts);
+        let second_from_first = b.pose * pose.inverse();
+        for (index, point) in manifold.points.iter().enumerate().take(manifold.count as usize) {
+            // Across a gap each anchor is on its own surface, which gives a sphere its true lever.
+            let beyond = point.point + manifold.normal * point.separation;
+            let anchors = [a.pose * point.point, second_from_first * beyond];
+            patch.set_point(index, PatchPoint { anchors, gap: point.separation }, point.feature);
+        }
+        patch
+    }
+
+    /// The pair's old patch that is most like `patch` and that none of `earlier` replaces, or [`NONE`].
+    #[inline]
+    fn forerunner(&self, pair: u32, patch: &Patch<S>, earlier: &[NewPatch<S>]) -> u32 {
+        let (mut best, mut best_likeness) = (NONE, -S::TWO);
+        for index in self.contacts.patches_of(pair) {
+            let old = &self.contacts.patches[index];
+            let likeness = old.normal().dot(patch.normal()) + if old.parts == patch.parts { S::HALF } else { S::ZERO };
+            if likeness > best_likeness && earlier.iter().all(|new| new.old != index) {
+                (best, best_likeness) = (index, likeness);
+            }
+        }
+        best
+    }
+
+    /// A heavy body needs its substeps from the first touch, or it sinks into a light one before any load is seen.
+    #[inline]
+    fn expected_load(&self, [a, b]: [&ColliderData<S>; 2], normal: Vec3<S>) -> S {
+        let (first, second) = (&self.bodies[a.body], &self.bodies[b.body]);
+        let (heavy, light, sign) =
+            if first.mass.mass > second.mass.mass { (first, second, S::ONE) } else { (second, first, -S::ONE) };
+        if heavy.mass.mass < light.mass.mass * S::from_f64(HEAVY_RATIO) || first.node == NONE || light.is_in_tree() {
+            return S::ZERO;
+        }
+        let towards_light = a.world_pose.rotation * normal * sign;
+        let acceleration = self.tuning.gravity * heavy.gravity_scale + heavy.velocity.linear / self.clock.dt;
+        let ratio = heavy.mass.mass * light.mass.mass.inverse_or_zero();
+        acceleration.dot(towards_light).larger(S::ZERO) * ratio.smaller(S::from_int(10_000))
+    }
+
+    /// Makes `patches` the pair's, in that order.
+    fn store_patches(&mut self, pair: u32, patches: &[NewPatch<S>]) {
+        let mut old = self.contacts.pairs[pair].first_patch;
+        while old != NONE {
+            if patches.iter().all(|new| new.old != old) {
+                self.contacts.free_patch(old);
+            }
+            old = self.contacts.ties[old as usize].next;
+        }
+        let mut next = NONE;
+        for NewPatch { patch, old, expected_load } in patches.iter().rev() {
+            let index = if *old == NONE { self.start_patch(pair, patch) } else { *old };
+            self.contacts.patches[index] = *patch;
+            let tie = &mut self.contacts.ties[index as usize];
+            (tie.next, tie.point_count, tie.expected_load) = (next, patch.point_count() as u8, *expected_load);
+            tie.restless = patch.surface_velocity != Vec3::ZERO;
+            next = index;
+        }
+        self.contacts.pairs[pair].first_patch = next;
+    }
+}
+
+/// Carries the forces of an old patch over to a new one, as its warm start.
+#[inline]
+fn inherit_forces<S: Scalar>(patch: &mut Patch<S>, old: &Patch<S>) {
+    if patch.normal().dot(old.normal()) < S::from_f64(SAME_NORMAL) {
+        return;
+    }
+    let (mut left, mut heirs, mut heir_count) = (old.forces.last, [false; 4], 0);
+    patch.forces = super::PatchForces { last: [S::ZERO; 4], mean: [S::ZERO; 4], ..old.forces };
+    for (index, heir) in heirs.iter_mut().enumerate().take(patch.point_count()) {
+        match old.features[..old.point_count()].iter().position(|&feature| feature == patch.features[index]) {
+            Some(same) => patch.forces.last[index] = std::mem::take(&mut left[same]),
+            None => *heir = patch.point(index).gap < S::from_f64(HEIR_GAP),
+        }
+        heir_count += i32::from(*heir);
+    }
+    if heir_count > 0 {
+        let share = ((left[0] + left[1]) + (left[2] + left[3])) / S::from_int(heir_count);
+        (0..4).filter(|&index| heirs[index]).for_each(|index| patch.forces.last[index] = share);
+    }
+}

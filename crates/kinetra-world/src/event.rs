@@ -1,0 +1,93 @@
+//! What happened during a step.
+
+use kinetra_math::Vec3;
+
+use crate::state::State;
+use crate::{BodyHandle, ColliderHandle, Number};
+
+/// A collider and its body, as events and queries name them. It stays readable after either is removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct Party {
+    /// The collider.
+    pub collider: ColliderHandle,
+    /// The body that it is on.
+    pub body: BodyHandle,
+    /// The collider's user data.
+    pub collider_data: u64,
+    /// The body's user data.
+    pub body_data: u64,
+}
+
+/// A collision at [`Settings::least_impact_speed`](crate::Settings::least_impact_speed) or more.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Impact<S> {
+    /// Who collided.
+    pub parties: [Party; 2],
+    /// Where, in the world (m).
+    pub point: Vec3<S>,
+    /// The unit normal, from the first to the second.
+    pub normal: Vec3<S>,
+    /// The speed of approach along the normal (m/s).
+    pub speed: S,
+    /// The impulse along the normal during the step (N·s).
+    pub impulse: S,
+}
+
+/// Something that happened in a step, or through an edit before it.
+///
+/// A step's events are in the order of these variants, and then of their handles.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event<S> {
+    /// A body woke. Each link of an articulation is reported.
+    Woke(BodyHandle),
+    /// Two colliders stopped touching, or one of them was removed.
+    ContactEnded([Party; 2]),
+    /// Two colliders began to touch.
+    ContactBegan([Party; 2]),
+    /// Two colliders hit each other.
+    Impact(Impact<S>),
+    /// A body's state stopped being finite. It is disabled, at its last finite pose.
+    Frozen(BodyHandle),
+    /// A body fell asleep.
+    Slept(BodyHandle),
+}
+
+impl<S> Event<S> {
+    fn order(&self) -> (u8, u64, u64) {
+        let pair = |rank, [a, b]: &[Party; 2]| (rank, a.collider.to_bits(), b.collider.to_bits());
+        match self {
+            Self::Woke(body) => (0, body.to_bits(), 0),
+            Self::ContactEnded(parties) => pair(1, parties),
+            Self::ContactBegan(parties) => pair(2, parties),
+            Self::Impact(impact) => pair(3, &impact.parties),
+            Self::Frozen(body) => (8, body.to_bits(), 0),
+            Self::Slept(body) => (9, body.to_bits(), 0),
+        }
+    }
+}
+
+impl<S: Number> State<S> {
+    pub fn body_handle(&self, body: u32) -> BodyHandle {
+        BodyHandle(self.bodies.key(body))
+    }
+
+    pub fn party(&self, collider: u32) -> Party {
+        let data = &self.colliders[collider];
+        Party {
+            collider: ColliderHandle(self.colliders.key(collider)),
+            body: self.body_handle(data.body),
+            collider_data: data.user_data,
+            body_data: self.bodies[data.body].user_data,
+        }
+    }
+
+    /// Moves the events so far to `published`, in their promised order.
+    pub fn publish_events(&mut self, published: &mut Vec<Event<S>>) {
+        self.events.sort_unstable_by_key(Event::order);
+        published.clear();
+        published.append(&mut self.events);
+    }
+}

@@ -1,0 +1,118 @@
+//! The articulations of a group.
+//!
+//! Each substep redoes a tree's forward dynamics, whose factors whiten its velocity and its rows. Those rows share
+//! velocities, so they are solved one after another, once the rigid bodies' colours are done.
+
+use kinetra_dynamics::internal::integrate;
+
+use super::group::{Group, LentTree, Pace, Rigid};
+use super::link_contacts::LinkContact;
+use super::patch::ROWS;
+use super::softness::Pass;
+use super::sparse::Blocks;
+use super::tree_rows::TreeRows;
+use crate::Number;
+use crate::state::State;
+
+#[derive(Default)]
+pub(super) struct Articulated<S> {
+    /// By tree, its first index among the group's velocities.
+    offsets: Vec<usize>,
+    /// The velocities before any row acted, as far as they belong to trees.
+    unconstrained: Vec<S>,
+    change: Vec<S>,
+    qvel: Vec<S>,
+    blocks: Blocks<S>,
+    own_rows: TreeRows<S>,
+    contacts: Vec<LinkContact<S>>,
+}
+
+impl<S: Number> Articulated<S> {
+    pub fn start(&mut self, pace: &Pace<S>, state: &State<S>, group: &mut Group<S>, rigid: &mut Rigid<S>) {
+        let mut end = 8 * rigid.velocities.len();
+        self.offsets.clear();
+        for LentTree { tree, .. } in &mut group.trees {
+            tree.begin_step(&state.bodies, pace.gravity);
+            self.offsets.push(end);
+            end += tree.qvel.len();
+        }
+        rigid.velocities.resize(end.div_ceil(8), [S::ZERO; 8]);
+        self.unconstrained.resize(end - self.offsets.first().unwrap_or(&end), S::ZERO);
+
+        self.blocks.clear();
+        self.contacts.clear();
+        for edge in &group.link_contacts {
+            let (block, sides) = self.blocks.add(edge, ROWS, state, (&group.trees, &self.offsets), rigid);
+            self.contacts.push(LinkContact::new(&state.contacts.patches[edge.id], block, sides, pace));
+        }
+    }
+
+    pub fn begin_substep(&mut self, pace: &Pace<S>, trees: &mut [LentTree<S>], rigid: &mut Rigid<S>) {
+        let velocities = rigid.velocities.as_flattened_mut();
+        if !pace.first_substep {
+            self.contacts.iter().for_each(|contact| contact.withdraw(&mut self.blocks, velocities));
+        }
+        self.own_rows.clear();
+        for (slot, (LentTree { tree, singular, .. }, &offset)) in trees.iter_mut().zip(&self.offsets).enumerate() {
+            *singular |= !tree.accelerate(pace.gravity, pace.substep.length);
+            let whitened = &mut velocities[offset..][..tree.qvel.len()];
+            tree.workspace.whiten(&tree.qvel, whitened);
+            self.unconstrained[offset - self.offsets[0]..][..whitened.len()].copy_from_slice(whitened);
+            self.own_rows.add_tree(tree, slot, offset, pace.substep.length);
+        }
+        self.own_rows.warm_start(velocities);
+        self.contacts.iter_mut().for_each(|contact| contact.linearise(&mut self.blocks, trees, velocities));
+    }
+
+    pub fn sweep(&mut self, pass: Pass, pace: &Pace<S>, trees: &[LentTree<S>], rigid: &mut Rigid<S>) {
+        let velocities = rigid.velocities.as_flattened_mut();
+        self.own_rows.solve(pass, &pace.substep, trees, velocities);
+        self.contacts.iter_mut().for_each(|contact| contact.solve(&mut self.blocks, velocities, pass, pace));
+    }
+
+    /// Leaves a tree's velocity, with what the rows have done so far, in `self.qvel`.
+    fn unwhiten(&mut self, slot: usize, LentTree { tree, .. }: &mut LentTree<S>, velocities: &[S]) {
+        let (offset, count) = (self.offsets[slot], tree.qvel.len());
+        let before = &self.unconstrained[offset - self.offsets[0]..];
+        self.change.clear();
+        self.change.extend(velocities[offset..][..count].iter().zip(before).map(|(&now, &before)| now - before));
+        self.qvel.clone_from(&tree.qvel);
+        if self.change.iter().any(|&change| change != S::ZERO) {
+            tree.workspace.add_unwhitened(&self.change, &mut self.qvel);
+        }
+    }
+
+    /// Moves the joints, and the gaps with them.
+    pub fn advance(&mut self, pace: &Pace<S>, trees: &mut [LentTree<S>], rigid: &mut Rigid<S>) {
+        let (velocities, substep) = (rigid.velocities.as_flattened_mut(), pace.substep.length);
+        for (slot, lent) in trees.iter_mut().enumerate() {
+            self.unwhiten(slot, lent, velocities);
+            integrate(&lent.tree.model, &mut lent.tree.qpos, &self.qvel, substep);
+        }
+        self.own_rows.advance(velocities, substep);
+        self.contacts.iter_mut().for_each(|contact| contact.advance(&mut self.blocks, velocities, substep));
+    }
+
+    pub fn bounce(&mut self, pace: &Pace<S>, rigid: &mut Rigid<S>) {
+        let velocities = rigid.velocities.as_flattened_mut();
+        self.contacts.iter_mut().for_each(|contact| contact.bounce(&mut self.blocks, velocities, pace));
+    }
+
+    pub fn end_substep(&mut self, pace: &Pace<S>, trees: &mut [LentTree<S>], rigid: &Rigid<S>) {
+        for (slot, lent) in trees.iter_mut().enumerate() {
+            self.unwhiten(slot, lent, rigid.velocities.as_flattened());
+            let tree = &mut *lent.tree;
+            tree.qvel.copy_from_slice(&self.qvel);
+            tree.end_substep(pace.substep.rate);
+            tree.workspace.update_positions(&tree.qpos);
+        }
+        self.own_rows.store_forces(trees, pace.substep.rate);
+    }
+
+    pub fn finish(&self, pace: &Pace<S>, group: &mut Group<S>) {
+        group.trees.iter_mut().for_each(|LentTree { tree, .. }| tree.workspace.update_velocities(&tree.qvel));
+        let forces = &mut group.forces[group.contacts.len()..];
+        forces.iter_mut().zip(&self.contacts).for_each(|(forces, contact)| *forces = contact.forces(pace));
+        group.residual = self.own_rows.residual.larger(group.residual);
+    }
+}

@@ -1,0 +1,147 @@
+//! How many substeps each island takes, which group solves it, and in what order.
+//!
+//! None of these depends on another island, so grouping never changes a result.
+
+use kinetra_math::Scalar;
+
+use super::group::{Group, LentTree};
+use super::islands::{Island, Islands};
+use super::softness::sag;
+use crate::state::State;
+use crate::store::{COLOURS, LINKED, NONE};
+use crate::{BodyKind, Number};
+
+/// A group takes no more islands once it has this many bodies and constraints. It then about fills an L2 cache.
+const GROUP_SIZE: u32 = 900;
+/// What an articulation counts as, for that.
+const TREE_SIZE: u32 = 100;
+
+/// An island is hard once a constraint would give by the first distance, and stays so down to the second (m).
+const HARD_SAG: [f64; 2] = [0.0025, 0.0015];
+/// It then doubles its substeps until nothing gives by the first distance, and halves them below the second (m).
+const WANTED_SAG: [f64; 2] = [0.001, 0.0006];
+/// The same two bounds for the phase that an articulation's fastest motion covers in a substep (rad).
+const WANTED_PHASE: [f64; 2] = [1.0, 0.7];
+/// The most constraints times substeps that an island may spend on sagging less, and on staying stable.
+const SAG_BUDGET: u64 = 2048;
+const STABILITY_BUDGET: u64 = 32768;
+
+/// A patch or a constraint, as a group sees it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Edge {
+    pub id: u32,
+    pub bodies: [u32; 2],
+    /// For a rigid body its row, which is 0 if it does not move. For a link, its tree's index in the group.
+    pub rows: [u32; 2],
+    pub colour: u8,
+    /// Edges of one class have the same rows.
+    pub class: u64,
+}
+
+/// How often an island doubles its substeps.
+fn level<S: Number>(island: &Island<S>, state: &State<S>) -> u8 {
+    let (strain, settings) = (island.strain, &state.settings);
+    let substep = state.clock.steady_dt / S::from_int(settings.substeps as i32);
+    let bound = |bounds: [f64; 2], level: u8| S::from_f64(bounds[usize::from(level < strain.level)]);
+    let climb = |mut excess: S, factor: S, bounds, budget| {
+        let affordable = |substeps: u32| {
+            substeps <= settings.max_substeps && u64::from(substeps) * u64::from(island.edges) <= budget
+        };
+        let mut level = 0;
+        while excess > bound(bounds, level) && affordable(settings.substeps << (level + 1)) {
+            (excess, level) = (excess * factor, level + 1);
+        }
+        level
+    };
+    let sag = sag(strain.load, substep);
+    let for_sag = if sag > bound(HARD_SAG, 0) { climb(sag, S::from_f64(0.25), WANTED_SAG, SAG_BUDGET) } else { 0 };
+    for_sag.max(climb(strain.frequency * substep, S::HALF, WANTED_PHASE, STABILITY_BUDGET))
+}
+
+/// Shares the islands out among `groups`, and returns how many of those it used.
+pub(super) fn fill_groups<S: Number>(
+    islands: &mut Islands<S>,
+    state: &mut State<S>,
+    groups: &mut Vec<Group<S>>,
+) -> usize {
+    // By level, the group that is being filled and its size.
+    let (mut open, mut count) = ([(0, GROUP_SIZE); 11], 0);
+    let mut placed = 0;
+    for &(node, index) in &islands.nodes {
+        if index < placed {
+            continue;
+        }
+        placed += 1;
+        let island = &mut islands.islands[index as usize];
+        let level = level(island, state);
+        let (group, size) = &mut open[usize::from(level)];
+        if *size >= GROUP_SIZE {
+            if count == groups.len() {
+                groups.push(Group::default());
+            }
+            groups[count].reset(level);
+            (*group, *size, count) = (count as u32, 0, count + 1);
+        }
+        *size += island.edges + island.node_count + if state.bodies[node].is_in_tree() { TREE_SIZE } else { 0 };
+        island.group = *group;
+    }
+
+    let Islands { nodes, islands, contacts, seats, .. } = islands;
+    seats.clear();
+    seats.extend(nodes.iter().map(|&(node, island)| {
+        let (index, body) = (islands[island as usize].group, &state.bodies[node]);
+        let group = &mut groups[index as usize];
+        if body.kind == BodyKind::Dynamic {
+            group.bodies.push(node);
+            return (index, group.bodies.len() as u32);
+        }
+        group.trees.push(LentTree { tree: state.trees.lend(body.tree), node, singular: false, load: S::ZERO });
+        (index, group.trees.len() as u32 - 1)
+    }));
+    for edge in contacts {
+        let group = &mut groups[seat(edge, seats)];
+        if edge.colour == LINKED { &mut group.link_contacts } else { &mut group.contacts }.push(*edge);
+    }
+    count
+}
+
+/// Turns an edge's places into rows, and returns its group.
+#[inline]
+fn seat(edge: &mut Edge, seats: &[(u32, u32)]) -> usize {
+    let group = seats[edge.rows[0].min(edge.rows[1]) as usize].0;
+    edge.rows = edge.rows.map(|place| if place == NONE { 0 } else { seats[place as usize].1 });
+    group as usize
+}
+
+/// Sorts edges by colour, and within one by `rank`, which is below 4. Those without a colour go by `key`.
+pub(super) fn sort_by_colour<K: Ord>(
+    edges: &mut [Edge],
+    spare: &mut Vec<Edge>,
+    rank: impl Fn(&Edge) -> u64,
+    key: impl Fn(&Edge) -> K,
+) {
+    const LAST: usize = 4 * COLOURS as usize;
+    let bucket = |edge: &Edge| (4 * usize::from(edge.colour) + rank(edge) as usize).min(LAST);
+    if edges.len() < 32 {
+        edges.sort_unstable_by_key(bucket);
+    } else {
+        let mut starts = [0u32; LAST + 2];
+        edges.iter().for_each(|edge| starts[bucket(edge) + 1] += 1);
+        (1..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
+        spare.resize(edges.len(), Edge::default());
+        for edge in edges.iter() {
+            let start = &mut starts[bucket(edge)];
+            spare[*start as usize] = *edge;
+            *start += 1;
+        }
+        edges.copy_from_slice(spare);
+    }
+    let coloured = edges.partition_point(|edge| edge.colour < COLOURS);
+    edges[coloured..].sort_unstable_by_key(key);
+}
+
+/// An order of patches that depends on nothing but their own colliders.
+pub(super) fn patch_key<S: Scalar>(state: &State<S>, edge: &Edge) -> ([u32; 2], Option<usize>) {
+    let pair = state.contacts.ties[edge.id as usize].pair;
+    (state.contacts.pairs[pair].colliders, state.contacts.patches_of(pair).position(|patch| patch == edge.id))
+}

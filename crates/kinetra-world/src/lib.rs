@@ -1,0 +1,37 @@
+//! A world of bodies and articulations, and the step that moves them.
+//!
+//! This crate is internal to `kinetra` and promises no stable API.
+
+mod body;
+mod broad;
+mod clock;
+mod collider;
+mod contact;
+mod error;
+mod event;
+mod handle;
+mod hash;
+mod impulse;
+mod number;
+mod rules;
+mod settings;
+mod sleep;
+mod spawn;
+mod state;
+mod step;
+mod store;
+mod tree;
+mod workers;
+mod world;
+
+pub use body::{BodyKind, BodyMut, BodyRef};
+pub use collider::{ColliderMut, ColliderRef};
+pub use contact::{Contact, ContactPoint};
+pub use error::WorldError;
+pub use event::{Event, Impact, Party};
+pub use handle::{BodyHandle, ColliderHandle, SpawnHandle};
+pub use number::Number;
+pub use settings::{BroadPhase, Settings};
+pub use spawn::{FrameRef, SpawnMut, SpawnRef};
+pub use step::StepReport;
+pub use world::World;

@@ -1,0 +1,117 @@
+//! Which colliders may touch.
+
+use kinetra_collision::internal::Surface;
+
+use crate::error::applicable;
+use crate::state::State;
+use crate::store::{Adjacency, Arena, NONE};
+use crate::{BodyHandle, Number, World, WorldError};
+
+/// A link's relatives, as far as they keep it from colliding. Each is the index of a body.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Family {
+    /// The topmost link that it is welded to.
+    pub weld: u32,
+    /// The `weld` of the moving link that its own `weld` hangs from, if those two do not collide.
+    pub parent: u32,
+    /// Its root, if no two links of its tree collide.
+    pub shy_root: u32,
+}
+
+impl Family {
+    pub const NONE: Self = Self { weld: NONE, parent: NONE, shy_root: NONE };
+
+    fn excludes(self, other: Self) -> bool {
+        let same = |a: u32, b: u32| a == b && a != NONE;
+        same(self.weld, other.weld)
+            || same(self.parent, other.weld)
+            || same(self.weld, other.parent)
+            || same(self.shy_root, other.shy_root)
+    }
+}
+
+/// Exceptions to the filters.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Rules<S> {
+    /// Pairs of bodies that never collide.
+    exclusions: Arena<()>,
+    excluded: Adjacency,
+    /// Pairs of colliders that always do, with a surface of their own.
+    explicit_surfaces: Arena<Surface<S>>,
+    explicit: Adjacency,
+}
+
+fn edge_between(graph: &Adjacency, [a, b]: [u32; 2]) -> Option<u32> {
+    // Walking both lists in step ends with the shorter, and either has the edge.
+    let mut both = graph.edges(a).zip(graph.edges(b));
+    both.find_map(|((at_a, from_a), (at_b, from_b))| (from_a == b).then_some(at_a).or((from_b == a).then_some(at_b)))
+}
+
+impl<S> Rules<S> {
+    pub fn set_excluded(&mut self, bodies: [u32; 2], excluded: bool) {
+        match (edge_between(&self.excluded, bodies), excluded) {
+            (None, true) => self.excluded.link(self.exclusions.insert(()), bodies),
+            (Some(edge), false) => {
+                self.excluded.unlink(edge);
+                self.exclusions.remove(edge);
+            }
+            _ => {}
+        }
+    }
+
+    pub fn add_explicit_pair(&mut self, colliders: [u32; 2], surface: Surface<S>) {
+        self.explicit.link(self.explicit_surfaces.insert(surface), colliders);
+    }
+
+    #[inline]
+    pub fn explicit_surface(&self, colliders: [u32; 2]) -> Option<&Surface<S>> {
+        edge_between(&self.explicit, colliders).map(|edge| &self.explicit_surfaces[edge])
+    }
+
+    pub fn forget_body(&mut self, body: u32) {
+        while let Some((edge, _)) = self.excluded.cursor(body).next(&self.excluded) {
+            self.excluded.unlink(edge);
+            self.exclusions.remove(edge);
+        }
+    }
+
+    pub fn forget_collider(&mut self, collider: u32) {
+        while let Some((edge, _)) = self.explicit.cursor(collider).next(&self.explicit) {
+            self.explicit.unlink(edge);
+            self.explicit_surfaces.remove(edge);
+        }
+    }
+}
+
+impl<S: Number> State<S> {
+    /// Whether filters, kinship and exclusions let two colliders meet, whatever their kinds.
+    pub fn may_meet(&self, colliders: [u32; 2]) -> bool {
+        let [a, b] = colliders.map(|collider| &self.colliders[collider]);
+        let bodies = [a.body, b.body];
+        a.body != b.body
+            && (self.rules.explicit_surface(colliders).is_some()
+                || a.filter.collides_with(b.filter)
+                    && !self.bodies[a.body].family.excludes(self.bodies[b.body].family)
+                    && edge_between(&self.rules.excluded, bodies).is_none())
+    }
+
+    /// Whether two colliders push each other when they meet.
+    pub fn may_collide(&self, colliders: [u32; 2]) -> bool {
+        let [a, b] = colliders.map(|collider| &self.colliders[collider]);
+        self.settings.contacts
+            && !(a.trigger || b.trigger)
+            && (self.bodies[a.body].is_movable() || self.bodies[b.body].is_movable())
+            && self.may_meet(colliders)
+    }
+}
+
+impl<S: Number> World<S> {
+    /// Stops two bodies from colliding with each other, or lets them again.
+    pub fn set_excluded(&mut self, first: BodyHandle, second: BodyHandle, excluded: bool) -> Result<(), WorldError> {
+        let bodies = [first.find(&self.state.bodies)?, second.find(&self.state.bodies)?];
+        applicable(first != second, "a body never collides with itself", "give two different bodies")?;
+        self.state.rules.set_excluded(bodies, excluded);
+        self.state.refilter_between(bodies);
+        Ok(())
+    }
+}

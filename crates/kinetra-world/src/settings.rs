@@ -1,0 +1,155 @@
+//! How a world is simulated.
+
+use kinetra_collision::ConvexMethod;
+use kinetra_math::{InstructionSet, Scalar, Vec3};
+use kinetra_scene::{LockedAxes, Options};
+
+use crate::error::{Checked, finite_vector, not_negative, positive, require};
+
+/// How nearby colliders are found. Both ways find the same pairs, so the choice changes no result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum BroadPhase {
+    /// A tree of bounding boxes. Its cost follows what moves.
+    #[default]
+    Bvh,
+    /// Sorting all bounding boxes. Its cost follows everything, asleep or not.
+    SweepAndPrune,
+}
+
+/// The settings of a world. The defaults suit bodies of 0.1 to 10 m at 60 steps a second or more.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The acceleration of free fall (m/s²). Default: 9.81 along −z.
+    pub gravity: Vec3<f64>,
+    /// How many substeps an easy island takes in each step. Default 4.
+    pub substeps: u32,
+    /// A hard island doubles its substeps, up to this many. Default 64.
+    pub max_substeps: u32,
+    /// Sweeps over the constraints in each half of a substep. More substeps are usually the better buy. Default 1.
+    pub iterations: u32,
+    /// Whether anything collides. Default true.
+    pub contacts: bool,
+    /// Surfaces this close are given a contact, which acts only if they meet (m). Default 0.02.
+    pub contact_margin: f64,
+    /// The highest speed at which an overlap is undone (m/s). Default 3.
+    pub max_push_speed: f64,
+    /// Slower collisions do not bounce (m/s). Default 0.5.
+    pub least_bounce_speed: f64,
+    /// Slower collisions raise no [`Event::Impact`](crate::Event::Impact) (m/s). Default 1.
+    pub least_impact_speed: f64,
+    /// Whether islands at rest fall asleep. Default true.
+    pub sleep: bool,
+    /// A body is at rest while no point of it is faster than this (m/s). Default 0.02.
+    pub sleep_speed: f64,
+    /// How long an island must be at rest to fall asleep (s). Default 0.5.
+    pub sleep_time: f64,
+    /// Axes that are locked for every rigid body, as for a planar game. Default: none.
+    pub locked_axes: LockedAxes,
+    /// How nearby colliders are found.
+    pub broad_phase: BroadPhase,
+    /// How convex shapes are collided.
+    pub convex_method: ConvexMethod,
+    /// How many threads a step may use. It changes no result. Default 1.
+    pub threads: usize,
+    /// The widest SIMD instructions to use. It changes no result. Default: the processor's widest.
+    pub instruction_set: InstructionSet,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            gravity: Vec3::new(0.0, 0.0, -9.81),
+            substeps: 4,
+            max_substeps: 64,
+            iterations: 1,
+            contacts: true,
+            contact_margin: 0.02,
+            max_push_speed: 3.0,
+            least_bounce_speed: 0.5,
+            least_impact_speed: 1.0,
+            sleep: true,
+            sleep_speed: 0.02,
+            sleep_time: 0.5,
+            locked_axes: LockedAxes::NONE,
+            broad_phase: BroadPhase::default(),
+            convex_method: ConvexMethod::default(),
+            threads: 1,
+            instruction_set: InstructionSet::default(),
+        }
+    }
+}
+
+macro_rules! setters {
+    ($($method:ident $field:ident: $type:ty),* $(,)?) => {$(
+        #[doc = concat!("With this [`", stringify!($field), "`](Self::", stringify!($field), ").")]
+        #[must_use]
+        pub fn $method(self, $field: $type) -> Self {
+            Self { $field, ..self }
+        }
+    )*};
+}
+
+impl Settings {
+    setters!(
+        with_substeps substeps: u32,
+        with_max_substeps max_substeps: u32,
+        with_iterations iterations: u32,
+        with_contacts contacts: bool,
+        with_sleep sleep: bool,
+        with_locked_axes locked_axes: LockedAxes,
+        with_broad_phase broad_phase: BroadPhase,
+        with_convex_method convex_method: ConvexMethod,
+        with_threads threads: usize,
+        with_instruction_set instruction_set: InstructionSet,
+    );
+
+    /// With this [`gravity`](Self::gravity).
+    #[must_use]
+    pub fn with_gravity(self, gravity: impl Into<Vec3<f64>>) -> Self {
+        Self { gravity: gravity.into(), ..self }
+    }
+}
+
+/// The defaults, with what a scene asks for.
+impl From<&Options> for Settings {
+    fn from(options: &Options) -> Self {
+        Self::default().with_gravity(options.gravity).with_contacts(options.contacts)
+    }
+}
+
+/// The numbers of [`Settings`], checked and in the world's number type.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tuning<S> {
+    pub gravity: Vec3<S>,
+    pub contact_margin: S,
+    pub max_push_speed: S,
+    pub least_bounce_speed: S,
+    pub least_impact_speed: S,
+    pub sleep_speed: S,
+    pub sleep_time: S,
+}
+
+impl<S: Scalar> Tuning<S> {
+    pub fn new(settings: &Settings) -> Checked<Self> {
+        let counts = [
+            ("substeps", settings.substeps as usize),
+            ("max_substeps", settings.max_substeps as usize),
+            ("iterations", settings.iterations as usize),
+            ("threads", settings.threads),
+        ];
+        for (what, count) in counts {
+            require((1..=1024).contains(&count), what, "from 1 to 1024")?;
+        }
+        Ok(Self {
+            gravity: finite_vector("gravity", settings.gravity.cast())?,
+            contact_margin: positive("contact_margin", settings.contact_margin.cast())?,
+            max_push_speed: positive("max_push_speed", settings.max_push_speed.cast())?,
+            least_bounce_speed: not_negative("least_bounce_speed", settings.least_bounce_speed.cast())?,
+            least_impact_speed: not_negative("least_impact_speed", settings.least_impact_speed.cast())?,
+            sleep_speed: not_negative("sleep_speed", settings.sleep_speed.cast())?,
+            sleep_time: not_negative("sleep_time", settings.sleep_time.cast())?,
+        })
+    }
+}

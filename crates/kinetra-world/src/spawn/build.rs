@@ -1,0 +1,201 @@
+//! Spawning, in two parts: all that can fail, and then all that changes the world.
+
+use std::sync::Arc;
+
+use kinetra_collision::internal::{ShapeConverter, Surface};
+use kinetra_math::Pose;
+use kinetra_scene::Scene;
+use kinetra_scene::internal::Resolved;
+
+use super::{Home, Layout, NamedFrame, NamedJoint, Spawn};
+use crate::body::NewBody;
+use crate::error::{Checked, applicable, finite};
+use crate::rules::Family;
+use crate::state::State;
+use crate::store::NONE;
+use crate::tree::{Tree, TreeParts};
+use crate::{BodyKind, ColliderHandle, Number};
+
+pub(super) struct Plan<'a, S> {
+    scene: Resolved<'a>,
+    /// By the scene's body.
+    bodies: Vec<NewBody<S>>,
+    /// By the scene's body: which one it is simulated as, and its pose in that. What is welded to a kinematic body
+    /// becomes part of it.
+    hosts: Vec<(usize, Pose<f64>)>,
+    trees: Vec<(TreeParts, Tree<S>)>,
+    pair_surfaces: Vec<Surface<S>>,
+    controls: Vec<S>,
+}
+
+/// Gathers the scene's trees into articulations. Lone free bodies and trees without joints are in none.
+fn articulations(scene: &Resolved) -> Vec<TreeParts> {
+    let tree_of = |joint: usize| scene.bodies[scene.joints[joint].body].tree;
+    let mut leaders: Vec<usize> = (0..scene.trees.len()).collect();
+    let leader = |leaders: &[usize], mut tree: usize| {
+        while leaders[tree] != tree {
+            tree = leaders[tree];
+        }
+        tree
+    };
+    for coupling in &scene.couplings {
+        let ends = [coupling.follower, coupling.leader.unwrap_or(coupling.follower)];
+        let [a, b] = ends.map(|joint| leader(&leaders, tree_of(joint)));
+        leaders[a.max(b)] = a.min(b);
+    }
+    let mut parts: Vec<TreeParts> = scene.trees.iter().map(|_| TreeParts::default()).collect();
+    for (index, tree) in scene.trees.iter().enumerate() {
+        leaders[index] = leaders[leaders[index]];
+        let lone =
+            tree.bodies.len() == 1 && BodyKind::of_lone(scene.bodies[tree.bodies.start].body) == BodyKind::Dynamic;
+        if !lone && !tree.joints.is_empty() {
+            parts[leaders[index]].trees.push(index);
+        }
+    }
+    for (index, actuator) in scene.actuators.iter().enumerate() {
+        actuator.joint.into_iter().for_each(|joint| parts[leaders[tree_of(joint)]].actuators.push(index));
+    }
+    for (index, coupling) in scene.couplings.iter().enumerate() {
+        parts[leaders[tree_of(coupling.follower)]].couplings.push(index);
+    }
+    parts.retain(|parts| !parts.trees.is_empty());
+    parts.iter_mut().for_each(|parts| parts.actuators.sort_by_key(|&actuator| scene.actuators[actuator].joint));
+    parts
+}
+
+impl<'a, S: Number> Plan<'a, S> {
+    pub fn new(scene: &'a Scene) -> Checked<Self> {
+        let scene = Resolved::new(scene)?;
+        let (mut bodies, mut hosts, mut poses) =
+            (Vec::<NewBody<S>>::new(), Vec::<(usize, Pose<f64>)>::new(), Vec::new());
+        let mut shapes = ShapeConverter::default();
+        for (index, it) in scene.bodies.iter().enumerate() {
+            let tree = &scene.trees[it.tree];
+            let carried = it.parent.filter(|_| scene.bodies[tree.bodies.start].body.kinematic);
+            let remedy = "give the robot a free base, and join that to the kinematic body by a fixed constraint";
+            let jointed_to_kinematic =
+                applicable(carried.is_none() || !it.jointed, "it hangs by a joint from a kinematic body", remedy);
+            jointed_to_kinematic.map_err(|error| error.within("body", &it.body.name))?;
+            let kind = if it.jointed && tree.bodies.len() > 1 { BodyKind::Link } else { BodyKind::of_lone(it.body) };
+            poses.push(it.parent.map_or(it.pose, |parent| poses[parent] * it.pose));
+            hosts.push(carried.map_or((index, Pose::IDENTITY), |parent| (hosts[parent].0, hosts[parent].1 * it.pose)));
+            let mut body = NewBody::new(it.body, kind, poses[index], it.mass_properties, &mut shapes)?;
+            if carried.is_some() {
+                body.colliders.iter_mut().for_each(|collider| collider.pose = hosts[index].1.cast() * collider.pose);
+                bodies[hosts[index].0].colliders.append(&mut body.colliders);
+            }
+            bodies.push(body);
+        }
+        let trees = articulations(&scene).into_iter().map(|parts| Tree::new(&scene, &parts).map(|tree| (parts, tree)));
+        let pair_surfaces = scene.pairs.iter().map(|it| Surface::new(&it.pair.material));
+        let controls = scene.initial.ctrl.iter().map(|&control| finite("a control", S::from_f64(control)));
+        Ok(Self {
+            bodies,
+            hosts,
+            trees: trees.collect::<Checked<_>>()?,
+            pair_surfaces: pair_surfaces.collect::<Result<_, _>>()?,
+            controls: controls.collect::<Checked<_>>()?,
+            scene,
+        })
+    }
+
+    /// Returns the index of the new spawn.
+    pub fn carry_out(self, state: &mut State<S>) -> u32 {
+        let Self { scene, bodies, hosts, trees, pair_surfaces, controls } = self;
+        let spawn = state.spawns.insert(Spawn::default());
+        let (mut indices, mut colliders) = (Vec::<u32>::new(), Vec::new());
+        for (index, mut body) in bodies.into_iter().enumerate() {
+            body.data.spawn = spawn;
+            if hosts[index].0 == index {
+                indices.push(state.insert_body(body));
+                colliders.extend(state.colliders_of(indices[index]));
+            } else {
+                indices.push(indices[hosts[index].0]);
+            }
+        }
+        let mut layout = name_parts(&scene, &hosts, &indices, &colliders, state);
+        for (parts, tree) in trees {
+            plant(&scene, &parts, tree, &indices, &mut layout, state);
+        }
+        for &[a, b] in scene.exclusions.iter().filter(|&&[a, b]| indices[a] != indices[b]) {
+            state.rules.set_excluded([indices[a], indices[b]], true);
+        }
+        for (pair, surface) in scene.pairs.iter().zip(pair_surfaces) {
+            state.rules.add_explicit_pair(pair.colliders.map(|collider| colliders[collider]), surface);
+        }
+        state.spawns[spawn] = Spawn { layout: Arc::new(layout), controls };
+        indices.iter().for_each(|&body| state.set_enabled(body, true));
+        spawn
+    }
+}
+
+/// The layout, as if there were no articulations.
+fn name_parts<S: Number>(
+    scene: &Resolved,
+    hosts: &[(usize, Pose<f64>)],
+    bodies: &[u32],
+    colliders: &[u32],
+    state: &State<S>,
+) -> Layout<S> {
+    let frame = |name: &String, body: usize, pose: Pose<f64>| NamedFrame {
+        name: name.clone(),
+        body: state.body_handle(bodies[body]),
+        pose: (hosts[body].1 * pose.normalized().unwrap_or_default()).cast(),
+    };
+    let numbered = || scene.bodies.iter().map(|it| it.body).enumerate();
+    let joints = scene.joints.iter().map(|it| NamedJoint {
+        name: it.joint.name.clone(),
+        kind: it.joint.kind,
+        qpos_index: it.qpos_index,
+        dof_index: it.qvel_index,
+        home: Home::Body(state.body_handle(bodies[it.body])),
+    });
+    let handles = colliders.iter().map(|&collider| ColliderHandle(state.colliders.key(collider)));
+    Layout {
+        links: numbered().map(|(index, body)| frame(&body.name, index, Pose::IDENTITY)).collect(),
+        sites: numbered()
+            .flat_map(|(index, body)| body.sites.iter().map(move |site| frame(&site.name, index, site.pose)))
+            .collect(),
+        colliders: scene.colliders.iter().map(|it| it.collider.name.clone()).zip(handles).collect(),
+        joints: joints.collect(),
+        actuators: scene.actuators.iter().map(|it| (it.actuator.name.clone(), None)).collect(),
+        trees: Vec::new(),
+        qpos_count: scene.initial.qpos.len(),
+        dof_count: scene.initial.qvel.len(),
+    }
+}
+
+/// Stores an articulation, and ties it to its links' bodies and to the layout.
+fn plant<S: Number>(
+    scene: &Resolved,
+    parts: &TreeParts,
+    mut tree: Tree<S>,
+    bodies: &[u32],
+    layout: &mut Layout<S>,
+    state: &mut State<S>,
+) {
+    let links = || parts.trees.iter().flat_map(|&tree| scene.trees[tree].bodies.clone());
+    tree.bodies = links().map(|link| bodies[link]).collect();
+    tree.moving_bodies = links().filter(|&link| scene.bodies[link].jointed).map(|link| bodies[link]).collect();
+    let index = state.trees.insert(tree);
+    for (link, member) in links().enumerate() {
+        let (weld, root) = (scene.bodies[member].weld_root, scene.trees[scene.bodies[member].tree].bodies.start);
+        let moving_parent = scene.bodies[weld].parent.filter(|&parent| scene.bodies[parent].jointed);
+        let parent = moving_parent.filter(|_| !scene.scene.options.parent_collision);
+        let body = &mut state.bodies[bodies[member]];
+        (body.tree, body.link) = (index, link as u32);
+        body.family = Family {
+            weld: bodies[weld],
+            parent: parent.map_or(NONE, |parent| bodies[scene.bodies[parent].weld_root]),
+            shy_root: if scene.bodies[root].body.self_collision { NONE } else { bodies[root] },
+        };
+    }
+    state.trees[index].place_links(&mut state.bodies);
+    for (joint, member) in parts.trees.iter().flat_map(|&tree| scene.trees[tree].joints.clone()).enumerate() {
+        layout.joints[member].home = Home::Tree { tree: index, joint };
+    }
+    for (actuator, &member) in parts.actuators.iter().enumerate() {
+        layout.actuators[member].1 = Some((index, actuator));
+    }
+    layout.trees.push(index);
+}

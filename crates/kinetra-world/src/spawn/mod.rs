@@ -1,0 +1,124 @@
+//! Scenes in a world: spawning them, and keeping their names and the order of their coordinates.
+
+mod build;
+mod edit;
+mod frame;
+mod view;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use edit::SpawnMut;
+pub use frame::FrameRef;
+use kinetra_dynamics::JointKind;
+use kinetra_math::Pose;
+use kinetra_scene::Scene;
+pub use view::SpawnRef;
+
+use crate::{BodyHandle, ColliderHandle, Number, Settings, SpawnHandle, World, WorldError};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Spawn<S> {
+    layout: Arc<Layout<S>>,
+    /// As last set, in the scene's order.
+    controls: Vec<S>,
+}
+
+/// What a scene became. Each list is in the scene's order.
+#[derive(Debug, Default)]
+struct Layout<S> {
+    links: Vec<NamedFrame<S>>,
+    sites: Vec<NamedFrame<S>>,
+    colliders: Vec<(String, ColliderHandle)>,
+    joints: Vec<NamedJoint>,
+    /// Each with its tree and its index there, unless it is idle.
+    actuators: Vec<(String, Option<(u32, usize)>)>,
+    trees: Vec<u32>,
+    qpos_count: usize,
+    dof_count: usize,
+}
+
+#[derive(Debug)]
+struct NamedFrame<S> {
+    name: String,
+    body: BodyHandle,
+    /// In the body's frame.
+    pose: Pose<S>,
+}
+
+#[derive(Debug)]
+struct NamedJoint {
+    name: String,
+    kind: JointKind,
+    qpos_index: usize,
+    dof_index: usize,
+    home: Home,
+}
+
+/// Where a joint's coordinates are kept.
+#[derive(Clone, Copy, Debug)]
+enum Home {
+    /// In the pose and velocity of a rigid body.
+    Body(BodyHandle),
+    Tree {
+        tree: u32,
+        joint: usize,
+    },
+}
+
+impl NamedJoint {
+    fn qpos(&self) -> Range<usize> {
+        self.qpos_index..self.qpos_index + self.kind.qpos_count()
+    }
+
+    fn dofs(&self) -> Range<usize> {
+        self.dof_index..self.dof_index + self.kind.dof_count()
+    }
+}
+
+/// The index of `name`, which must not be empty.
+fn find_name<'a>(
+    kind: &'static str,
+    mut names: impl Iterator<Item = &'a String>,
+    name: &str,
+) -> Result<usize, WorldError> {
+    let found = names.position(|other| other == name).filter(|_| !name.is_empty());
+    found.ok_or_else(|| WorldError::UnknownName { kind, name: name.into() })
+}
+
+impl<S: Number> World<S> {
+    /// A world with the scene's gravity and the scene in it.
+    pub fn from_scene(scene: &Scene) -> Result<(Self, SpawnHandle), WorldError> {
+        let mut world = Self::with_settings(Settings::from(&scene.options))?;
+        let spawn = world.spawn(scene)?;
+        Ok((world, spawn))
+    }
+
+    /// Adds a copy of everything in a scene. The world keeps its own settings.
+    ///
+    /// A body with nothing but a plain free joint becomes a rigid body, and any other tree with joints an articulation.
+    pub fn spawn(&mut self, scene: &Scene) -> Result<SpawnHandle, WorldError> {
+        let plan = build::Plan::new(scene)?;
+        let index = plan.carry_out(&mut self.state);
+        Ok(SpawnHandle(self.state.spawns.key(index)))
+    }
+
+    /// Removes what is left of a spawned scene, and wakes what it touched.
+    pub fn despawn(&mut self, spawn: SpawnHandle) -> Result<(), WorldError> {
+        let state = &mut self.state;
+        let index = spawn.find(&state.spawns)?;
+        let layout = std::mem::take(&mut state.spawns[index]).layout;
+        for remove in [false, true] {
+            for link in &layout.links {
+                match link.body.find(&state.bodies) {
+                    Ok(body) if remove => state.delete_body(body),
+                    Ok(body) => state.set_enabled(body, false),
+                    Err(_) => {}
+                }
+            }
+        }
+        layout.trees.iter().for_each(|&tree| state.trees.remove(tree));
+        state.spawns.remove(index);
+        Ok(())
+    }
+}

@@ -1,0 +1,72 @@
+//! One step of a world.
+
+use crate::error::{positive, require};
+use crate::workers::Workers;
+use crate::{Number, World, WorldError, broad, contact, impulse};
+
+/// With fewer colliders and links awake than this, threads cost more than they save.
+const LEAST_FOR_THREADS: usize = 96;
+
+/// How a step went. What happened in it is in [`World::events`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct StepReport<S> {
+    /// The largest correction that the solver's last sweep still made to a contact or a joint (m/s or rad/s).
+    pub residual: S,
+    /// The most substeps that an island took.
+    pub substeps: u32,
+    /// The number of islands that were simulated.
+    pub islands: usize,
+    /// The number of contact patches that were solved.
+    pub contacts: usize,
+    /// The number of bodies that were frozen because their state stopped being finite.
+    pub frozen: usize,
+}
+
+/// Memory that steps reuse, so that a steady one allocates nothing. No result depends on what is in it.
+#[derive(Default)]
+pub(crate) struct Scratch<S> {
+    broad: broad::Scratch<S>,
+    narrow: contact::Scratch<S>,
+    solver: impulse::Solver<S>,
+}
+
+impl<S: Number> World<S> {
+    /// Advances the world by `dt` seconds. Afterwards poses, contacts and queries are all current.
+    pub fn step(&mut self, dt: S) -> Result<StepReport<S>, WorldError> {
+        positive("the time step", dt)?;
+        require(dt >= S::from_f64(1e-7) && dt <= S::from_int(1000), "the time step", "from 1e-7 to 1000 s")?;
+        Ok(S::step_world(self, dt))
+    }
+
+    pub(crate) fn step_checked(&mut self, dt: S) -> StepReport<S> {
+        let busy = self.state.awake.len().max(self.moved.len()) >= LEAST_FOR_THREADS;
+        match self.pool.clone().filter(|_| busy) {
+            Some(pool) => pool.install(|| self.run_stages(dt, Workers(pool.current_num_threads()))),
+            None => self.run_stages(dt, Workers::ONE),
+        }
+    }
+
+    fn run_stages(&mut self, dt: S, workers: Workers) -> StepReport<S> {
+        let Self { state, scratch: Scratch { broad, narrow, solver }, events, moved, .. } = self;
+        let longer = dt > state.clock.dt;
+        state.clock.advance(dt);
+
+        state.aim_kinematic_bodies();
+        state.cover_coming_motion(longer);
+        state.find_pairs(broad, workers);
+        state.update_contacts(narrow, workers);
+        state.wake_neighbours_of_driven_bodies();
+        state.coast_rigid_bodies();
+        solver.build_islands(state);
+        let mut report = solver.solve_islands(state, workers);
+        state.move_kinematic_bodies();
+        state.list_moved_bodies(moved);
+        state.follow_moved_bodies(moved, broad, workers);
+        state.report_contacts();
+        state.sleep_resting_islands(solver.islands());
+        report.frozen = state.freeze(solver.failed_nodes());
+        state.publish_events(events);
+        report
+    }
+}

@@ -1,0 +1,22 @@
+//! The flat containers that a world's state is made of. They link by index, so a copy is a snapshot.
+
+mod active;
+mod adjacency;
+mod arena;
+mod colours;
+
+pub(crate) use active::ActiveList;
+pub(crate) use adjacency::Adjacency;
+pub(crate) use arena::{Arena, Key};
+pub(crate) use colours::{COLOURS, Colours, LINKED};
+
+/// An index that refers to nothing.
+pub(crate) const NONE: u32 = u32::MAX;
+
+/// The element at `index`, after growing `items` with `filler` to reach it.
+pub(crate) fn grown<T: Clone>(items: &mut Vec<T>, index: u32, filler: T) -> &mut T {
+    if items.len() <= index as usize {
+        items.resize(index as usize + 1, filler);
+    }
+    &mut items[index as usize]
+}

@@ -1,0 +1,167 @@
+//! Making an articulation from trees of a scene.
+
+use kinetra_dynamics::internal::{Workspace, body_inertias};
+use kinetra_dynamics::{Model, ModelDescription};
+use kinetra_math::{Scalar, Vec3};
+use kinetra_scene::Actuator;
+use kinetra_scene::internal::{Resolved, ResolvedJoint};
+
+use super::{ActuatorData, CouplingData, JointData, Lever, Tree, Work};
+use crate::error::{Checked, finite};
+use crate::{Number, WorldError};
+
+/// A bound beyond the number type's range is no bound.
+fn bounds<S: Scalar>(range: Option<[f64; 2]>) -> [S; 2] {
+    range.map_or([-S::MAX, S::MAX], |range| range.map(|bound| S::from_f64(bound).clamped(-S::MAX, S::MAX)))
+}
+
+fn number<S: Scalar>(what: &'static str, value: f64) -> Checked<S> {
+    finite(what, S::from_f64(value))
+}
+
+impl<S: Scalar> ActuatorData<S> {
+    fn new(actuator: &Actuator) -> Checked<Self> {
+        let geared = actuator.force_range.map(|range| range.map(|force| force * actuator.gear));
+        let [constant, per_length, per_speed] = actuator.bias.map(|bias| number("the bias", bias));
+        Ok(Self {
+            gear: number("the gear", actuator.gear)?,
+            gain: number("the gain", actuator.gain)?,
+            bias: [constant?, per_length?, per_speed?],
+            control_range: bounds(actuator.control_range),
+            force_range: bounds(geared.map(|[a, b]| [a.min(b), a.max(b)])),
+            speed_limit: bounds(actuator.speed_limit.map(|speed| [speed; 2]))[1],
+            control: number("the control", actuator.initial_control)?,
+        })
+    }
+}
+
+/// The parts of a scene that make one articulation, each as an index into [`Resolved`] and in its order.
+#[derive(Default)]
+pub(crate) struct TreeParts {
+    pub trees: Vec<usize>,
+    /// By joint, and then in the scene's order.
+    pub actuators: Vec<usize>,
+    pub couplings: Vec<usize>,
+}
+
+impl<S: Number> Tree<S> {
+    /// Its links have no bodies yet.
+    pub fn new(scene: &Resolved, parts: &TreeParts) -> Checked<Self> {
+        let mut description = ModelDescription::default();
+        for &tree in &parts.trees {
+            let (first, mut links) =
+                (description.links.len(), scene.description(scene.trees[tree].bodies.clone()).links);
+            links.iter_mut().for_each(|link| link.parent = link.parent.map(|parent| parent + first));
+            description.links.append(&mut links);
+        }
+        let model = Model::<S>::new(&description)?;
+        let (nv, links) = (model.dof_count(), model.link_count());
+        let mut tree = Self {
+            workspace: Workspace::new(&model),
+            origin: Vec3::ZERO,
+            bodies: Vec::new(),
+            parents: model.link_parents().collect(),
+            moving_bodies: Vec::new(),
+            qpos: Vec::new(),
+            qvel: Vec::new(),
+            qacc: vec![S::ZERO; nv],
+            applied: vec![S::ZERO; nv],
+            joints: Vec::new(),
+            actuators: Vec::new(),
+            couplings: Vec::new(),
+            dofs: vec![Default::default(); nv],
+            armature: model.armature().to_vec(),
+            masses: model.link_masses().to_vec(),
+            inertias: body_inertias(&model).to_vec(),
+            inverse_mass: S::ZERO,
+            levers: Vec::new(),
+            work: Work {
+                forces: vec![S::ZERO; nv],
+                armature: vec![S::ZERO; nv],
+                velocity: vec![S::ZERO; nv],
+                acceleration: vec![S::ZERO; nv],
+                drives: vec![Default::default(); model.joints().len()],
+                center_wrenches: Vec::with_capacity(links),
+                link_wrenches: Vec::with_capacity(links),
+                start_qpos: vec![S::ZERO; model.qpos_count()],
+                pulls: vec![Vec3::ZERO; links],
+            },
+            model,
+        };
+
+        let joints: Vec<usize> = parts.trees.iter().flat_map(|&tree| scene.trees[tree].joints.clone()).collect();
+        let mut actuators = parts.actuators.iter().map(|&index| &scene.actuators[index]).peekable();
+        for &joint in &joints {
+            let first = tree.actuators.len();
+            while let Some(it) = actuators.next_if(|actuator| actuator.joint == Some(joint)) {
+                let actuator =
+                    ActuatorData::new(it.actuator).map_err(|error| error.within("actuator", &it.actuator.name))?;
+                tree.actuators.push(actuator);
+            }
+            let joint = &scene.joints[joint];
+            tree.add_joint(scene, joint, first)
+                .map_err(|error: WorldError| error.within("joint", &joint.joint.name))?;
+        }
+        let own = |joint: usize| joints.partition_point(|&other| other < joint);
+        for coupling in parts.couplings.iter().map(|&index| &scene.couplings[index]) {
+            let coefficients = coupling.coefficients.map(S::from_f64);
+            coefficients
+                .iter()
+                .try_for_each(|&coefficient| finite("a coupling's coefficient", coefficient).map(drop))?;
+            let (follower, leader) = (own(coupling.follower), coupling.leader.map(own));
+            tree.couplings.push(CouplingData { follower, leader, coefficients, force: S::ZERO });
+        }
+        tree.find_levers(&description);
+        tree.weigh();
+        tree.refresh();
+        tree.factor()?;
+        Ok(tree)
+    }
+
+    fn add_joint(&mut self, scene: &Resolved, it: &ResolvedJoint, first_actuator: usize) -> Checked {
+        let (joint, kind) = (it.joint, it.joint.kind);
+        let (qpos_index, dof_index) = (self.qpos.len(), self.qvel.len());
+        for &position in &scene.initial.qpos[it.qpos_index..][..kind.qpos_count()] {
+            self.qpos.push(number("the position", position)?);
+        }
+        for &velocity in &scene.initial.qvel[it.qvel_index..][..kind.dof_count()] {
+            self.qvel.push(number("the velocity", velocity)?);
+        }
+        let mut spring_rest = [number("the spring's rest position", joint.spring_rest)?; 7];
+        if kind.dof_count() > 1 {
+            spring_rest[..kind.qpos_count()].copy_from_slice(&self.qpos[qpos_index..]);
+        }
+        self.joints.push(JointData {
+            kind,
+            qpos_index,
+            dof_index,
+            range: joint.range.map(|range| bounds(Some(range.map(|bound| bound.clamp(-1e9, 1e9))))),
+            reference: number("the reference", joint.reference)?,
+            damping: number("the damping", joint.damping)?,
+            stiffness: number("the stiffness", joint.stiffness)?,
+            spring_rest,
+            friction_loss: number("the friction loss", joint.friction_loss)?,
+            actuators: first_actuator..self.actuators.len(),
+            actuator_force_range: bounds(joint.actuator_force_range),
+        });
+        Ok(())
+    }
+
+    fn find_levers(&mut self, description: &ModelDescription) {
+        let mut first_joints = vec![0];
+        for (index, link) in description.links.iter().enumerate() {
+            first_joints.push(first_joints[index] + link.joints.len());
+            let Some(parent) = link.parent else { continue };
+            let pulled_at = link.pose * link.joints.first().map_or(Vec3::ZERO, |joint| joint.anchor);
+            for (joint, data) in description.links[parent].joints.iter().zip(&self.joints[first_joints[parent]..]) {
+                let arm = pulled_at - joint.anchor;
+                let length = match joint.kind.dof_count() {
+                    1 if joint.kind == kinetra_dynamics::JointKind::Hinge => arm.cross(joint.axis).length(),
+                    3 => arm.length(),
+                    _ => continue,
+                };
+                self.levers.push(Lever { link: index, dofs: data.dofs(), length: S::from_f64(length) });
+            }
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! An articulation's motion under everything but its constraints.
+
+use kinetra_dynamics::JointKind;
+use kinetra_dynamics::internal::Forcing;
+use kinetra_math::{Scalar, Vec3, Wrench};
+
+use super::{DriveLaw, JointData, Tree, quaternion_at, vector_at};
+use crate::Number;
+
+impl<S: Scalar> JointData<S> {
+    /// How far each degree of freedom is from where the spring is slack.
+    fn stretch(&self, qpos: &[S]) -> [S; 6] {
+        let (own, rest) = (&qpos[self.qpos_index..], &self.spring_rest);
+        let turn = |first| (quaternion_at(rest, first).inverse() * quaternion_at(own, first)).to_rotation_vector();
+        let [a, b] = match self.kind {
+            JointKind::Free => [vector_at(own, 0) - vector_at(rest, 0), turn(3)],
+            JointKind::Ball => [turn(0), Vec3::ZERO],
+            _ => [Vec3::X * (own[0] - rest[0]), Vec3::ZERO],
+        };
+        [a.x, a.y, a.z, b.x, b.y, b.z]
+    }
+}
+
+impl<S: Number> Tree<S> {
+    /// Adds a substep's acceleration to the velocity, and factors the mass matrix. False if that is singular.
+    ///
+    /// Damping, springs and drives act with the velocity at the end of the substep, which makes them more armature.
+    /// The velocity-product terms take the velocity at its middle, so that they add no energy to first order.
+    pub fn accelerate(&mut self, gravity: Vec3<S>, substep: S) -> bool {
+        let Self { work, qpos, qvel, .. } = self;
+        for (joint, drive) in self.joints.iter().zip(&mut work.drives) {
+            let slope = joint.damping + joint.stiffness * substep;
+            let stretch = if joint.stiffness > S::ZERO { joint.stretch(qpos) } else { [S::ZERO; 6] };
+            for (dof, stretch) in joint.dofs().zip(stretch) {
+                work.forces[dof] = self.applied[dof] - joint.stiffness * stretch - slope * qvel[dof];
+                work.armature[dof] = self.armature[dof] + slope * substep;
+                work.velocity[dof] = qvel[dof] + self.qacc[dof] * substep * S::HALF;
+            }
+            if !joint.actuators.is_empty() {
+                let dof = joint.dof_index;
+                let now = [qpos[joint.qpos_index], qvel[dof], self.dofs[dof].actuators];
+                *drive =
+                    DriveLaw::new(&self.actuators[joint.actuators.clone()], joint.actuator_force_range, now, substep);
+                work.forces[dof] += drive.assumed.at(qvel[dof]);
+                work.armature[dof] += drive.assumed.slope * substep;
+            }
+        }
+
+        work.link_wrenches.clear();
+        work.link_wrenches.extend(work.center_wrenches.iter().enumerate().map(|(link, &Wrench { torque, force })| {
+            let center = self.workspace.link_transform(link).rotation * self.masses[link].center;
+            Wrench { torque: torque + center.cross(force), force }
+        }));
+        let forcing =
+            Forcing { inertias: &self.inertias, armature: &work.armature, gravity, link_wrenches: &work.link_wrenches };
+        let regular =
+            self.workspace.forward_dynamics(&forcing, &work.velocity, &work.forces, &mut work.acceleration).is_ok();
+        work.velocity.copy_from_slice(qvel);
+        qvel.iter_mut().zip(&work.acceleration).for_each(|(velocity, &rate)| *velocity += rate * substep);
+        regular
+    }
+
+    /// Notes the whole acceleration of the substep that [`Self::accelerate`] began, once constraints have acted.
+    pub fn end_substep(&mut self, rate: S) {
+        for ((acceleration, &after), &before) in self.qacc.iter_mut().zip(&self.qvel).zip(&self.work.velocity) {
+            *acceleration = (after - before) * rate;
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Keeping an articulation and the bodies that stand for its links in step.
+
+use kinetra_dynamics::JointKind;
+use kinetra_dynamics::internal::link_support;
+use kinetra_math::{Vec3, Wrench};
+
+use super::Tree;
+use crate::Number;
+use crate::body::BodyData;
+use crate::error::{Checked, require};
+use crate::state::State;
+use crate::store::Arena;
+
+impl<S: Number> Tree<S> {
+    /// Takes what acts on its links in the coming step.
+    pub fn begin_step(&mut self, bodies: &Arena<BodyData<S>>, gravity: Vec3<S>) {
+        let links = || self.bodies.iter().map(|&body| &bodies[body]);
+        self.work.start_qpos.copy_from_slice(&self.qpos);
+        self.work.center_wrenches.clear();
+        if links().any(|link| link.applied != Wrench::ZERO || link.gravity_scale != S::ONE) {
+            self.work.center_wrenches.extend(links().map(|link| {
+                let lift = gravity * (link.mass.mass * (link.gravity_scale - S::ONE));
+                Wrench { torque: link.applied.torque, force: link.applied.force + lift }
+            }));
+        }
+    }
+
+    /// Gives the links their poses and velocities, from a workspace that is current.
+    pub fn place_links(&self, bodies: &mut Arena<BodyData<S>>) {
+        for &body in &self.moving_bodies {
+            let body = &mut bodies[body];
+            body.pose = self.workspace.link_pose(body.link as usize);
+            body.pose.translation += self.origin;
+            body.set_origin_velocity(self.workspace.link_velocity(body.link as usize));
+        }
+    }
+
+    /// [`Self::place_links`] after a step. Returns the fastest motion that substeps must resolve (rad/s).
+    ///
+    /// A link that is pulled taut swings about its joint at about `2 √(pull · lever / inertia)`, as a bead on a
+    /// string does. The pull comes from the accelerations of the links beyond it.
+    pub fn end_step(&mut self, bodies: &mut Arena<BodyData<S>>, gravity: Vec3<S>, dt: S) -> S {
+        self.applied.fill(S::ZERO);
+        for (pull, &body) in self.work.pulls.iter_mut().zip(&self.bodies) {
+            *pull = bodies[body].velocity.linear;
+        }
+        self.place_links(bodies);
+        let (pulls, rate) = (&mut self.work.pulls, S::ONE / dt);
+        for (pull, &body) in pulls.iter_mut().zip(&self.bodies) {
+            let body = &mut bodies[body];
+            *pull = ((body.velocity.linear - *pull) * rate - gravity * body.gravity_scale) * body.mass.mass
+                - body.applied.force;
+            body.applied = Wrench::ZERO;
+        }
+        for link in (0..pulls.len()).rev() {
+            if let Some(parent) = self.parents[link] {
+                pulls[parent] = pulls[parent] + pulls[link];
+            }
+        }
+        let scales = self.workspace.pivot_scales();
+        let swings = self.levers.iter().map(|lever| {
+            let scale = scales[lever.dofs.clone()].iter().fold(S::MAX, |least, &scale| least.smaller(scale));
+            (pulls[lever.link].abs().max_component() * lever.length).sqrt() * scale * S::TWO
+        });
+        // A joint should not turn by more than a quarter of a radian in a substep.
+        let turning = self.joints.iter().filter(|joint| joint.kind != JointKind::Slide);
+        let rates =
+            turning.flat_map(|joint| joint.dofs().rev().take(3)).map(|dof| self.qvel[dof].abs() * S::from_int(4));
+        swings.chain(rates).fold(S::ZERO, S::larger)
+    }
+}
+
+impl<S: Number> State<S> {
+    /// Follows a change of a tree's velocities, and of its positions if it `jumped`.
+    pub fn tree_edited(&mut self, tree: u32, jumped: bool) {
+        let data = &mut self.trees[tree];
+        data.qacc.fill(S::ZERO);
+        data.refresh();
+        data.place_links(&mut self.bodies);
+        let node = data.moving_bodies[0];
+        self.for_node_bodies(node, if jumped { Self::teleported } else { Self::stir });
+    }
+
+    /// Applies an impulse to a link, about its centre of mass.
+    pub fn strike_link(&mut self, body: u32, impulse: Wrench<S>) -> Checked {
+        let BodyData { tree: index, link, .. } = self.bodies[body];
+        let offset = self.bodies[body].center_offset();
+        let tree = &mut self.trees[index];
+        tree.factor()?;
+        let work = &mut tree.work;
+        let (row, whitened) = (&mut work.acceleration, &mut work.forces);
+        tree.workspace.link_row(link as usize, impulse.at(-offset), row);
+        for (&dof, &entry) in link_support(&tree.model, link as usize).iter().zip(row.iter()) {
+            whitened[dof as usize] = entry;
+        }
+        work.velocity.copy_from_slice(&tree.qvel);
+        tree.workspace.add_unwhitened(whitened, &mut work.velocity);
+        require(tree.work.velocity.iter().all(|speed| speed.is_finite()), "the velocity after the impulse", "finite")?;
+        tree.qvel.copy_from_slice(&tree.work.velocity);
+        self.tree_edited(index, false);
+        Ok(())
+    }
+}

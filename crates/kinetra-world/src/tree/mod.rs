@@ -1,0 +1,262 @@
+//! Articulations: trees of links in joint coordinates.
+
+mod build;
+mod drive;
+mod forces;
+mod links;
+
+use std::ops::{Index, IndexMut, Range};
+
+pub(crate) use build::TreeParts;
+pub(crate) use drive::{ActuatorData, DriveLaw};
+use kinetra_dynamics::internal::{BodyInertia, Forcing, Workspace, fold_masses};
+use kinetra_dynamics::{DynamicsError, JointKind, Model};
+use kinetra_math::{MassProperties, Quat, Scalar, Vec3, Wrench};
+
+use crate::Number;
+use crate::store::{Arena, NONE};
+
+/// The articulations of a world. Each is boxed, so that the solver can borrow it for a thread.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Trees<S>(Arena<Option<Box<Tree<S>>>>);
+
+impl<S> Trees<S> {
+    pub fn insert(&mut self, tree: Tree<S>) -> u32 {
+        self.0.insert(Some(Box::new(tree)))
+    }
+
+    pub fn remove(&mut self, index: u32) {
+        self.0[index] = None;
+        self.0.remove(index);
+    }
+
+    /// `index` may be [`NONE`].
+    #[inline]
+    pub fn get(&self, index: u32) -> Option<&Tree<S>> {
+        if index == NONE { None } else { self.0[index].as_deref() }
+    }
+
+    pub fn get_mut(&mut self, index: u32) -> Option<&mut Tree<S>> {
+        if index == NONE { None } else { self.0[index].as_deref_mut() }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Tree<S>> {
+        self.0.indices().filter_map(|index| self.get(index))
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Tree<S>> {
+        self.0.slots_mut().iter_mut().filter_map(Option::as_deref_mut)
+    }
+
+    pub fn lend(&mut self, index: u32) -> Box<Tree<S>> {
+        self.0[index].take().expect("a tree is lent once at a time")
+    }
+
+    pub fn take_back(&mut self, index: u32, tree: Box<Tree<S>>) {
+        self.0[index] = Some(tree);
+    }
+}
+
+impl<S> Index<u32> for Trees<S> {
+    type Output = Tree<S>;
+
+    fn index(&self, index: u32) -> &Tree<S> {
+        self.get(index).expect("the tree is here")
+    }
+}
+
+impl<S> IndexMut<u32> for Trees<S> {
+    fn index_mut(&mut self, index: u32) -> &mut Tree<S> {
+        self.get_mut(index).expect("the tree is here")
+    }
+}
+
+/// One tree of a scene, or several that couplings tie together.
+///
+/// Its model has a frame of its own, whose origin is at [`Self::origin`] and whose axes are the world's.
+#[derive(Clone, Debug)]
+pub(crate) struct Tree<S> {
+    pub model: Model<S>,
+    /// Between steps its positions and velocities are current.
+    pub workspace: Workspace<S>,
+    pub origin: Vec3<S>,
+    /// By link.
+    pub bodies: Vec<u32>,
+    parents: Vec<Option<usize>>,
+    /// Those that a joint can move. The first is the node.
+    pub moving_bodies: Vec<u32>,
+    pub qpos: Vec<S>,
+    pub qvel: Vec<S>,
+    /// The acceleration in the last substep, contacts included.
+    pub qacc: Vec<S>,
+    /// The user's forces on the degrees of freedom, for the next step.
+    pub applied: Vec<S>,
+    pub joints: Vec<JointData<S>>,
+    /// In the order of their joints.
+    pub actuators: Vec<ActuatorData<S>>,
+    pub couplings: Vec<CouplingData<S>>,
+    /// By degree of freedom.
+    pub dofs: Vec<DofForces<S>>,
+    pub armature: Vec<S>,
+    pub masses: Vec<MassProperties<S>>,
+    pub inertias: Vec<BodyInertia<S>>,
+    /// One over the mass of the moving links (1/kg).
+    pub inverse_mass: S,
+    levers: Vec<Lever<S>>,
+    pub work: Work<S>,
+}
+
+/// A joint, with what acts on it.
+#[derive(Clone, Debug)]
+pub(crate) struct JointData<S> {
+    pub kind: JointKind,
+    pub qpos_index: usize,
+    pub dof_index: usize,
+    pub range: Option<[S; 2]>,
+    /// Where a hinge or a slide has its described pose.
+    pub reference: S,
+    pub damping: S,
+    pub stiffness: S,
+    /// The position at which the spring is slack.
+    pub spring_rest: [S; 7],
+    pub friction_loss: S,
+    pub actuators: Range<usize>,
+    /// Bounds on the sum of its actuators' forces.
+    pub actuator_force_range: [S; 2],
+}
+
+impl<S> JointData<S> {
+    pub fn dofs(&self) -> Range<usize> {
+        self.dof_index..self.dof_index + self.kind.dof_count()
+    }
+}
+
+/// One joint as a polynomial of another.
+#[derive(Clone, Debug)]
+pub(crate) struct CouplingData<S> {
+    pub follower: usize,
+    pub leader: Option<usize>,
+    pub coefficients: [S; 5],
+    /// On the follower, in the last substep.
+    pub force: S,
+}
+
+/// The forces on a degree of freedom in the last substep. A ball's limit is under its first.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct DofForces<S> {
+    pub limit: S,
+    pub friction: S,
+    pub actuators: S,
+}
+
+/// Where a link pulls on its parent, as seen from one of the parent's turning joints.
+#[derive(Clone, Debug)]
+struct Lever<S> {
+    link: usize,
+    dofs: Range<usize>,
+    /// Across the joint's axis (m).
+    length: S,
+}
+
+/// A substep's intermediate results. Nothing in it outlasts a step.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Work<S> {
+    pub forces: Vec<S>,
+    /// The armature, and the implicit part of damping, springs and drives.
+    pub armature: Vec<S>,
+    pub velocity: Vec<S>,
+    pub acceleration: Vec<S>,
+    /// By joint.
+    pub drives: Vec<DriveLaw<S>>,
+    /// By link, in the world's axes and about its centre of mass; empty if all are zero.
+    pub center_wrenches: Vec<Wrench<S>>,
+    /// The same, about its origin.
+    link_wrenches: Vec<Wrench<S>>,
+    /// The positions at the start of the step, to go back to if it fails.
+    pub start_qpos: Vec<S>,
+    /// By link, the pull of its subtree on its parent (N).
+    pulls: Vec<Vec3<S>>,
+}
+
+pub(crate) fn vector_at<S: Scalar>(values: &[S], first: usize) -> Vec3<S> {
+    Vec3::new(values[first], values[first + 1], values[first + 2])
+}
+
+pub(crate) fn quaternion_at<S: Scalar>(values: &[S], first: usize) -> Quat<S> {
+    Quat::new(values[first], values[first + 1], values[first + 2], values[first + 3])
+}
+
+impl<S: Number> Tree<S> {
+    /// Brings the workspace up to date with the coordinates.
+    pub fn refresh(&mut self) {
+        self.workspace.update_positions(&self.qpos);
+        self.workspace.update_velocities(&self.qvel);
+    }
+
+    pub fn stop(&mut self) {
+        self.qvel.fill(S::ZERO);
+        self.qacc.fill(S::ZERO);
+        self.workspace.update_velocities(&self.qvel);
+    }
+
+    pub fn shift_origin(&mut self, origin: Vec3<S>) {
+        self.origin -= origin;
+        // With nothing fixed in the model's frame, that frame can stay at the origin, where numbers are finest.
+        if self.joints.iter().filter(|joint| joint.kind == JointKind::Free).count() == self.root_count() {
+            for joint in self.joints.iter_mut().filter(|joint| joint.kind == JointKind::Free) {
+                for axis in 0..3 {
+                    self.qpos[joint.qpos_index + axis] += self.origin[axis];
+                    joint.spring_rest[axis] += self.origin[axis];
+                }
+            }
+            self.origin = Vec3::ZERO;
+            self.refresh();
+        }
+    }
+
+    fn root_count(&self) -> usize {
+        self.parents.iter().filter(|parent| parent.is_none()).count()
+    }
+
+    pub fn set_link_mass(&mut self, link: usize, mass: MassProperties<S>) {
+        self.masses[link] = mass;
+        fold_masses(&self.model, &self.masses, &mut self.inertias);
+        self.weigh();
+    }
+
+    fn weigh(&mut self) {
+        let moving = (0..self.masses.len()).filter(|&link| self.moves(link));
+        self.inverse_mass = moving.fold(S::ZERO, |sum, link| sum + self.masses[link].mass).inverse_or_zero();
+    }
+
+    pub fn moves(&self, link: usize) -> bool {
+        !kinetra_dynamics::internal::link_support(&self.model, link).is_empty()
+    }
+
+    /// Factors the mass matrix, with the tree's own armature alone.
+    pub fn factor(&mut self) -> Result<(), DynamicsError> {
+        let forcing =
+            Forcing { inertias: &self.inertias, armature: &self.armature, gravity: Vec3::ZERO, link_wrenches: &[] };
+        let Work { forces, acceleration, .. } = &mut self.work;
+        forces.fill(S::ZERO);
+        self.workspace.forward_dynamics(&forcing, forces, forces, acceleration)
+    }
+
+    /// The joint forces that leave it without acceleration.
+    pub fn bias_forces(&mut self, gravity: Vec3<S>) -> &[S] {
+        let forcing = Forcing { inertias: &self.inertias, armature: &self.armature, gravity, link_wrenches: &[] };
+        let Work { forces, acceleration, .. } = &mut self.work;
+        acceleration.fill(S::ZERO);
+        self.workspace.inverse_dynamics(&forcing, &self.qvel, acceleration, forces);
+        forces
+    }
+
+    /// Goes back to where the step began, at rest.
+    pub fn abandon_step(&mut self) {
+        self.qpos.copy_from_slice(&self.work.start_qpos);
+        self.dofs.fill(DofForces::default());
+        self.couplings.iter_mut().for_each(|coupling| coupling.force = S::ZERO);
+        self.workspace.update_positions(&self.qpos);
+        self.stop();
+    }
+}
