@@ -6,6 +6,7 @@ mod dynamics;
 mod info;
 mod model_file;
 mod output;
+mod run;
 mod states_file;
 
 use std::process::ExitCode;
@@ -25,6 +26,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Simulate a model
+    Run(run::Arguments),
     /// List a model's joints, actuators and keyframes
     Info(info::Arguments),
     /// Evaluate the mass matrix, and inverse and forward dynamics
@@ -36,6 +39,9 @@ enum Command {
 fn main() -> ExitCode {
     let Arguments { command, json } = Arguments::parse();
     let outcome = match command {
+        Command::Run(arguments) => {
+            run::simulate(&arguments).and_then(|report| output::print(&report, json).and(report.check_finite()))
+        }
         Command::Info(arguments) => info::describe(&arguments).and_then(|report| output::print(&report, json)),
         Command::Dynamics(arguments) => dynamics::evaluate(&arguments).and_then(|report| output::print(&report, json)),
         Command::Bench(arguments) => bench::measure(&arguments).and_then(|report| output::print(&report, json)),

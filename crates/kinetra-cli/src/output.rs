@@ -22,15 +22,15 @@ pub fn print(report: &(impl Serialize + Display), json: bool) -> Result<()> {
 }
 
 pub fn warn(message: impl Display) {
-    complain(format_args!("warning: {message}"));
+    note(format_args!("warning: {message}"));
 }
 
 pub fn error(error: &anyhow::Error) {
-    complain(format_args!("error: {error:#}"));
+    note(format_args!("error: {error:#}"));
 }
 
 /// Unlike `eprintln!`, does not panic if standard error is closed.
-fn complain(line: impl Display) {
+pub fn note(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 

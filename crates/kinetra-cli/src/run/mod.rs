@@ -1,0 +1,137 @@
+//! `kinetra run`: simulating a model from one state or from many.
+
+mod arguments;
+mod progress;
+mod report;
+mod simulation;
+mod trajectory;
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use kinetra::dynamics::Model;
+use kinetra::math::Fixed;
+use kinetra::{Keyframe, Number, Scene};
+use rayon::prelude::*;
+
+pub use arguments::Arguments;
+use arguments::Precision;
+use progress::Progress;
+use report::Report;
+use simulation::Simulation;
+use trajectory::Trajectory;
+
+use crate::states_file;
+
+pub fn simulate(arguments: &Arguments) -> Result<Report> {
+    let scene = arguments.scene()?;
+    let model = arguments.model.compile(&scene)?;
+    let starts = starts(arguments, &scene, &model)?;
+    match arguments.precision {
+        Precision::F32 => simulate_in::<f32>(arguments, scene, model, &starts),
+        Precision::F64 => simulate_in::<f64>(arguments, scene, model, &starts),
+        Precision::Fixed => simulate_in::<Fixed>(arguments, scene, model, &starts),
+    }
+}
+
+/// The state in which each world starts.
+fn starts(arguments: &Arguments, scene: &Scene, model: &Model<f64>) -> Result<Vec<Keyframe>> {
+    let base = arguments.start(scene)?;
+    let states = states_file::read(arguments.states.as_deref(), &base, &["qpos", "qvel", "act", "ctrl"])?;
+    let starts = states.into_iter().map(|given| {
+        let mut start = base.clone();
+        start.qpos = given.qpos.unwrap_or(start.qpos);
+        start.qvel = given.qvel.unwrap_or(start.qvel);
+        if arguments.hold {
+            aim_at_own_pose(&mut start, scene, model);
+        }
+        start.ctrl = given.ctrl.unwrap_or(start.ctrl);
+        start
+    });
+    Ok(starts.collect())
+}
+
+/// Sets the target of each holding drive to its joint's position.
+fn aim_at_own_pose(start: &mut Keyframe, scene: &Scene, model: &Model<f64>) {
+    for (control, actuator) in start.ctrl.iter_mut().zip(scene.actuators()) {
+        if let Some(joint) = actuator.joint().and_then(|name| model.find_joint(name)) {
+            *control = start.qpos[joint.qpos_range().start];
+        }
+    }
+}
+
+fn simulate_in<S: Number>(
+    arguments: &Arguments,
+    scene: Scene,
+    model: Model<f64>,
+    starts: &[Keyframe],
+) -> Result<Report> {
+    let (steps, threads) = (arguments.step_count(&scene)?, usize::from(arguments.threads));
+    // Whole worlds share threads better than the stages of one step do, but a trajectory is written in order.
+    let side_by_side = threads > 1 && starts.len() >= threads && arguments.out.is_none();
+    let settings = arguments.settings(&scene).with_threads(if side_by_side { 1 } else { threads });
+
+    let original =
+        Simulation::<S>::new(&scene, settings).with_context(|| arguments.model.path.display().to_string())?;
+    let mut simulations = Vec::new();
+    for (index, (mut simulation, start)) in std::iter::repeat_n(original, starts.len()).zip(starts).enumerate() {
+        simulation.start_at(start).with_context(|| format!("state {index}"))?;
+        simulations.push(simulation);
+    }
+
+    let progress = Progress::new(steps.saturating_mul(starts.len() as u64));
+    let stepping = if side_by_side {
+        step_side_by_side(&mut simulations, steps, threads, &progress)?
+    } else {
+        step_in_turn(&mut simulations, steps, Trajectory::create(arguments, &model)?, &progress)?
+    };
+
+    Ok(Report {
+        name: arguments.model.name(&scene),
+        solver: format!("{:?}", arguments.solver).to_lowercase(),
+        precision: S::NAME,
+        timestep: scene.options.timestep,
+        steps,
+        step_seconds: stepping.as_secs_f64(),
+        states: simulations.iter().map(Simulation::outcome).collect::<Result<_, _>>()?,
+        first_qpos: starts[0].qpos.clone(),
+        model,
+    })
+}
+
+/// Returns the time that the steps took, without that of writing them.
+fn step_in_turn<S: Number>(
+    simulations: &mut [Simulation<S>],
+    steps: u64,
+    mut trajectory: Option<Trajectory>,
+    progress: &Progress,
+) -> Result<Duration> {
+    let mut stepping = Duration::ZERO;
+    for (index, simulation) in simulations.iter_mut().enumerate() {
+        let mut record = |now: &Simulation<S>| trajectory.as_mut().map_or(Ok(()), |file| file.record(index, now));
+        record(simulation)?;
+        for _ in 0..steps {
+            let start = Instant::now();
+            simulation.step()?;
+            stepping += start.elapsed();
+            record(simulation)?;
+            progress.count_step();
+        }
+    }
+    trajectory.map_or(Ok(()), Trajectory::finish)?;
+    Ok(stepping)
+}
+
+fn step_side_by_side<S: Number>(
+    simulations: &mut [Simulation<S>],
+    steps: u64,
+    threads: usize,
+    progress: &Progress,
+) -> Result<Duration> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().context("cannot start the threads")?;
+    let run =
+        |simulation: &mut Simulation<S>| (0..steps).try_for_each(|_| simulation.step().map(|()| progress.count_step()));
+    let start = Instant::now();
+    pool.install(|| simulations.par_iter_mut().try_for_each(run))?;
+    Ok(start.elapsed())
+}

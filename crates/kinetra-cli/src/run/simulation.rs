@@ -1,0 +1,72 @@
+//! One world with one scene in it.
+
+use kinetra::{BodyHandle, Event, Keyframe, Number, Scene, Settings, SpawnHandle, World, WorldError};
+
+use super::report::{Frozen, Outcome};
+use crate::coordinates::label;
+
+#[derive(Clone)]
+pub struct Simulation<S: Number> {
+    world: World<S>,
+    spawn: SpawnHandle,
+    timestep: S,
+    /// Each body that stopped being finite, and the time at which it did.
+    frozen: Vec<(BodyHandle, f64)>,
+}
+
+impl<S: Number> Simulation<S> {
+    pub fn new(scene: &Scene, settings: Settings) -> Result<Self, WorldError> {
+        let mut world = World::with_settings(settings)?;
+        let spawn = world.spawn(scene)?;
+        Ok(Self { world, spawn, timestep: S::from_f64(scene.options.timestep), frozen: Vec::new() })
+    }
+
+    pub fn start_at(&mut self, start: &Keyframe) -> Result<(), WorldError> {
+        self.world.set_time(start.time)?;
+        self.world.spawned_mut(self.spawn)?.set_keyframe(start)
+    }
+
+    pub fn step(&mut self) -> Result<(), WorldError> {
+        if self.world.step(self.timestep)?.frozen > 0 {
+            for event in self.world.events() {
+                if let &Event::Frozen(body) = event {
+                    self.frozen.push((body, self.world.time()));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn time(&self) -> f64 {
+        self.world.time()
+    }
+
+    /// `qpos` and `qvel`.
+    pub fn coordinates(&self) -> Result<(Vec<f64>, Vec<f64>), WorldError> {
+        let spawned = self.world.spawned(self.spawn)?;
+        Ok((widened(spawned.qpos()), widened(spawned.qvel())))
+    }
+
+    pub fn outcome(&self) -> Result<Outcome, WorldError> {
+        let (qpos, qvel) = self.coordinates()?;
+        let bodies = self.world.spawned(self.spawn)?.bodies().enumerate();
+        let frozen = bodies.filter_map(|(index, (name, handle))| {
+            let &(_, time) = self.frozen.iter().find(|&&(body, _)| body == handle)?;
+            Some(Frozen { body: label(name, "body", index), time })
+        });
+        Ok(Outcome {
+            time: self.time(),
+            qpos,
+            qvel,
+            act: Vec::new(),
+            sensordata: Vec::new(),
+            hash: format!("{:016x}", self.world.state_hash()),
+            kinetic_energy: self.world.bodies().fold(0.0, |sum, body| sum + body.kinetic_energy().to_f64()),
+            frozen: frozen.collect(),
+        })
+    }
+}
+
+fn widened<S: Number>(values: Vec<S>) -> Vec<f64> {
+    values.into_iter().map(S::to_f64).collect()
+}

@@ -1,0 +1,54 @@
+//! Writing every step's coordinates to a CSV file.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use kinetra::Number;
+use kinetra::dynamics::Model;
+
+use super::{Arguments, Simulation};
+use crate::coordinates::{position_names, velocity_names};
+
+pub struct Trajectory {
+    path: PathBuf,
+    writer: csv::Writer<File>,
+}
+
+impl Trajectory {
+    /// Starts the file that `--out` names, if any.
+    pub fn create(arguments: &Arguments, model: &Model<f64>) -> Result<Option<Self>> {
+        let Some(path) = arguments.out.clone() else { return Ok(None) };
+        let mut inputs = arguments.states.iter().chain([&arguments.model.path]);
+        ensure!(
+            !inputs.any(|input| same_file(input, &path)),
+            "--out {} is an input; name another file",
+            path.display()
+        );
+
+        let positions = position_names(model).into_iter().map(|name| format!("qpos.{name}"));
+        let velocities = velocity_names(model).into_iter().map(|name| format!("qvel.{name}"));
+        let header = ["state".to_owned(), "time".to_owned()].into_iter().chain(positions).chain(velocities);
+        let mut writer = csv::Writer::from_path(&path).with_context(|| cannot_write(&path))?;
+        writer.write_record(header).with_context(|| cannot_write(&path))?;
+        Ok(Some(Self { path, writer }))
+    }
+
+    /// Adds a row for the world with this index.
+    pub fn record<S: Number>(&mut self, index: usize, simulation: &Simulation<S>) -> Result<()> {
+        let (qpos, qvel) = simulation.coordinates()?;
+        self.writer.serialize((index, simulation.time(), qpos, qvel)).with_context(|| cannot_write(&self.path))
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        self.writer.flush().with_context(|| cannot_write(&self.path))
+    }
+}
+
+fn same_file(a: &Path, b: &Path) -> bool {
+    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
