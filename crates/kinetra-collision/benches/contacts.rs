@@ -1,4 +1,6 @@
 //! The time of one call of the narrow phase in `f32`, on pairs like those in a pile: `cargo bench --bench contacts`.
+//!
+//! With a row's name as its argument, as in `"box, box Stacked"`, it runs that row's default method long enough to profile.
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -91,10 +93,18 @@ fn main() -> Result<(), ShapeError> {
         ("cylinder, cylinder", [&cylinder, &cylinder], &all),
         ("height field, box", [&terrain, &cube], &[Layout::Stacked]),
     ];
+    let only = std::env::args().skip(1).find(|argument| !argument.starts_with("--"));
     println!("{:<20}{:<10}{:>8}{:>10}{:>8}{:>8}{:>8}", "ns per call", "", "Auto", "Auto cold", "GjkEpa", "Sat", "Mpr");
     for (name, shapes, layouts) in cases {
         for &layout in layouts {
             let poses = poses(shapes, layout, &mut random);
+            if let Some(only) = &only {
+                if *only == format!("{name} {layout:?}") {
+                    let runs = (0..60).map(|_| time(shapes, &poses, ConvexMethod::Auto, true));
+                    println!("{only:<30}{:>8.0}", runs.fold(f64::MAX, f64::min));
+                }
+                continue;
+            }
             let methods = [ConvexMethod::Auto, ConvexMethod::GjkEpa, ConvexMethod::Sat, ConvexMethod::Mpr];
             let [auto, epa, sat, mpr] = methods.map(|method| time(shapes, &poses, method, true));
             let (cold, layout) = (time(shapes, &poses, ConvexMethod::Auto, false), format!("{layout:?}"));
