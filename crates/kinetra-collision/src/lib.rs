@@ -7,7 +7,6 @@ pub mod broad;
 mod decompose;
 mod filter;
 mod material;
-#[allow(dead_code, reason = "contacts and queries are its users")]
 mod narrow;
 mod numeric;
 mod query;
@@ -17,7 +16,7 @@ pub use aabb::Aabb;
 pub use decompose::DecompositionOptions;
 pub use filter::Filter;
 pub use material::{CombineRule, Material, MaterialError};
-pub use narrow::ConvexMethod;
+pub use narrow::{ContactManifold, ContactPoint, ConvexMethod, Penetration};
 pub use query::{
     CastHit, CastOptions, ClosestPoint, Impact, ImpactOptions, Interior, QueryError, Ray, RayHit, Separation, Sweep,
 };
@@ -26,7 +25,7 @@ pub use shape::{ConvexHull, HeightField, Shape, ShapeError, ShapeView, TriangleM
 /// What only a world needs.
 pub mod internal {
     pub use crate::material::{PairMaterial, Surface};
-    pub use crate::narrow::{ConvexMethod, Manifold, ManifoldPoint, PairCache, Scratch, collide};
+    pub use crate::narrow::{ConvexMethod, Manifold, ManifoldPoint, PairCache, Scratch, collide, is_seam};
     pub use crate::query::{
         checked_cast, checked_limit, checked_pose, checked_ray, checked_vector, closest_point, distance, overlaps,
         ray_cast, ray_cast_all, shape_cast, time_of_impact,

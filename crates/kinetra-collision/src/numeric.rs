@@ -61,6 +61,12 @@ pub(crate) fn direction_and_length<S: Scalar>(vector: Vec3<S>) -> Option<(Vec3<S
     (square > S::TINY).then(|| (scaled * (S::ONE / length), length / factor))
 }
 
+/// `size`, negated if `sign` is negative.
+#[inline(always)]
+pub(crate) fn signed<S: Scalar>(size: S, sign: S) -> S {
+    std::hint::select_unpredictable(sign < S::ZERO, -size, size)
+}
+
 /// The rounding error of a length computed from coordinates as large as `scale`.
 #[inline(always)]
 pub(crate) fn rounding<S: Scalar>(scale: S) -> S {

@@ -7,8 +7,8 @@
 //! The same calls give the same bits on every platform, at every SIMD width and on any number of threads.
 
 pub use kinetra_collision::{
-    Aabb, CombineRule, ConvexHull, Filter, HeightField, Material, MaterialError, Shape, ShapeError, ShapeView,
-    TriangleMesh,
+    Aabb, CombineRule, ContactManifold, ContactPoint, ConvexHull, ConvexMethod, Filter, HeightField, Material,
+    MaterialError, Penetration, QueryError, Shape, ShapeError, ShapeView, TriangleMesh,
 };
 pub use kinetra_dynamics::JointKind;
 pub use kinetra_formats::{Drive, LoadError, LoadOptions, Problem as LoadProblem, load, load_str};

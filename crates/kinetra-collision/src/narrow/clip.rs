@@ -12,14 +12,17 @@ use super::patch::{Corner, Patch};
 use super::simplex::share;
 use crate::numeric::{conditioned, conditioner, direction_and_length, length};
 
-/// The cosine below which a face is too steep to measure separations from.
+/// The cosine of the most that a face may be tilted from the normal and still be clipped. A steeper face is far
+/// from lying flat, so one point serves.
+pub(crate) const FACING: f64 = 0.95;
+/// The cosine below which a disc is too steep to measure separations from.
 const STEEPEST: f64 = 0.2;
 /// The cosine above which a normal may be replaced by a face's.
 const NEARLY_FACING: f64 = 0.999;
 /// By how much in cosine the smaller shape's face must be better aligned to become the reference.
 const REFERENCE_LEAD: f64 = 1e-4;
 /// The sine below which two edges count as parallel.
-const PARALLEL: f64 = 0.05;
+pub(crate) const PARALLEL: f64 = 0.05;
 /// How far aside two round sides may be and still touch, as a share of their radii.
 const MOST_ASIDE: f64 = 0.2;
 
@@ -79,7 +82,7 @@ impl<S: Scalar> Clipper<S> {
             turn(self, normal);
         }
         let mut deepest = S::MAX;
-        if facing > S::from_f64(STEEPEST) {
+        if facing > S::from_f64(FACING) {
             deepest = self.on_face(reference, normal, radii, limits);
         }
         if deepest > deep_enough
@@ -153,7 +156,7 @@ impl<S: Scalar> Clipper<S> {
 ///
 /// A corner within `slack` of the line stays as it is, so that flush faces keep their features.
 #[inline(always)]
-pub(crate) fn cut<S: Scalar>(
+fn cut<S: Scalar>(
     corners: &mut Vec<Corner<S>>,
     start: usize,
     edge: u32,

@@ -2,19 +2,19 @@
 
 use std::ops::ControlFlow;
 
-use kinetra_math::{Pose, Scalar, Vec3};
+use kinetra_math::{Pose, Scalar};
 
 use super::clip::{Clipper, Limits};
 use super::convex::{Convex, Core, Pair};
-use super::cuboids::{self, Verdict};
 use super::feature::CLOSEST;
 use super::gjk::{Closest, Seed};
 use super::manifold::{Manifold, ManifoldPoint};
 use super::method::{ConvexMethod, Searcher};
+use super::seam::is_seam;
 use super::surface::Surface;
-use super::terrain::{self, Groups};
-use super::{plane, rounded};
-use crate::shape::{Compound, Kind};
+use super::terrain::{self, Groups, MOST_COMPARED};
+use super::{cuboids, plane, rounded};
+use crate::shape::{Compound, Kind, inner_ball};
 use crate::{Aabb, Shape};
 
 /// What a pair of convex shapes remembers between calls: its last axis and simplex. The default is a cold start.
@@ -43,6 +43,30 @@ impl<S: Scalar> Request<S> {
     pub fn search_box(self, bounds: Aabb<S>, whole: Aabb<S>) -> Option<(Aabb<S>, S)> {
         let reach = self.margin + self.margin.smaller(bounds.half_extents().min_component());
         (bounds.gap(whole) <= reach).then(|| (bounds.expanded(reach), reach))
+    }
+}
+
+/// How far the routine for one kind of pair got.
+pub(crate) enum Verdict<S> {
+    /// Any manifold is appended, and this is a lower bound on the distance (m).
+    Done(S),
+    /// These points are nearest, and there may be more around them.
+    Near(Closest<S>),
+    /// It is left to the general search.
+    Undecided,
+}
+
+impl<S: Scalar> Verdict<S> {
+    /// From the nearest points, which make the whole manifold if they are `alone`.
+    #[inline(always)]
+    pub fn of(closest: Closest<S>, alone: bool, margin: S, out: &mut Vec<Manifold<S>>) -> Self {
+        if closest.distance <= margin {
+            if !alone {
+                return Self::Near(closest);
+            }
+            out.push(single(&closest));
+        }
+        Self::Done(closest.distance)
     }
 }
 
@@ -103,33 +127,81 @@ fn in_order<S: Scalar>(
     scratch: &mut Scratch<S>,
     out: &mut Vec<Manifold<S>>,
 ) -> S {
-    let (center, is_auto) = (a_from_b.translation, request.method == ConvexMethod::Auto);
-    let closest = match (&a.0, &b.0) {
+    let (Request { margin, method }, center) = (request, a_from_b.translation);
+    let is_auto = method == ConvexMethod::Auto;
+    let verdict = match (&a.0, &b.0) {
         (&Kind::Sphere { radius }, &Kind::Sphere { radius: other }) if is_auto => {
-            rounded::segment_point(S::ZERO, [radius, other], center)
+            Verdict::of(rounded::segment_point(S::ZERO, [radius, other], center), true, margin, out)
         }
         (&Kind::Capsule { radius, half_height }, &Kind::Sphere { radius: other }) if is_auto => {
-            rounded::segment_point(half_height, [radius, other], center)
+            Verdict::of(rounded::segment_point(half_height, [radius, other], center), true, margin, out)
         }
         (&Kind::Cuboid { half_extents }, &Kind::Sphere { radius }) if is_auto => {
-            rounded::cuboid_point(half_extents, radius, center)
+            Verdict::of(rounded::cuboid_point(half_extents, radius, center), true, margin, out)
         }
-        (Kind::Compound(compound), _) => return children(compound, b, a_from_b, request, scratch, out),
-        _ => {
-            let Some(convex) = Convex::of(b) else { return S::MAX };
-            let surface = match (Convex::of(a), &a.0) {
-                (Some(first), _) => {
-                    return convex_pair(&Pair::new(first, convex, a_from_b), request, seed, scratch, out);
-                }
-                (_, Kind::Mesh(mesh)) => Surface::Mesh(mesh),
-                (_, Kind::HeightField(field)) => Surface::HeightField(field),
-                _ => return plane::collide(&convex, a_from_b, request.margin, &mut scratch.clipper, out),
+        (&Kind::Capsule { radius, half_height }, &Kind::Capsule { radius: other, half_height: second }) if is_auto => {
+            rounded::capsules([radius, other], [half_height, second], a_from_b, margin, out)
+        }
+        (&Kind::Cuboid { half_extents }, &Kind::Capsule { radius, half_height }) if is_auto => {
+            rounded::cuboid_capsule(half_extents, radius, half_height, a_from_b, margin, out)
+        }
+        (&Kind::Cuboid { half_extents }, &Kind::Cuboid { half_extents: other })
+            if is_auto || method == ConvexMethod::Sat =>
+        {
+            cuboids::collide([half_extents, other], a_from_b, margin, seed, out)
+        }
+        (Kind::Hull(first), Kind::Hull(second)) if seed.is_only_an_axis() => {
+            let (axis, in_b) = (seed.axis, a_from_b.rotation.inverse() * seed.axis);
+            let gap = center.dot(axis) - first.reach(axis) - second.reach(-in_b);
+            if gap > margin { Verdict::Done(gap) } else { Verdict::Undecided }
+        }
+        _ => Verdict::Undecided,
+    };
+    match verdict {
+        Verdict::Done(bound) => bound,
+        Verdict::Near(closest) => in_general([a, b], a_from_b, request, Some(&closest), seed, scratch, out),
+        Verdict::Undecided => in_general([a, b], a_from_b, request, None, seed, scratch, out),
+    }
+}
+
+/// Any pair in order. `closest` spares a convex pair its search.
+#[inline(never)]
+fn in_general<S: Scalar>(
+    [a, b]: [&Shape<S>; 2],
+    a_from_b: &Pose<S>,
+    request: Request<S>,
+    closest: Option<&Closest<S>>,
+    seed: &mut Seed<S>,
+    scratch: &mut Scratch<S>,
+    out: &mut Vec<Manifold<S>>,
+) -> S {
+    let Request { margin, method } = request;
+    let pair = match (Convex::of(a), Convex::of(b), &a.0) {
+        (Some(a), Some(b), _) => Pair::new(a, b, a_from_b),
+        (_, _, Kind::Compound(compound)) => return children(compound, b, a_from_b, request, scratch, out),
+        (_, None, _) => return S::MAX,
+        (_, Some(convex), kind) => {
+            let surface = match kind {
+                Kind::Mesh(mesh) => Surface::Mesh(mesh),
+                Kind::HeightField(field) => Surface::HeightField(field),
+                _ => return plane::collide(&convex, a_from_b, margin, &mut scratch.clipper, out),
             };
             return terrain::collide(surface, convex, a_from_b, b.aabb(*a_from_b), request, scratch, out);
         }
     };
-    if closest.distance <= request.margin {
+    let (closest, tops) = match closest {
+        Some(&closest) => (closest, None),
+        None => match scratch.searcher.closest(&pair, margin, method, seed) {
+            Ok(closest) => (closest, seed.tops()),
+            Err(bound) => return bound,
+        },
+    };
+    if matches!(pair.b.core, Core::Point) {
         out.push(single(&closest));
+    } else {
+        let limits = Limits { margin, slack: pair.slack() };
+        let normal = scratch.clipper.around(&pair, &closest, tops, limits);
+        out.extend(Manifold::of(normal, &scratch.clipper.points, limits.slack));
     }
     closest.distance
 }
@@ -142,59 +214,7 @@ fn single<S: Scalar>(closest: &Closest<S>) -> Manifold<S> {
     )
 }
 
-#[inline(always)]
-fn convex_pair<S: Scalar>(
-    pair: &Pair<'_, S>,
-    Request { margin, method }: Request<S>,
-    seed: &mut Seed<S>,
-    Scratch { searcher, clipper, .. }: &mut Scratch<S>,
-    out: &mut Vec<Manifold<S>>,
-) -> S {
-    let limits = || Limits { margin, slack: pair.slack() };
-    let closed_form = match (method, pair.a.core, pair.b.core) {
-        (ConvexMethod::Auto, Core::Segment { half_height }, Core::Segment { half_height: other }) => {
-            rounded::segment_segment(pair, [half_height, other])
-        }
-        (ConvexMethod::Auto, Core::Cuboid { half_extents }, Core::Segment { half_height }) => {
-            let gaps: Vec3<S> = pair.translation.abs() - pair.rotation.z.abs() * half_height - half_extents;
-            if gaps.max_component() - pair.b.radius > margin {
-                return gaps.max_component() - pair.b.radius;
-            }
-            rounded::cuboid_segment(pair, half_extents, half_height)
-        }
-        (
-            ConvexMethod::Auto | ConvexMethod::Sat,
-            Core::Cuboid { half_extents },
-            Core::Cuboid { half_extents: other },
-        ) => match cuboids::test(pair, [half_extents, other], limits(), seed, clipper) {
-            Verdict::Beyond(gap) => return gap,
-            Verdict::Face(normal, gap) => {
-                out.extend(Manifold::of(normal, &clipper.points, limits().slack));
-                return gap;
-            }
-            Verdict::Edges(closest) => Some(closest),
-            Verdict::Undecided => None,
-        },
-        _ => None,
-    };
-    let (closest, tops) = match closed_form {
-        Some(closest) if closest.distance > margin => return closest.distance,
-        Some(closest) => (closest, None),
-        None => match searcher.closest(pair, margin, method, seed) {
-            Ok(closest) => (closest, seed.tops()),
-            Err(bound) => return bound,
-        },
-    };
-    if matches!(pair.b.core, Core::Point) {
-        out.push(single(&closest));
-    } else {
-        let normal = clipper.around(pair, &closest, tops, limits());
-        out.extend(Manifold::of(normal, &clipper.points, limits().slack));
-    }
-    closest.distance
-}
-
-/// Each child that is near `b`, against `b`.
+/// Each child that is near `b`, against `b`, without bumps where children are flush.
 fn children<S: Scalar>(
     compound: &Compound<S>,
     b: &Shape<S>,
@@ -207,6 +227,7 @@ fn children<S: Scalar>(
     let Some((near, mut bound)) = request.search_box(bounds, compound.bounds) else {
         return bounds.gap(compound.bounds);
     };
+    let start = out.len();
     let _: ControlFlow<()> = compound.tree.visit(near, |part| {
         let ((a_from_child, child), first) = (&compound.children[part as usize], out.len());
         let child_from_b = a_from_child.inverse_mul(*a_from_b);
@@ -217,5 +238,12 @@ fn children<S: Scalar>(
         }
         ControlFlow::Continue(())
     });
+    for index in (start..out.len()).rev() {
+        let (a_from_child, child) = &compound.children[out[index].parts[0] as usize];
+        let inside = *a_from_child * inner_ball(child).0;
+        if out[start..].iter().take(MOST_COMPARED).any(|floor| is_seam(b, a_from_b, floor, &out[index], inside)) {
+            out.remove(index);
+        }
+    }
     bound
 }

@@ -2,7 +2,7 @@
 
 use kinetra_math::{Mat3, Pose, Scalar, Vec3};
 
-use crate::numeric::{conditioned, hypotenuse, rounding, unit};
+use crate::numeric::{conditioned, hypotenuse, rounding, signed, unit};
 use crate::shape::Kind;
 use crate::{ConvexHull, Shape};
 
@@ -79,14 +79,13 @@ impl<'a, S: Scalar> Convex<'a, S> {
     /// The point of the *core* that is farthest along a unit `direction`, and its number as a vertex.
     #[inline(always)]
     pub fn support(&self, direction: Vec3<S>) -> (Vec3<S>, u32) {
-        let toward = |along: S, size: S| std::hint::select_unpredictable(along < S::ZERO, -size, size);
         let negative = |along: S| u32::from(along < S::ZERO);
         let Vec3 { x, y, z } = direction;
         match self.core {
             Core::Point => (Vec3::ZERO, 0),
-            Core::Segment { half_height } => (Vec3::new(S::ZERO, S::ZERO, toward(z, half_height)), negative(z)),
+            Core::Segment { half_height } => (Vec3::new(S::ZERO, S::ZERO, signed(half_height, z)), negative(z)),
             Core::Cuboid { half_extents: half } => (
-                Vec3::new(toward(x, half.x), toward(y, half.y), toward(z, half.z)),
+                Vec3::new(signed(half.x, x), signed(half.y, y), signed(half.z, z)),
                 negative(x) | negative(y) << 1 | negative(z) << 2,
             ),
             Core::Hull(hull) => {
@@ -101,7 +100,7 @@ impl<'a, S: Scalar> Convex<'a, S> {
                 point.z -= if below { thickness } else { S::ZERO };
                 (point, corner | u32::from(below) << 2)
             }
-            Core::Cylinder { radius, half_height } => (rim(direction, radius, toward(z, half_height)), NO_VERTEX),
+            Core::Cylinder { radius, half_height } => (rim(direction, radius, signed(half_height, z)), NO_VERTEX),
             Core::Cone { radius, half_height } => {
                 let base = rim(direction, radius, -half_height);
                 (if base.dot(direction) > z * half_height { base } else { Vec3::Z * half_height }, NO_VERTEX)
@@ -115,12 +114,12 @@ impl<'a, S: Scalar> Convex<'a, S> {
     /// The vertex that [`Self::support`] gave this number, if there is one.
     #[inline(always)]
     pub fn vertex(&self, number: u32) -> Option<Vec3<S>> {
-        let signed = |bit: u32, size: S| if number & bit == 0 { size } else { -size };
+        let by_bit = |bit: u32, size: S| if number & bit == 0 { size } else { -size };
         match self.core {
             Core::Point => Some(Vec3::ZERO),
-            Core::Segment { half_height } => Some(Vec3::new(S::ZERO, S::ZERO, signed(1, half_height))),
+            Core::Segment { half_height } => Some(Vec3::new(S::ZERO, S::ZERO, by_bit(1, half_height))),
             Core::Cuboid { half_extents: half } => {
-                Some(Vec3::new(signed(1, half.x), signed(2, half.y), signed(4, half.z)))
+                Some(Vec3::new(by_bit(1, half.x), by_bit(2, half.y), by_bit(4, half.z)))
             }
             Core::Hull(hull) => hull.vertices.get(number as usize).copied(),
             Core::Triangle { ref corners, thickness } => {
@@ -152,7 +151,7 @@ impl<'a, S: Scalar> Convex<'a, S> {
     /// This shape's part in [`Pair::slack`], among coordinates as large as `scale`.
     #[inline(always)]
     pub fn slack(&self, scale: S) -> S {
-        (self.half_thickness() * S::from_f64(SLACK)).larger(rounding(scale) * S::TWO)
+        slack(self.half_thickness(), scale)
     }
 
     /// About half the least width (m). A triangle is part of something larger, so it sets no limit.
@@ -193,6 +192,12 @@ impl<'a, S: Scalar> Convex<'a, S> {
             }
         }
     }
+}
+
+/// [`Pair::slack`], from half the thinner shape's least width and the largest coordinate.
+#[inline(always)]
+pub(crate) fn slack<S: Scalar>(half_thickness: S, scale: S) -> S {
+    (half_thickness * S::from_f64(SLACK)).larger(rounding(scale) * S::TWO)
 }
 
 /// The point of a circle about the z axis that is farthest along `direction`.

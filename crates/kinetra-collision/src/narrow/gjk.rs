@@ -74,6 +74,18 @@ impl<S: Scalar> Seed<S> {
         Self { axis, numbers: [narrow(a), narrow(b), narrow(c)], count }
     }
 
+    /// Whether it has an axis and no simplex, as after a search that ended [`Proximity::Beyond`].
+    #[inline(always)]
+    pub fn is_only_an_axis(&self) -> bool {
+        self.count == 0 && self.axis != Vec3::ZERO
+    }
+
+    /// Whether it has a whole triangle of the Minkowski difference.
+    #[inline(always)]
+    pub fn is_triangle(&self) -> bool {
+        self.count == 3
+    }
+
     /// A vertex of each shape that is outermost along the axis, just after a search that found the nearest points.
     #[inline(always)]
     pub fn tops(&self) -> Option<[u32; 2]> {

@@ -67,7 +67,7 @@ impl<S: Scalar> Manifold<S> {
         let skew = normal.cross(Vec3::new(S::from_f64(0.83), S::from_f64(0.31), S::from_f64(0.46)));
         let outermost = best(candidates, slack, |candidate| skew.dot(candidate.point - origin)).0;
         let widest = Self::spread(normal, candidates, outermost, slack);
-        let deepest = best(candidates, S::ZERO, |candidate| -candidate.separation).0;
+        let deepest = deepest(candidates)?;
         let is_deep = |point: &ManifoldPoint<S>| point.separation <= deepest.separation + slack;
         Some(if widest.points().iter().any(is_deep) {
             widest
@@ -109,7 +109,7 @@ impl<S: Scalar> Manifold<S> {
 
     /// The same contact with `a` and `b` swapped, in the frame of the new `a`.
     #[inline]
-    pub(crate) fn swap(&mut self, new_from_old: &Pose<S>) {
+    pub fn swap(&mut self, new_from_old: &Pose<S>) {
         for point in &mut self.points[..usize::from(self.count)] {
             point.point = *new_from_old * (point.point + self.normal * point.separation);
         }
@@ -117,13 +117,20 @@ impl<S: Scalar> Manifold<S> {
         self.parts.swap(0, 1);
     }
 
+    /// The same contact in another frame.
     #[inline]
-    pub(crate) fn move_to_parent(&mut self, parent_from_child: &Pose<S>) {
+    pub fn move_to_parent(&mut self, parent_from_child: &Pose<S>) {
         for point in &mut self.points[..usize::from(self.count)] {
             point.point = *parent_from_child * point.point;
         }
         self.normal = parent_from_child.rotation * self.normal;
     }
+}
+
+/// The point with the least separation; the first of equals.
+#[inline]
+pub(crate) fn deepest<S: Scalar>(points: &[ManifoldPoint<S>]) -> Option<ManifoldPoint<S>> {
+    (!points.is_empty()).then(|| best(points, S::ZERO, |point| -point.separation).0)
 }
 
 /// The candidate with the highest score, and that score. There must be one.

@@ -7,9 +7,10 @@ use super::epa::Polytope;
 use super::gjk::{self, Closest, Proximity, Seed};
 use super::simplex::Simplex;
 use super::{mpr, sat};
+use crate::numeric::{rounding, signed};
 
 /// How deep an overlap may be, in slacks, for the last normal to be followed rather than all searched.
-const SHALLOW: i32 = 64;
+pub(crate) const SHALLOW: i32 = 64;
 /// The cosine of the most that a normal may turn while it is followed.
 const STEADY: f64 = 0.99;
 
@@ -47,9 +48,15 @@ impl<S: Scalar> Searcher<S> {
         method: ConvexMethod,
         seed: &mut Seed<S>,
     ) -> Result<Closest<S>, S> {
+        if method == ConvexMethod::Auto
+            && let Some(closest) = same_face(pair, limit, seed)
+        {
+            return Ok(closest);
+        }
         if seed.axis != Vec3::ZERO {
             let gap = pair.gap(seed.axis);
             if gap > limit {
+                *seed = Seed::along(seed.axis);
                 return Err(gap);
             }
             if method == ConvexMethod::Auto
@@ -89,6 +96,23 @@ impl<S: Scalar> Searcher<S> {
         };
         if closest.distance > limit { Err(pair.gap(closest.normal)) } else { Ok(closest) }
     }
+}
+
+/// The contact, if the origin is still over the last triangle of the Minkowski difference, on either side of it, and
+/// that is still on the surface.
+#[inline(always)]
+fn same_face<S: Scalar>(pair: &Pair<'_, S>, limit: S, seed: &mut Seed<S>) -> Option<Closest<S>> {
+    let simplex = seed.is_triangle().then(|| seed.simplex(pair))??;
+    let alignment = simplex.normal.dot(seed.axis);
+    let (normal, gap) = (simplex.normal * signed(S::ONE, alignment), signed(simplex.distance, alignment));
+    if simplex.count < 3 || alignment.abs() < S::from_f64(STEADY) || gap < -pair.slack() * S::from_int(SHALLOW) {
+        return None;
+    }
+    let distance = gap - (pair.a.radius + pair.b.radius);
+    (distance <= limit && pair.gap(normal) >= distance - rounding(pair.scale())).then(|| {
+        seed.axis = normal;
+        Closest::of_cores(pair, normal, gap, simplex.witness())
+    })
 }
 
 /// A lasting, shallow contact of polyhedra without EPA: `b` is lifted clear along the last normal, where the shapes

@@ -82,14 +82,15 @@ impl<S: Scalar> Patch<S> {
         if count < 2 || self.disc.is_some() {
             return None;
         }
-        let height = |index: usize| self.corners[index % count].point.dot(direction);
-        let top = (1..count).fold(0, |top, index| if height(index) > height(top) { index } else { top });
-        let first = match count {
-            2 => 0,
-            _ if height(top + 1) >= height(top + count - 1) => top,
-            _ => top + count - 1,
+        let height = |index: usize| self.corners[index].point.dot(direction);
+        let higher = |top: (usize, S), index: usize| {
+            std::hint::select_unpredictable(height(index) > top.1, (index, height(index)), top)
         };
-        Some([self.corners[first % count], self.corners[(first + 1) % count]])
+        let top = (1..count).fold((0, height(0)), higher).0;
+        let (last, next) = (if top == 0 { count - 1 } else { top - 1 }, if top + 1 == count { 0 } else { top + 1 });
+        let ends = std::hint::select_unpredictable(height(next) >= height(last), [top, next], [last, top]);
+        let [from, to] = if count == 2 { [0, 1] } else { ends };
+        Some([self.corners[from], self.corners[to]])
     }
 
     /// From points and their numbers as vertices.

@@ -6,14 +6,14 @@ use super::clip::Limits;
 use super::collide::{Request, Scratch};
 use super::convex::{Convex, Pair};
 use super::feature;
-use super::manifold::{Manifold, ManifoldPoint};
+use super::manifold::{Manifold, ManifoldPoint, deepest};
 use super::seam::Floor;
 use super::surface::Surface;
 use super::triangle::{FLAT, Triangle};
 use crate::Aabb;
 
 /// How many of the latest planes a triangle is compared with, which keeps rough ground linear in its triangles.
-const MOST_COMPARED: usize = 32;
+pub(crate) const MOST_COMPARED: usize = 32;
 
 /// The contacts of the triangles that share a plane and a material.
 #[derive(Debug, Default)]
@@ -37,9 +37,7 @@ pub(crate) struct Groups<S> {
 
 impl<S: Scalar> Groups<S> {
     fn add(&mut self, triangle: &Triangle<'_, S>, normal: Vec3<S>, points: &[ManifoldPoint<S>], slack: S) {
-        let deepest =
-            points.iter().reduce(|deepest, point| if point.separation < deepest.separation { point } else { deepest });
-        let Some(deepest) = deepest else { return };
+        let Some(deepest) = deepest(points) else { return };
         let (part, material) = (triangle.part, triangle.surface.material(triangle.part));
         let matches = |group: &Group<S>| {
             (group.normal - normal).abs().max_component() <= S::from_f64(FLAT)

@@ -7,11 +7,11 @@
 use kinetra_math::{Scalar, Vec3};
 
 use super::clip::{Clipper, Limits};
-use super::convex::{Convex, Pair};
+use super::convex::{Convex, Core, Pair};
 use super::feature::{CLOSEST, Side};
 use super::gjk::Seed;
 use super::manifold::ManifoldPoint;
-use super::method::{ConvexMethod, Searcher};
+use super::method::{ConvexMethod, SHALLOW, Searcher};
 use super::patch::largest_axis;
 use super::surface::Surface;
 use crate::numeric::{conditioned, length, unit};
@@ -74,6 +74,15 @@ impl<S: Scalar> Triangle<'_, S> {
             return (face.outward, gap);
         }
 
+        // Where a flat side lies across several triangles, each has points as low as any, and needs no search.
+        if gap >= -limits.slack * S::from_int(SHALLOW) && !matches!(pair.b.core, Core::Point) {
+            let is_lowest = face.clip(pair, None, limits, clipper) <= (gap + limits.slack).smaller(limits.margin);
+            if is_lowest && !clipper.points.iter().any(|point| self.has_way_out(face, point, limits.slack)) {
+                return (face.outward, gap);
+            }
+            clipper.points.clear();
+        }
+
         let pair = &Pair { a: Convex::prism(self.corners, thickness), ..*pair };
         let mut seed = Seed::default();
         let closest = match searcher.closest(pair, limits.margin, method, &mut seed) {
@@ -94,11 +103,9 @@ impl<S: Scalar> Triangle<'_, S> {
         };
         face.clip(pair, deepest, limits, clipper);
         if !is_facing {
-            clipper.points.retain(|point| {
-                let depth = -point.separation;
-                depth <= limits.slack
-                    || closest.distance <= S::ZERO && !self.has_way_out(face, point.point, depth * S::HALF)
-            });
+            let is_possible =
+                |point: &ManifoldPoint<S>| closest.distance <= S::ZERO || point.separation >= -limits.slack;
+            clipper.points.retain(|point| is_possible(point) && !self.has_way_out(face, point, limits.slack));
         }
         (face.outward, closest.distance)
     }
@@ -139,9 +146,13 @@ impl<S: Scalar> Triangle<'_, S> {
         self.beyond(edge).is_none_or(|beyond| beyond.dot(normal) <= flat && is_bent(beyond))
     }
 
-    /// Whether a border or a sharp bend is within `reach` (m) of a point of the face. What is far behind the face
+    /// Whether a border or a sharp bend is nearer to a contact than half its depth. What is far behind the face
     /// there did not come through it: a box that rests on a table is behind the table's side.
-    fn has_way_out(&self, face: &Face<S>, point: Vec3<S>, reach: S) -> bool {
+    fn has_way_out(&self, face: &Face<S>, contact: &ManifoldPoint<S>, slack: S) -> bool {
+        if contact.separation >= -slack {
+            return false;
+        }
+        let (point, reach) = (contact.point, -contact.separation * S::HALF);
         let (insets, is_hollow, sharp) =
             (self.insets(face, point), self.surface.thickness() == S::ZERO, S::from_f64(SHARP));
         (0..3).any(|index| {
@@ -160,12 +171,19 @@ impl<S: Scalar> Triangle<'_, S> {
 }
 
 impl<S: Scalar> Face<S> {
-    /// Finds the points of `pair.b` over the face, and adds `deepest` if they miss it.
-    fn clip(&self, pair: &Pair<'_, S>, deepest: Option<ManifoldPoint<S>>, limits: Limits<S>, clipper: &mut Clipper<S>) {
+    /// Finds the points of `pair.b` over the face, and adds `deepest` if they miss it. Returns their least separation.
+    fn clip(
+        &self,
+        pair: &Pair<'_, S>,
+        deepest: Option<ManifoldPoint<S>>,
+        limits: Limits<S>,
+        clipper: &mut Clipper<S>,
+    ) -> S {
         clipper.patches[0].triangle(Side::A, self.corners, self.outward, self.is_back);
         clipper.fill(pair, Side::B, self.outward, None);
         let least = clipper.on_face(Side::A, self.outward, [S::ZERO, pair.b.radius], limits);
         let is_missed = |point: &ManifoldPoint<S>| least > (point.separation + limits.slack).smaller(limits.margin);
         clipper.points.extend(deepest.filter(is_missed));
+        least
     }
 }

@@ -81,7 +81,9 @@ pub fn checked_ray<S: Scalar>(ray: &Ray<S>) -> Result<(Vec3<S>, Vec3<S>, S, Inte
 
 /// The options with a finite reach, if they are valid.
 pub fn checked_cast<S: Scalar>(options: CastOptions<S>) -> Result<CastOptions<S>, QueryError> {
-    Ok(options.max_distance(checked_limit("maximum distance", options.max_distance)?).gap(checked_gap(options.gap)?))
+    Ok(options
+        .max_distance(checked_limit("maximum distance", options.max_distance)?)
+        .gap(checked_gap("gap", options.gap)?))
 }
 
 /// The pose with a unit quaternion, if it is valid.
@@ -106,9 +108,9 @@ pub fn checked_limit<S: Scalar>(name: &'static str, value: S) -> Result<S, Query
     }
 }
 
-fn checked_gap<S: Scalar>(gap: S) -> Result<S, QueryError> {
+pub(crate) fn checked_gap<S: Scalar>(name: &'static str, gap: S) -> Result<S, QueryError> {
     let valid = gap >= S::ZERO && gap <= S::from_f64(REACH);
-    if valid { Ok(gap) } else { Err(QueryError::BadLength { name: "gap", value: gap.to_f64() }) }
+    if valid { Ok(gap) } else { Err(QueryError::BadLength { name, value: gap.to_f64() }) }
 }
 
 fn checked_sweep<S: Scalar>(sweep: &Sweep<S>) -> Result<Sweep<S>, QueryError> {
@@ -224,7 +226,7 @@ impl<S: Scalar> Shape<S> {
         other_sweep: &Sweep<S>,
         options: ImpactOptions<S>,
     ) -> Result<Option<Impact<S>>, QueryError> {
-        let options = options.gap(checked_gap(options.gap)?).graze(checked_limit("graze", options.graze)?);
+        let options = options.gap(checked_gap("gap", options.gap)?).graze(checked_limit("graze", options.graze)?);
         let (sweep, other_sweep) = (checked_sweep(sweep)?, checked_sweep(other_sweep)?);
         Ok(super::time_of_impact(self, &sweep, other, &other_sweep, options, &mut Scratch::default()))
     }

@@ -3,6 +3,7 @@
 mod broad;
 mod convex_pairs;
 mod hulls;
+mod placed;
 mod query;
 mod resting;
 mod samples;

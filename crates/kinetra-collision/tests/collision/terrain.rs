@@ -241,3 +241,43 @@ fn surfaces_do_not_collide_with_each_other() {
         assert!(touches::<f64>(a, b, Pose::IDENTITY).is_empty());
     }
 }
+
+#[test]
+fn sliding_over_flush_tiles_meets_only_their_tops() {
+    fn check<S: Scalar>(tiles: &Shape<f64>, shape: &Shape<f64>, rotation: Quat<f64>) {
+        let mut pair = Tracked::<S>::new(tiles, shape);
+        for (sunk, step) in [0.002, 0.0, -0.0001].into_iter().flat_map(|sunk| (0..300).map(move |step| (sunk, step))) {
+            let height = 0.5 - sunk + reach(shape, Pose::from_rotation(rotation), -Vec3::Z);
+            let pose = Pose::new(Vec3::new(f64::from(step) * 0.00713, 0.05, height), rotation);
+            let (touches, _) = pair.collide(pose, 0.02, ConvexMethod::Auto);
+            let label = format!("{} {shape:?} sunk {sunk} step {step}: {touches:?}", S::NAME);
+            assert!(touches.iter().all(|touch| (touch.normal - Vec3::Z).length() < 2e-3), "{label}");
+            assert!((deepest(&touches) + sunk).abs() < 3e-4, "{label}");
+        }
+    }
+    let tile = |k: i32| (Pose::from_translation([f64::from(k), 0.0, 0.0]), Shape::cuboid([0.5; 3]).unwrap());
+    let (tiles, mut samples) = (Shape::compound((0..4).map(tile)).unwrap(), Samples::new(16));
+    for shape in (0..4).map(|kind| samples.convex(kind, 0.3)) {
+        for axis in [Vec3::X, Vec3::Y, Vec3::Z] {
+            in_every_type!(check, &tiles, &shape, Quat::between(Vec3::Z, axis));
+        }
+    }
+}
+
+#[test]
+fn a_corner_in_the_foot_of_a_wall_touches_wall_and_floor() {
+    let slab = |at: [f64; 3], half: [f64; 3]| (Pose::from_translation(at), Shape::cuboid(half).unwrap());
+    let slabs =
+        Shape::compound([slab([0.0, 0.0, -1.5], [2.0, 2.0, 0.5]), slab([1.5, 0.0, 0.0], [0.5, 2.0, 1.0])]).unwrap();
+    let spike =
+        Shape::convex_hull(&[[0.0; 3], [-0.5, 0.1, 0.3], [-0.5, -0.1, 0.3], [-0.3, 0.0, 0.5]].map(Vec3::from)).unwrap();
+    for room in [slabs, skin(&Shape::convex_hull(&cube_corners(1.0)).unwrap())] {
+        let found = touches::<f32>(&room, &spike, Pose::from_translation([0.99999, 0.3, -0.99999]));
+        for normal in [Vec3::Z, -Vec3::X] {
+            assert!(
+                found.iter().any(|touch| touch.normal.dot(normal) > 0.999 && touch.separation() < 1e-4),
+                "{found:?}"
+            );
+        }
+    }
+}

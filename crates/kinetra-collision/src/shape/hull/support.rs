@@ -42,6 +42,21 @@ impl<S: Scalar> ConvexHull<S> {
         if self.blocks.is_empty() { self.climb(self.start(direction), direction) } else { self.scan(direction) }
     }
 
+    /// How far the hull reaches along a unit `direction` (m).
+    #[inline(always)]
+    pub(crate) fn reach(&self, direction: Vec3<S>) -> S {
+        if self.blocks.is_empty() {
+            return self.vertices[self.support(direction) as usize].dot(direction);
+        }
+        let mut best = [-S::MAX; 4];
+        for [x, y, z] in &self.blocks {
+            for k in 0..4 {
+                best[k] = best[k].larger(x[k] * direction.x + y[k] * direction.y + z[k] * direction.z);
+            }
+        }
+        best[0].larger(best[1]).larger(best[2].larger(best[3]))
+    }
+
     #[inline(always)]
     fn scan(&self, direction: Vec3<S>) -> u32 {
         let (mut best, mut best_block) = ([-S::MAX; 4], [0u32; 4]);
