@@ -97,12 +97,13 @@ fn main() -> Result<(), ShapeError> {
     println!("{:<20}{:<10}{:>8}{:>10}{:>8}{:>8}{:>8}", "ns per call", "", "Auto", "Auto cold", "GjkEpa", "Sat", "Mpr");
     for (name, shapes, layouts) in cases {
         for &layout in layouts {
+            if only.as_ref().is_some_and(|only| *only != format!("{name} {layout:?}")) {
+                continue;
+            }
             let poses = poses(shapes, layout, &mut random);
             if let Some(only) = &only {
-                if *only == format!("{name} {layout:?}") {
-                    let runs = (0..60).map(|_| time(shapes, &poses, ConvexMethod::Auto, true));
-                    println!("{only:<30}{:>8.0}", runs.fold(f64::MAX, f64::min));
-                }
+                let runs = (0..60).map(|_| time(shapes, &poses, ConvexMethod::Auto, true));
+                println!("{only:<30}{:>8.0}", runs.fold(f64::MAX, f64::min));
                 continue;
             }
             let methods = [ConvexMethod::Auto, ConvexMethod::GjkEpa, ConvexMethod::Sat, ConvexMethod::Mpr];

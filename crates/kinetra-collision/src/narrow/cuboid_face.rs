@@ -12,7 +12,7 @@ use super::patch::largest_axis;
 use crate::numeric::{conditioner, signed};
 
 /// The signs of a rectangle's corners, anticlockwise, along its two axes.
-const SIGNS: [[f64; 4]; 2] = [[1.0, -1.0, -1.0, 1.0], [1.0, 1.0, -1.0, -1.0]];
+const SIGNS: [[f64; 2]; 4] = [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]];
 
 /// The box whose face is clipped against.
 pub(crate) struct Reference<S> {
@@ -30,6 +30,7 @@ struct Outline<S> {
     points: [ManifoldPoint<S>; 13],
     count: usize,
     margin: S,
+    deepest: S,
 }
 
 impl<S: Scalar> Outline<S> {
@@ -37,6 +38,7 @@ impl<S: Scalar> Outline<S> {
     fn add_if(&mut self, condition: bool, [x, y, height]: [S; 3], feature: u32) {
         self.points[self.count] = ManifoldPoint { point: Vec3::new(x, y, S::ZERO), separation: height, feature };
         self.count += usize::from(condition & (height <= self.margin));
+        self.deepest = self.deepest.smaller(std::hint::select_unpredictable(condition, height, S::MAX));
     }
 }
 
@@ -66,8 +68,8 @@ pub(crate) fn clip<S: Scalar>(
     let (first, second) = (axes[first] * half[first], axes[second] * half[second]);
 
     let mut corners = [[S::ZERO; 4]; 3];
-    for k in 0..4 {
-        let corner = center + first * S::from_f64(SIGNS[0][k]) + second * S::from_f64(SIGNS[1][k]);
+    for (k, [u, v]) in SIGNS.into_iter().enumerate() {
+        let corner = center + first * S::from_f64(u) + second * S::from_f64(v);
         // A corner within the slack of a side goes onto it, so that flush faces keep their features.
         let flush = |at: S, size: S| S::select((at.abs() - size).abs() <= limits.slack, signed(size, at), at);
         [corners[0][k], corners[1][k], corners[2][k]] = [flush(corner.x, size.x), flush(corner.y, size.y), corner.z];
@@ -76,19 +78,18 @@ pub(crate) fn clip<S: Scalar>(
     let face_number = |axis: usize, sign: S| 8 + 8 * axis as u32 + 4 * u32::from(sign < S::ZERO);
     let incident_feature = |k: usize| feature::vertex(incident_side, face_number(axis, normal.z) + k as u32);
 
-    let mut outline = Outline { points: [ManifoldPoint::default(); 13], count: 0, margin: limits.margin };
+    let mut outline =
+        Outline { points: [ManifoldPoint::default(); 13], count: 0, margin: limits.margin, deepest: S::MAX };
     let reach = first.abs() + second.abs() + center.abs() - size;
     if reach.x.larger(reach.y) <= limits.slack {
-        for k in 0..4 {
-            outline.add_if(true, [corners[0][k], corners[1][k], corners[2][k]], incident_feature(k));
-        }
+        (0..4).for_each(|k| outline.add_if(true, [corners[0][k], corners[1][k], corners[2][k]], incident_feature(k)));
     } else {
         let edges = corners.map(|[a, b, c, d]| [b - a, c - b, d - c, a - d]);
         let [enter, leave] = stretches(&corners, &edges, [size.x, size.y]);
         for k in 0..4 {
             let at = |share: S| [0, 1, 2].map(|axis| corners[axis][k] + edges[axis][k] * share);
             let (vertex, is_in) =
-                (incident_feature(k), enter[k] < S::ONE && enter[k] <= leave[k] + S::EPSILON * S::from_int(8));
+                (incident_feature(k), (enter[k] < S::ONE) & (enter[k] <= leave[k] + S::EPSILON * S::from_int(8)));
             let entry = std::hint::select_unpredictable(enter[k] > S::ZERO, feature::crossing(vertex, 0), vertex);
             outline.add_if(is_in, at(enter[k]), entry);
             outline.add_if(
@@ -100,8 +101,8 @@ pub(crate) fn clip<S: Scalar>(
         // The incident face is anticlockwise from above if its normal is, in a frame that `up` may have mirrored.
         let winding = signed(up, normal.z) * conditioner(first.abs().max(second.abs()).max_component());
         let slope = normal * (-S::ONE / normal.z);
-        for k in 0..4 {
-            let (x, y) = (size.x * S::from_f64(SIGNS[0][k]), size.y * S::from_f64(SIGNS[1][k]));
+        for (k, [u, v]) in SIGNS.into_iter().enumerate() {
+            let (x, y) = (size.x * S::from_f64(u), size.y * S::from_f64(v));
             let left = |edge: usize| {
                 edges[0][edge] * winding * (y - corners[1][edge]) - edges[1][edge] * winding * (x - corners[0][edge])
             };
@@ -116,20 +117,26 @@ pub(crate) fn clip<S: Scalar>(
     }
 
     let found = &outline.points[..outline.count];
-    if !found.iter().fold(false, |any, point| any | (point.separation <= deep_enough)) {
+    if outline.deepest > deep_enough {
         return false;
     }
-    let Some(mut manifold) = Manifold::of(Vec3::Z, found, limits.slack) else { return false };
+    if outline.count > 4
+        && let Some(best) = Manifold::reduced(Vec3::Z, found, limits.slack)
+    {
+        outline.points[..4].copy_from_slice(&best.points);
+        outline.count = best.count.into();
+    }
     let axes = [reference.axes.x, reference.axes.y, reference.axes.z];
     let (across, along, outward) = (axes[order[0]], axes[order[1]], axes[order[2]] * up);
     let (origin, of_b) = (reference.origin + outward * size.z, reference.side == Side::B);
     // The points belong on `a`, which is the incident box if the reference is `b`.
     let lift = if of_b { outward } else { Vec3::ZERO };
-    for ManifoldPoint { point, separation, .. } in &mut manifold.points {
-        *point = origin + across * point.x + along * point.y + lift * *separation;
-    }
-    manifold.normal = if of_b { -outward } else { outward };
-    out.push(manifold);
+    let placed = |k: usize| {
+        let ManifoldPoint { point, separation, feature } = outline.points[k];
+        ManifoldPoint { point: origin + across * point.x + along * point.y + lift * separation, separation, feature }
+    };
+    let (normal, points) = (if of_b { -outward } else { outward }, [placed(0), placed(1), placed(2), placed(3)]);
+    out.push(Manifold { normal, points, count: outline.count as u8, parts: [0; 2] });
     true
 }
 
