@@ -3,5 +3,7 @@
 mod bench;
 mod dynamics;
 mod info;
+mod run;
 mod states_file;
 mod support;
+mod trajectory;
