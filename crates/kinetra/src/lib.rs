@@ -68,4 +68,6 @@ pub mod prelude {
 mod manual {
     #[doc = include_str!("../../../docs/dynamics.md")]
     mod dynamics {}
+    #[doc = include_str!("../../../README.md")]
+    mod readme {}
 }

@@ -54,6 +54,7 @@ impl<S: Number> Simulation<S> {
             let &(_, time) = self.frozen.iter().find(|&&(body, _)| body == handle)?;
             Some(Frozen { body: label(name, "body", index), time })
         });
+        let unfrozen = self.world.bodies().filter(|body| body.is_enabled());
         Ok(Outcome {
             time: self.time(),
             qpos,
@@ -61,7 +62,7 @@ impl<S: Number> Simulation<S> {
             act: Vec::new(),
             sensordata: Vec::new(),
             hash: format!("{:016x}", self.world.state_hash()),
-            kinetic_energy: self.world.bodies().fold(0.0, |sum, body| sum + body.kinetic_energy().to_f64()),
+            kinetic_energy: unfrozen.fold(0.0, |sum, body| sum + body.kinetic_energy().to_f64()),
             frozen: frozen.collect(),
         })
     }

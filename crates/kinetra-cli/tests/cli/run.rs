@@ -133,6 +133,7 @@ fn a_world_that_stops_being_finite_is_an_error_and_the_others_are_still_reported
     let states = &serde_json::from_str::<Value>(&outcome.stdout).unwrap()["states"];
     assert_eq!(states[0], end(&folder, "quadruped.xml --steps 10"));
     assert_eq!(states[1]["frozen"][0]["body"], "trunk");
+    assert_eq!(states[1]["kinetic_energy"], 0.0);
 }
 
 #[test]
