@@ -141,7 +141,7 @@ impl Scene {
             }
         }
         let mut bodies = BTreeMap::<_, Vec<_>>::new();
-        for joint in &resolved.joints {
+        for joint in resolved.joints.iter().take_while(|it| it.qpos_index < qpos.len() || it.qvel_index < qvel.len()) {
             let kind = joint.joint.kind;
             let qpos = share(&qpos, &initial.qpos, joint.qpos_index, kind.qpos_count());
             let qvel = share(&qvel, &initial.qvel, joint.qvel_index, kind.dof_count());

@@ -7,14 +7,15 @@
 //! The same calls give the same bits on every platform, at every SIMD width and on any number of threads.
 
 pub use kinetra_collision::{
-    Aabb, CombineRule, ContactManifold, ContactPoint, ConvexHull, ConvexMethod, Filter, HeightField, Material,
-    MaterialError, Penetration, QueryError, Shape, ShapeError, ShapeView, TriangleMesh,
+    Aabb, CombineRule, ContactManifold, ContactPoint, ConvexHull, ConvexMethod, DecompositionOptions, Filter,
+    HeightField, Material, MaterialError, Penetration, QueryError, Shape, ShapeError, ShapeView, TriangleMesh,
 };
 pub use kinetra_dynamics::JointKind;
 pub use kinetra_formats::{Drive, LoadError, LoadOptions, Problem as LoadProblem, load, load_str};
 pub use kinetra_scene::{
-    Actuator, Body, BodyId, Collider, ColliderMass, ContactPair, Coupling, Exclusion, ItemKind, Joint, Keyframe,
-    LockedAxes, Options, Scene, SceneError, Site, Transmission, Visual, VisualGeometry, Warning,
+    Actuator, Body, BodyId, Collider, ColliderMass, Constraint, ConstraintAxis, ContactPair, Coupling, Exclusion,
+    ItemKind, Joint, Keyframe, LockedAxes, Motor, Options, Scene, SceneError, Site, Transmission, Visual,
+    VisualGeometry, Warning,
 };
 pub use kinetra_world::*;
 
@@ -68,6 +69,8 @@ pub mod prelude {
 mod manual {
     #[doc = include_str!("../../../docs/dynamics.md")]
     mod dynamics {}
+    #[doc = include_str!("../../../docs/file-formats.md")]
+    mod file_formats {}
     #[doc = include_str!("../../../README.md")]
     mod readme {}
 }

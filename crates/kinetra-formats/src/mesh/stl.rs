@@ -5,6 +5,9 @@ use std::collections::HashMap;
 use super::{Mesh, widened};
 
 pub fn decode(bytes: &[u8]) -> Result<Vec<Mesh>, String> {
+    if bytes.is_empty() {
+        return Ok(Vec::new());
+    }
     // A binary file may begin with "solid" too, so only its length tells.
     let count = bytes.get(80..).and_then(<[u8]>::first_chunk).map(|&count| u64::from(u32::from_le_bytes(count)));
     let binary_length = count.map(|count| 84 + 50 * count).filter(|&length| length <= bytes.len() as u64);

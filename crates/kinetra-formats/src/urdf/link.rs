@@ -13,6 +13,9 @@ use crate::error::Loaded;
 use crate::xml::Element;
 use crate::{LoadOptions, inertia};
 
+/// An exporter's arithmetic can leave a point mass with a moment this far below zero (kg·m²).
+const ROUNDED_ZERO: f64 = 1e-16;
+
 pub struct LinkReader<'a> {
     geometry: GeometryReader<'a>,
     colors: HashMap<&'a str, [f32; 4]>,
@@ -95,7 +98,7 @@ impl<'a> LinkReader<'a> {
 
 fn mass_properties(link: Element, inertial: Element) -> Loaded<MassProperties<f64>> {
     let mass = inertial.required_child("mass")?.required("value")?.not_negative()?;
-    let inertia = match inertial.child("inertia") {
+    let mut inertia = match inertial.child("inertia") {
         None if mass == 0.0 => Sym3::ZERO,
         _ => {
             let tensor = inertial.required_child("inertia")?;
@@ -104,6 +107,12 @@ fn mass_properties(link: Element, inertial: Element) -> Loaded<MassProperties<f6
             Sym3 { xx, yy, zz, xy: product("ixy")?, xz: product("ixz")?, yz: product("iyz")? }
         }
     };
+    for moment in [&mut inertia.xx, &mut inertia.yy, &mut inertia.zz] {
+        if (-ROUNDED_ZERO..0.0).contains(moment) {
+            link.warn_by_name("a moment of its inertia is negative by a rounding error, and is taken as zero");
+            *moment = 0.0;
+        }
+    }
     if let Some(flaw) = inertia::flaw(inertia) {
         link.warn_by_name(format_args!("its inertia {flaw}, and is used as written"));
     }

@@ -65,6 +65,14 @@ fn an_impossible_inertia_is_kept_with_a_warning() {
 }
 
 #[test]
+fn a_moment_that_rounding_made_negative_is_zero_with_a_warning() {
+    let inertial = r#"<inertial><mass value="0.5"/><inertia ixx="-5e-20" iyy="-5e-20" izz="0"/></inertial>"#;
+    let scene = try_text(&robot(&format!(r#"<link name="point">{inertial}</link>"#))).unwrap();
+    assert_eq!(scene.to_model::<f64>().unwrap().link_masses()[0].inertia.diagonal(), Vec3::ZERO);
+    assert!(matches!(warnings(&scene)[..], [warning] if warning.contains("taken as zero")));
+}
+
+#[test]
 fn roll_pitch_and_yaw_turn_about_fixed_axes() {
     let origin = format!(r#"<origin xyz="1 2 3" rpy="{FRAC_PI_2} 0 {FRAC_PI_2}"/>"#);
     let inertial = format!(r#"<inertial>{origin}<mass value="1"/><inertia ixx="2" iyy="3" izz="4"/></inertial>"#);
