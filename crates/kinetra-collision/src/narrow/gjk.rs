@@ -126,9 +126,21 @@ pub(crate) fn along<S: Scalar>(pair: &Pair<'_, S>, normal: Vec3<S>) -> Closest<S
 }
 
 /// As [`distance`], and leaves the last simplex, which is at or around the origin if the cores overlap.
+#[inline(always)]
 pub(crate) fn search<S: Scalar>(
     pair: &Pair<'_, S>,
     limit: S,
+    seed: &mut Seed<S>,
+    simplex: &mut Simplex<S>,
+) -> Proximity<S> {
+    search_within(pair, limit, S::ZERO, seed, simplex)
+}
+
+/// As [`search`], but content once the distance is known to within the share `error` of itself.
+pub(crate) fn search_within<S: Scalar>(
+    pair: &Pair<'_, S>,
+    limit: S,
+    error: S,
     seed: &mut Seed<S>,
     simplex: &mut Simplex<S>,
 ) -> Proximity<S> {
@@ -161,7 +173,13 @@ pub(crate) fn search<S: Scalar>(
             (gap, axis) = (height, simplex.normal);
         }
         let [a, b, c] = &simplex.vertices;
-        if simplex.distance - height <= noise || new.point == a.point || new.point == b.point || new.point == c.point {
+        let is_known = error > S::ZERO && simplex.distance - gap <= (gap - radii) * error;
+        if is_known
+            || simplex.distance - height <= noise
+            || new.point == a.point
+            || new.point == b.point
+            || new.point == c.point
+        {
             break;
         }
         let Some(next) = simplex.with(&new) else {

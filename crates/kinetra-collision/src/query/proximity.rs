@@ -7,8 +7,13 @@ use super::piece::{Couple, Piece, from_ball, search, to_ball};
 use crate::Shape;
 use crate::internal::Scratch;
 use crate::narrow::convex::{Convex, Pair};
-use crate::narrow::gjk::{Closest, Seed};
+use crate::narrow::gjk::{self, Closest, Proximity, Seed};
+use crate::narrow::simplex::Simplex;
+use crate::numeric::direction_and_length;
 use crate::shape::Kind;
+
+/// The relative error that a distance between curved shapes may have, as a share of [`Scalar::TOLERANCE`].
+const ERROR: f64 = 0.0625;
 
 /// The nearest points of two shapes, or the deepest if they overlap.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,6 +29,13 @@ pub struct Separation<S> {
     pub parts: [u32; 2],
 }
 
+impl<S: Scalar> Separation<S> {
+    #[inline(always)]
+    fn new(closest: Closest<S>, parts: [u32; 2]) -> Self {
+        Self { distance: closest.distance, points: [closest.on_a, closest.on_b()], normal: closest.normal, parts }
+    }
+}
+
 /// Whether the shapes share a point. A mesh is a surface, so a shape wholly within one does not overlap it.
 pub fn overlaps<S: Scalar>(a: &Shape<S>, b: &Shape<S>, a_from_b: Pose<S>) -> bool {
     let visit = |pieces: [&Piece<'_, S>; 2], _, pose: &Pose<S>, limit| {
@@ -33,7 +45,7 @@ pub fn overlaps<S: Scalar>(a: &Shape<S>, b: &Shape<S>, a_from_b: Pose<S>) -> boo
 }
 
 /// The nearest points in the frame of `a`, if they are within `max_distance` (m). `S::MAX` sets no limit.
-#[inline]
+#[inline(always)]
 pub fn distance<S: Scalar>(
     a: &Shape<S>,
     b: &Shape<S>,
@@ -41,37 +53,57 @@ pub fn distance<S: Scalar>(
     max_distance: S,
     scratch: &mut Scratch<S>,
 ) -> Option<Separation<S>> {
-    let (closest, parts) = match (&a.0, &b.0) {
-        _ if has_parts(a) || has_parts(b) => nearest_parts(a, b, a_from_b, max_distance, scratch)?,
-        (_, &Kind::Sphere { radius }) => (to_ball(a, a_from_b.translation, radius), [0, 0]),
-        (&Kind::Sphere { radius }, _) => (from_ball(radius, b, &a_from_b), [0, 0]),
-        _ => match (Convex::of(a), Convex::of(b)) {
-            (Some(a), Some(b)) => {
-                (search(&Pair::new(a, b, &a_from_b), max_distance, &mut Seed::default(), scratch)?, [0, 0])
-            }
-            _ => nearest_parts(a, b, a_from_b, max_distance, scratch)?,
-        },
+    if let (&Kind::Sphere { radius: of_a }, &Kind::Sphere { radius: of_b }) = (&a.0, &b.0) {
+        let (normal, apart) = direction_and_length(a_from_b.translation).unwrap_or((Vec3::X, S::ZERO));
+        let closest = Closest { normal, distance: apart - (of_a + of_b), on_a: normal * of_a };
+        return (closest.distance <= max_distance).then(|| Separation::new(closest, [0, 0]));
+    }
+    let closest = match (&a.0, &b.0) {
+        (_, &Kind::Sphere { radius }) if !has_parts(a) => to_ball(a, a_from_b.translation, radius),
+        (&Kind::Sphere { radius }, _) if !has_parts(b) => from_ball(radius, b, &a_from_b),
+        _ => return by_search(a, b, &a_from_b, max_distance, scratch),
     };
-    let Closest { normal, distance, on_a } = closest;
-    (distance <= max_distance).then(|| Separation { distance, points: [on_a, closest.on_b()], normal, parts })
+    (closest.distance <= max_distance).then(|| Separation::new(closest, [0, 0]))
 }
 
 #[inline(never)]
-fn nearest_parts<S: Scalar>(
+fn by_search<S: Scalar>(
     a: &Shape<S>,
     b: &Shape<S>,
-    a_from_b: Pose<S>,
+    a_from_b: &Pose<S>,
     max_distance: S,
     scratch: &mut Scratch<S>,
-) -> Option<(Closest<S>, [u32; 2])> {
-    let mut nearest: Option<(Closest<S>, [u32; 2])> = None;
-    visit_near(a, b, a_from_b, max_distance.larger(S::ZERO), |[a, b], parts, pose, limit| {
-        let least = nearest.map_or(max_distance, |(closest, _)| closest.distance);
+) -> Option<Separation<S>> {
+    if let (Some(a), Some(b)) = (Convex::of(a), Convex::of(b)) {
+        return between_convex(&Pair::new(a, b, a_from_b), max_distance, scratch)
+            .filter(|found| found.distance <= max_distance);
+    }
+    let mut nearest: Option<Separation<S>> = None;
+    visit_near(a, b, *a_from_b, max_distance.larger(S::ZERO), |[a, b], parts, pose, limit| {
+        let least = nearest.map_or(max_distance, |nearest| nearest.distance);
         let Some(closest) = Couple::new(a, b).closest(pose, least, scratch) else { return limit };
-        nearest = Some((a.in_shape(closest), parts));
+        nearest = Some(Separation::new(a.in_shape(closest), parts));
         closest.distance.larger(S::ZERO)
     });
     nearest
+}
+
+#[inline(always)]
+fn between_convex<S: Scalar>(pair: &Pair<'_, S>, limit: S, scratch: &mut Scratch<S>) -> Option<Separation<S>> {
+    let (mut seed, mut simplex) = (Seed::default(), Simplex::default());
+    if pair.a.radius == S::ZERO || pair.b.radius == S::ZERO {
+        match gjk::search_within(pair, limit, S::TOLERANCE * S::from_f64(ERROR), &mut seed, &mut simplex) {
+            Proximity::Beyond { .. } => return None,
+            // On a curved shape the best normal differs slightly from the line between the points.
+            Proximity::Apart(closest) => {
+                let on_b =
+                    closest.on_a + simplex.normal * (closest.distance + pair.a.radius) - closest.normal * pair.a.radius;
+                return Some(Separation { points: [closest.on_a, on_b], ..Separation::new(closest, [0, 0]) });
+            }
+            Proximity::Overlapping => {}
+        }
+    }
+    search(pair, limit, &mut seed, scratch).map(|closest| Separation::new(closest, [0, 0]))
 }
 
 /// Visits the pairs of pieces that may be within `limit`, with their part numbers and the pose of the second piece

@@ -22,7 +22,12 @@ pub(super) fn cast<S: Scalar>(
     limit: S,
     interior: Interior,
 ) -> Option<RayHit<S>> {
-    let (distance, normal) = match (entry(shape, origin, direction)?, interior) {
+    // A sphere is so quick that the jump through a table of all shapes would show.
+    let entry = match shape.0 {
+        Kind::Sphere { radius } => sphere(radius, origin, direction),
+        _ => entry(shape, origin, direction),
+    };
+    let (distance, normal) = match (entry?, interior) {
         (entry, _) if entry.0 >= S::ZERO => entry,
         (_, Interior::Solid) => (S::ZERO, -direction),
         (_, Interior::Hollow) => exit(shape, origin, direction)?,
@@ -31,7 +36,7 @@ pub(super) fn cast<S: Scalar>(
     (distance <= limit).then_some(RayHit { distance, normal, part: 0 })
 }
 
-#[inline(always)]
+#[inline(never)]
 fn entry<S: Scalar>(shape: &Shape<S>, origin: Vec3<S>, direction: Vec3<S>) -> Entry<S> {
     match shape.0 {
         Kind::Sphere { radius } => sphere(radius, origin, direction),
@@ -87,7 +92,7 @@ fn against<S: Scalar>(rate: S) -> S {
 fn chord<S: Scalar>(radius: S, origin: Vec3<S>, direction: Vec3<S>) -> Option<(S, S, Vec3<S>)> {
     let along = -origin.dot(direction);
     let (middle, factor) = (origin + direction * along, conditioner(radius));
-    let square = (radius * factor) * (radius * factor) - (middle * factor).length_squared();
+    let square = (radius * factor) * (radius * factor) - (origin.cross(direction) * factor).length_squared();
     (square >= S::ZERO).then(|| (along, square.sqrt() / factor, middle))
 }
 
@@ -108,7 +113,7 @@ fn tube<S: Scalar>(radius: S, origin: Vec3<S>, direction: Vec3<S>) -> Option<(Sp
     Some((((along - half) / rate, (along + half) / rate), (middle - across * half) / radius))
 }
 
-#[inline(never)]
+#[inline(always)]
 fn cylinder<S: Scalar>(radius: S, half_height: S, origin: Vec3<S>, direction: Vec3<S>) -> Entry<S> {
     let ((side, normal), caps) = (tube(radius, origin, direction)?, slab(half_height, origin.z, direction.z));
     let enter = side.0.larger(caps.0);
@@ -116,7 +121,7 @@ fn cylinder<S: Scalar>(radius: S, half_height: S, origin: Vec3<S>, direction: Ve
     is_ahead((enter, side.1.smaller(caps.1))).then_some((enter, normal))
 }
 
-#[inline(never)]
+#[inline(always)]
 fn capsule<S: Scalar>(radius: S, half_height: S, origin: Vec3<S>, direction: Vec3<S>) -> Entry<S> {
     let (side, normal) = tube(radius, origin, direction).filter(|&(side, _)| is_ahead(side))?;
     let z = origin.z + direction.z * side.0.larger(S::ZERO);

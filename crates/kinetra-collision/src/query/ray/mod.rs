@@ -38,7 +38,7 @@ pub enum Interior {
 }
 
 /// The first hit within `max_distance` (m) of a ray with a unit `direction`. `S::MAX` sets no limit.
-#[inline]
+#[inline(always)]
 pub fn ray_cast<S: Scalar>(
     shape: &Shape<S>,
     origin: Vec3<S>,

@@ -104,7 +104,8 @@ fn distances_and_overlaps_of_every_pair_prove_themselves_and_miss_no_part() {
             // The polytope that finds a depth only approaches a curved shape.
             let error = if expected < 0.0 { error.max(-2e-3 * expected) } else { error };
             assert_near(distance, expected, error);
-            assert_near((points[0] + normal * distance - points[1]).length(), 0.0, error);
+            assert_near((points[1] - points[0]).length(), distance.abs(), error);
+            assert_near((points[1] - points[0]).dot(normal), distance, error);
             for (side, (parts, pose, outward)) in
                 [(&parts_a, at_a, normal), (&parts_b, at_b, -normal)].into_iter().enumerate()
             {
