@@ -72,6 +72,18 @@ fn hierarchy<const COUNT: u32>(bencher: Bencher, layout: Layout) {
     let mut bvh = Bvh::default();
     run(bencher, layout, COUNT, |aabbs| {
         let mut pairs = 0;
+        bvh.set_many((0..).zip(aabbs.iter().copied()));
+        bvh.pairs(|_, _| pairs += 1);
+        pairs
+    });
+}
+
+/// The calls that suit a step in which few boxes move. In this random order, a large tree misses the cache.
+#[divan::bench(consts = COUNTS, args = [Cloud, PlaneZ, LineX], sample_count = 16, sample_size = 1)]
+fn hierarchy_item_by_item<const COUNT: u32>(bencher: Bencher, layout: Layout) {
+    let mut bvh = Bvh::default();
+    run(bencher, layout, COUNT, |aabbs| {
+        let mut pairs = 0;
         (0..).zip(aabbs).for_each(|(item, aabb)| bvh.set(item, aabb));
         (0..).zip(aabbs).for_each(|(item, aabb)| bvh.overlapping(aabb, |other| pairs += usize::from(item < other)));
         pairs

@@ -6,11 +6,8 @@
 
 use kinetra_math::{Scalar, Vec3};
 
-use super::node::{ITEM, NONE, Node, Slot, WIDTH, girth};
+use super::node::{ITEM, NONE, Node, Slot, WEAR_PER_ITEM, WIDTH, girth, places};
 use crate::Aabb;
-
-/// A subtree is rebuilt after this many changes per item.
-const WEAR_PER_ITEM: u32 = 8;
 
 /// Numbered boxes, arranged for overlap, ray and distance queries.
 ///
@@ -23,11 +20,22 @@ pub struct Bvh<S> {
     slots: Vec<Slot>,
     /// The items of a subtree, while it is rebuilt.
     loose: Vec<(u32, Aabb<S>)>,
+    /// By node, a bit for each child that has changed, while many items are set.
+    touched: Vec<u8>,
+    /// The items that must be inserted, while many are set.
+    strays: Vec<(u32, Aabb<S>)>,
 }
 
 impl<S: Scalar> Default for Bvh<S> {
     fn default() -> Self {
-        Self { nodes: vec![Node::empty(Slot::NONE)], free_nodes: Vec::new(), slots: Vec::new(), loose: Vec::new() }
+        Self {
+            nodes: vec![Node::empty(Slot::NONE)],
+            touched: vec![0],
+            strays: Vec::new(),
+            free_nodes: Vec::new(),
+            slots: Vec::new(),
+            loose: Vec::new(),
+        }
     }
 }
 
@@ -45,14 +53,63 @@ impl<S: Scalar> Bvh<S> {
     /// Adds `item` with a finite box, or moves it there.
     pub fn set(&mut self, item: u32, aabb: &Aabb<S>) {
         if let Some(slot) = self.slot(item) {
-            let node = &mut self.nodes[slot.node()];
-            node.set_aabb(slot.child(), aabb);
-            if girth(&node.bounds()) <= node.settled_girth * S::from_f64(1.5) {
+            if self.move_in_place(slot, aabb) {
                 return self.refit(slot.node(), 0);
             }
             self.remove(item);
         }
         self.insert(item, aabb);
+    }
+
+    /// As [`Self::set`] for each of some distinct items, but every node above them is refitted only once.
+    pub fn set_many(&mut self, items: impl IntoIterator<Item = (u32, Aabb<S>)>) {
+        for (item, aabb) in items {
+            let Some(mut slot) = self.slot(item).filter(|&slot| self.move_in_place(slot, &aabb)) else {
+                self.strays.push((item, aabb));
+                continue;
+            };
+            while slot != Slot::NONE {
+                let before = self.touched[slot.node()];
+                self.touched[slot.node()] = before | 1 << slot.child();
+                slot = if before == 0 { self.nodes[slot.node()].parent } else { Slot::NONE };
+            }
+        }
+        self.refit_touched(0);
+        while let Some((item, aabb)) = self.strays.pop() {
+            self.set(item, &aabb);
+        }
+    }
+
+    /// Gives an item a new box, unless that would stretch its node too far. The nodes above are not refitted.
+    #[inline]
+    fn move_in_place(&mut self, slot: Slot, aabb: &Aabb<S>) -> bool {
+        let node = &mut self.nodes[slot.node()];
+        let fits = girth(&node.bounds_without(slot.child()).union(*aabb)) <= node.settled_girth * S::from_f64(1.5);
+        if fits {
+            node.set_aabb(slot.child(), aabb);
+        }
+        fits
+    }
+
+    /// Refits or rebuilds what has changed below a node, and counts the changed items.
+    fn refit_touched(&mut self, index: usize) -> u32 {
+        let (mut changes, worn) = (0, self.nodes[index].is_worn());
+        for place in places(std::mem::take(&mut self.touched[index]).into()) {
+            let child = self.nodes[index].children[place];
+            if child & ITEM != 0 || worn {
+                changes += 1;
+                continue;
+            }
+            changes += self.refit_touched(child as usize);
+            let bounds = self.nodes[child as usize].bounds();
+            self.nodes[index].set_aabb(place, &bounds);
+        }
+        let node = &mut self.nodes[index];
+        node.wear = if node.items > WIDTH as u32 { node.wear + changes } else { 0 };
+        if worn {
+            self.rebuild(index);
+        }
+        changes
     }
 
     /// Removes `item`, if it is there.
@@ -88,6 +145,8 @@ impl<S: Scalar> Bvh<S> {
             self.nodes.reserve(self.slots.len().saturating_sub(self.nodes.len()));
             self.free_nodes.reserve(self.slots.len());
             self.loose.reserve(self.slots.len());
+            self.strays.reserve(self.slots.len());
+            self.touched.reserve(self.slots.len().saturating_sub(self.touched.len()));
         }
         let mut index = 0;
         while self.nodes[index].len() == WIDTH {
@@ -115,6 +174,7 @@ impl<S: Scalar> Bvh<S> {
         let index = self.free_nodes.pop().map_or(self.nodes.len(), |free| free as usize);
         if index == self.nodes.len() {
             self.nodes.push(Node::empty(parent));
+            self.touched.push(0);
         } else {
             self.nodes[index] = Node::empty(parent);
         }
@@ -141,7 +201,7 @@ impl<S: Scalar> Bvh<S> {
             node.items = node.items.wrapping_add_signed(added);
             node.wear += if added == 0 { 1 } else { WEAR_PER_ITEM * 2 };
             let lopsided = node.items > 16 && items_below > node.items - node.items / 4;
-            if lopsided || (node.items > WIDTH as u32 && node.wear / WEAR_PER_ITEM > node.items) {
+            if lopsided || node.is_worn() {
                 stale = Some(index);
             } else if node.items <= WIDTH as u32 {
                 node.wear = 0;
@@ -154,12 +214,16 @@ impl<S: Scalar> Bvh<S> {
             self.nodes[index].set_aabb(parent.child(), &bounds);
         }
         if let Some(index) = stale {
-            let mut loose = std::mem::take(&mut self.loose);
-            self.dismantle(index, &mut loose);
-            self.build(index, &mut loose);
-            loose.clear();
-            self.loose = loose;
+            self.rebuild(index);
         }
+    }
+
+    fn rebuild(&mut self, index: usize) {
+        let mut loose = std::mem::take(&mut self.loose);
+        self.dismantle(index, &mut loose);
+        self.build(index, &mut loose);
+        loose.clear();
+        self.loose = loose;
     }
 
     /// Empties a node: its items go to `loose`, and the nodes below it are freed.
@@ -173,7 +237,7 @@ impl<S: Scalar> Bvh<S> {
                 loose.push((child, node.aabb(place)));
             }
         }
-        self.nodes[index] = Node::empty(node.parent);
+        (self.nodes[index], self.touched[index]) = (Node::empty(node.parent), 0);
     }
 
     /// Fills an empty node with two or more items.

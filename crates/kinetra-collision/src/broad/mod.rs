@@ -3,6 +3,7 @@
 mod bvh;
 pub(crate) mod gauge;
 mod node;
+mod pairs;
 mod sweep;
 mod traversal;
 

@@ -10,6 +10,9 @@ pub(super) const NONE: u32 = u32::MAX;
 /// Marks a child as an item rather than a node.
 pub(super) const ITEM: u32 = 1 << 31;
 
+/// A subtree is rebuilt after this many changes per item.
+pub(super) const WEAR_PER_ITEM: u32 = 8;
+
 /// A place in the tree: a node and one of its children.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Slot(u32);
@@ -53,6 +56,16 @@ pub(super) fn girth<S: Scalar>(aabb: &Aabb<S>) -> S {
     size.x + size.y + size.z
 }
 
+/// The places whose bits are set.
+#[inline(always)]
+pub(super) fn places(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then_some(bits.trailing_zeros() as usize % WIDTH);
+        bits &= bits.wrapping_sub(1);
+        place
+    })
+}
+
 impl<S: Scalar> Node<S> {
     pub fn empty(parent: Slot) -> Self {
         Self {
@@ -86,6 +99,17 @@ impl<S: Scalar> Node<S> {
     pub fn clear(&mut self, child: usize) {
         self.children[child] = NONE;
         self.set_aabb(child, &Aabb { min: Vec3::repeat(S::MAX), max: Vec3::repeat(-S::MAX) });
+    }
+
+    /// Whether it has seen enough changes to be rebuilt.
+    pub fn is_worn(&self) -> bool {
+        self.items > WIDTH as u32 && self.wear / WEAR_PER_ITEM > self.items
+    }
+
+    /// The box around all children but one.
+    #[inline]
+    pub fn bounds_without(&self, child: usize) -> Aabb<S> {
+        self.aabb((child + 1) % WIDTH).union(self.aabb((child + 2) % WIDTH)).union(self.aabb((child + 3) % WIDTH))
     }
 
     /// The box around all children.

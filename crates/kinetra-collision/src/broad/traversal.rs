@@ -4,7 +4,7 @@ use kinetra_math::{Scalar, Vec3};
 
 use super::Bvh;
 use super::gauge::{Gauge, Path, take_nearest};
-use super::node::{ITEM, WIDTH};
+use super::node::{ITEM, places};
 use crate::Aabb;
 
 impl<S: Scalar> Bvh<S> {
@@ -16,10 +16,8 @@ impl<S: Scalar> Bvh<S> {
 
     fn overlapping_below(&self, index: u32, aabb: &Aabb<S>, visit: &mut impl FnMut(u32)) {
         let node = &self.nodes[index as usize];
-        let mut hits = node.overlapping(aabb);
-        while hits != 0 {
-            let child = node.children[hits.trailing_zeros() as usize % WIDTH];
-            hits &= hits - 1;
+        for place in places(node.overlapping(aabb)) {
+            let child = node.children[place];
             if child & ITEM == 0 {
                 self.overlapping_below(child, aabb, visit);
             } else {

@@ -35,6 +35,15 @@ fn apply<S: Scalar>(edits: &[Edit]) -> (Bvh<S>, Vec<(u32, Aabb<S>)>) {
             boxes.remove(&item);
         }
     }
+    // Then most of them drift, for long enough that subtrees wear out.
+    for step in 0..edits.len() as u32 % 24 {
+        let moving = boxes.iter_mut().filter(|(item, _)| !(**item + step).is_multiple_of(5));
+        bvh.set_many(moving.map(|(&item, aabb)| {
+            let shift = Vec3::from([2, 3, 7].map(|period| f64::from(item % period) * 0.125 - 0.125)).cast();
+            *aabb = Aabb::new(aabb.min + shift, aabb.max + shift);
+            (item, *aabb)
+        }));
+    }
     assert_eq!(bvh.len(), boxes.len());
     (bvh, boxes.into_iter().collect())
 }
@@ -51,6 +60,15 @@ fn check_pairs<S: Scalar>(edits: &[Edit]) {
     SweepAndPrune::default().pairs(boxes.iter().map(|&(item, aabb)| (item, aabb, active(item))), |a, b| {
         by_sweep.push((a.min(b), a.max(b)))
     });
+    let (mut within, mut across, mut copy) = (vec![], vec![], Bvh::default());
+    bvh.pairs(|a, b| within.extend(wanted(a.min(b), a.max(b)).then_some((a.min(b), a.max(b)))));
+    bvh.pairs_with(&copy, |_, _| panic!("an empty tree has no pairs"));
+    copy.set_many(boxes.iter().copied());
+    bvh.pairs_with(&copy, |a, b| across.extend(wanted(a, b).then_some((a, b))));
+    for mut found in [within, across] {
+        found.sort_unstable();
+        assert_eq!(found, expected);
+    }
     by_tree.sort_unstable();
     by_sweep.sort_unstable();
     assert_eq!(by_tree, expected);
