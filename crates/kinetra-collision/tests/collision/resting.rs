@@ -7,7 +7,7 @@ use kinetra_collision::{ConvexMethod, Shape};
 use kinetra_math::{Pose, Quat, Scalar, Vec3};
 
 use crate::samples::{CONVEX_KINDS, Samples, Touch, Tracked, V, in_every_type, reach};
-use crate::terrain::{field, grid};
+use crate::terrain::{cube_corners, field, grid};
 
 fn prism(sides: u32, radius: f64, half_height: f64) -> Shape<f64> {
     let turned = |k: u32| Quat::from_axis_angle(Vec3::Z, f64::from(k) * 4.0 * FRAC_PI_2 / f64::from(sides));
@@ -145,4 +145,29 @@ fn a_small_box_stands_at_the_rim_of_a_wide_cylinder() {
 #[test]
 fn the_cache_of_a_pair_is_small() {
     assert!(size_of::<PairCache<f32>>() <= 32);
+}
+
+#[test]
+fn boxes_overlap_in_the_same_patch_as_their_hulls() {
+    let (mut samples, mut compared) = (Samples::new(17), 0);
+    for round in 0..1500 {
+        let halves = [(); 2].map(|()| [Vec3::repeat(0.5), samples.vector(0.2, 1.0)][round % 2]);
+        let boxes = halves.map(|half| Shape::cuboid(half).unwrap());
+        let hulls = halves.map(|half| Shape::convex_hull(&cube_corners(1.0).iter().map(|at| at.scale(half)).collect::<Vec<_>>()).unwrap());
+        let yaw = [samples.between(-3.0, 3.0), FRAC_PI_2 / 2.0, 0.0][samples.below(3)];
+        let rotation = Quat::from_axis_angle(Vec3::Z, yaw) * Quat::between(Vec3::Z, [Vec3::X, -Vec3::Y, Vec3::Z][samples.below(3)]);
+        let mut offset = samples.vector(-0.3, 0.3).scale(Vec3::new(1.0, samples.below(2) as f64, 0.0));
+        offset.z = halves[0].z + reach(&boxes[1], Pose::from_rotation(rotation), -Vec3::Z) - 0.002;
+        let pose = Pose::new(offset * [1.0, -1.0][samples.below(2)], rotation);
+        let fast = &Tracked::<f32>::new(&boxes[0], &boxes[1]).afresh(pose, 0.02, ConvexMethod::Auto).0[0];
+        let general = &Tracked::<f64>::new(&hulls[0], &hulls[1]).afresh(pose, 0.02, ConvexMethod::GjkEpa).0[0];
+        assert!((fast.normal - general.normal).length() < 1e-5, "{fast:?} {general:?}");
+        if general.points.len() == 4 && fast.points.len() == 4 {
+            // Of more than four corners, the two may keep different ones.
+            let ratio = area(fast) / area(general);
+            assert!((0.7..1.0 / 0.7).contains(&ratio) && (yaw != 0.0 || (ratio - 1.0).abs() < 0.01), "{fast:?} {general:?}");
+            compared += 1;
+        }
+    }
+    assert!(compared > 1400, "only {compared} patches had four corners");
 }
