@@ -42,8 +42,9 @@ impl<S: Scalar> Polytope<S> {
         let noise = rounding(pair.scale());
         let (mut normal, mut gap) = (Vec3::Z, -S::MAX);
         if let Err(touching) = self.start(pair, simplex, noise) {
-            *seed = Seed::along(touching);
-            return gjk::along(pair, touching);
+            let closest = gjk::settled(pair, touching);
+            *seed = Seed::along(closest.normal);
+            return closest;
         }
         let tolerance = noise.larger(pair.scale() * S::from_f64(FINEST));
         loop {
@@ -62,10 +63,11 @@ impl<S: Scalar> Polytope<S> {
             if -reach > gap {
                 (normal, gap) = (-face.outward, -reach);
             }
-            let is_done = -gap - face.distance <= tolerance || self.vertices.len() == MOST_VERTICES;
-            if is_done || self.grow(nearest as u16, new, noise).is_none() {
-                *seed = Seed::along(normal);
-                return gjk::along(pair, normal);
+            let is_done = -gap - face.distance <= tolerance;
+            if is_done || self.vertices.len() == MOST_VERTICES || self.grow(nearest as u16, new, noise).is_none() {
+                let closest = if is_done { gjk::along(pair, normal) } else { gjk::settled(pair, normal) };
+                *seed = Seed::along(closest.normal);
+                return closest;
             }
         }
     }

@@ -12,6 +12,7 @@ use crate::numeric::{rounding, unit};
 const MOST_ITERATIONS: u32 = 64;
 /// How many steps may fail to come nearer. A step can turn the normal usefully by less than the distance shows.
 const MOST_STALLS: u32 = 3;
+const MOST_LIFTS: u32 = 8;
 
 /// Where the last search on a pair ended. The default is a cold start.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -123,6 +124,25 @@ pub(crate) fn along<S: Scalar>(pair: &Pair<'_, S>, normal: Vec3<S>) -> Closest<S
     let (lifted, mut simplex) = (Pair { translation: pair.translation + lift, ..*pair }, Simplex::default());
     search(&lifted, S::MAX, &mut Seed::along(normal), &mut simplex);
     Closest::of_cores(pair, normal, gap, simplex.witness())
+}
+
+/// As [`along`], once the normal has been turned to the widest gap nearby. It finishes a search that rounding cut short.
+///
+/// With `b` lifted clear along one normal, the way to it is a better one.
+#[cold]
+pub(crate) fn settled<S: Scalar>(pair: &Pair<'_, S>, mut normal: Vec3<S>) -> Closest<S> {
+    let mut gap = pair.lowest(normal).point.dot(normal);
+    let clearance = pair.slack().larger(rounding(pair.scale()) * S::from_int(16));
+    for _ in 0..MOST_LIFTS {
+        let lifted = Pair { translation: pair.translation + normal * (clearance - gap).larger(S::ZERO), ..*pair };
+        let Proximity::Apart(closest) = distance(&lifted, S::MAX, &mut Seed::along(normal)) else { break };
+        let wider = pair.lowest(closest.normal).point.dot(closest.normal);
+        if wider <= gap {
+            break;
+        }
+        (normal, gap) = (closest.normal, wider);
+    }
+    along(pair, normal)
 }
 
 /// As [`distance`], and leaves the last simplex, which is at or around the origin if the cores overlap.

@@ -91,7 +91,12 @@ impl<S: Scalar> Searcher<S> {
         let mut simplex = Simplex::default();
         let closest = match gjk::search(pair, limit, seed, &mut simplex) {
             Proximity::Beyond { bound } => return Err(bound),
-            Proximity::Apart(closest) => closest,
+            Proximity::Apart(closest) if closest.distance - pair.gap(closest.normal) <= pair.slack() => closest,
+            Proximity::Apart(rough) => {
+                let closest = gjk::settled(pair, rough.normal);
+                *seed = Seed::along(closest.normal);
+                closest
+            }
             Proximity::Overlapping => self.polytope.deepest(pair, &simplex, seed),
         };
         if closest.distance > limit { Err(pair.gap(closest.normal)) } else { Ok(closest) }

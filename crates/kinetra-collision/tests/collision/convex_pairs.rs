@@ -1,9 +1,11 @@
 //! Every pair of convex shapes, under every method, against their support functions.
 
+use kinetra_collision::internal::{PairCache, Scratch, collide};
 use kinetra_collision::{ConvexMethod, Shape};
 use kinetra_math::{Fixed, Pose, Quat, Scalar, Vec3};
 
 use crate::samples::{CONVEX_KINDS, METHODS, Samples, Touch, Tracked, V, gap, highest, in_every_type, reach};
+use crate::terrain::{field, grid};
 
 /// Features are kept until another is better by a thousandth of the half thickness; two such choices can add up.
 const SLACK: f64 = 2.0 / 1024.0;
@@ -181,5 +183,60 @@ fn coincident_shapes_have_a_depth_and_a_normal_that_parts_them() {
     for kind in 0..CONVEX_KINDS {
         let shape = samples.convex(kind, 1.0);
         in_every_type!(check, &shape, &shape, 0.0, None);
+    }
+}
+
+#[test]
+fn needles_and_plates_of_unlike_sizes_have_the_right_depth() {
+    fn check<S: Scalar>() {
+        let mut samples = Samples::new(77);
+        for round in 0..20 * CONVEX_KINDS * CONVEX_KINDS {
+            let sizes = [[1e-3, 1.0, 1e3][samples.below(3)], [1.0, 30.0][samples.below(2)]];
+            let [a, b] = [(round, sizes[0]), (round / CONVEX_KINDS, sizes[1])].map(|(kind, size)| {
+                let proportions = Vec3::from([(); 3].map(|()| [1.0, 0.7, 0.01][samples.below(3)]));
+                samples.with_sizes(kind % CONVEX_KINDS, proportions * size)
+            });
+            let (large, small) = (a.outer_radius().max(b.outer_radius()), a.outer_radius().min(b.outer_radius()));
+            let (mut pose, mut exact) =
+                (Pose::new(samples.vector(-1.2, 1.2) * large, samples.rotation()), Tracked::<f64>::new(&a, &b));
+            let (touches, distance) = exact.afresh(pose, 9.0 * large, ConvexMethod::GjkEpa);
+            pose.translation +=
+                touches[0].normal * ([0.0, 1e-4, -1e-4, 1e-2, -1e-3][samples.below(5)] * small - distance);
+            let (touches, distance) = exact.afresh(pose, 9.0 * large, ConvexMethod::GjkEpa);
+            let tolerance = SLACK * small + 40.0 * S::EPSILON.to_f64().max(1e-9) * large.max(1.0);
+            let label = format!("{} round {round}, {distance}", S::NAME);
+            assert!((gap(&a, &b, pose, touches[0].normal) - distance).abs() <= tolerance, "{label}: {touches:?}");
+            let mut pair = Tracked::<S>::new(&a, &b);
+            for _ in ["cold", "warm"] {
+                let (touches, _) = pair.collide(pose, distance.max(0.0) + 2.0 * tolerance, ConvexMethod::Auto);
+                assert!(
+                    touches.len() == 1 && (touches[0].separation() - distance).abs() <= tolerance,
+                    "{label}: {touches:?}"
+                );
+            }
+        }
+    }
+    in_every_type!(check);
+}
+
+#[test]
+fn a_pose_that_is_not_finite_ends_without_a_panic_and_leaves_the_scratch_usable() {
+    let mut samples = Samples::new(78);
+    let mut shapes: Vec<_> = (0..CONVEX_KINDS).map(|kind| samples.convex(kind, 1.0)).collect();
+    let compound = Shape::compound([(Pose::IDENTITY, shapes[6].clone())]).unwrap();
+    shapes.extend([compound, Shape::plane(), grid(2, 1.0, |x, _| x), field(2, 1.0, |x, _| x)]);
+    let bad =
+        [f64::NAN, f64::INFINITY].map(|x| [Pose::from_translation([x, 0.0, 0.0]), Pose::from_rotation([x; 4].into())]);
+    let (mut scratch, mut out) = (Scratch::default(), Vec::new());
+    for (a, b) in shapes.iter().flat_map(|a| shapes[..CONVEX_KINDS].iter().map(move |b| (a, b))) {
+        for (method, pose) in
+            METHODS.into_iter().flat_map(|method| bad.as_flattened().iter().map(move |pose| (method, pose)))
+        {
+            collide(a, b, pose, 0.02, method, &mut PairCache::default(), &mut scratch, &mut out);
+            out.clear();
+            let good = Pose::from_translation([0.1, 0.05, 0.02]);
+            let reused = collide(a, b, &good, 0.02, method, &mut PairCache::default(), &mut scratch, &mut out);
+            assert_eq!(reused, Tracked::<f64>::new(a, b).afresh(good, 0.02, method).1);
+        }
     }
 }

@@ -153,9 +153,12 @@ fn boxes_overlap_in_the_same_patch_as_their_hulls() {
     for round in 0..1500 {
         let halves = [(); 2].map(|()| [Vec3::repeat(0.5), samples.vector(0.2, 1.0)][round % 2]);
         let boxes = halves.map(|half| Shape::cuboid(half).unwrap());
-        let hulls = halves.map(|half| Shape::convex_hull(&cube_corners(1.0).iter().map(|at| at.scale(half)).collect::<Vec<_>>()).unwrap());
+        let hulls = halves.map(|half| {
+            Shape::convex_hull(&cube_corners(1.0).iter().map(|at| at.scale(half)).collect::<Vec<_>>()).unwrap()
+        });
         let yaw = [samples.between(-3.0, 3.0), FRAC_PI_2 / 2.0, 0.0][samples.below(3)];
-        let rotation = Quat::from_axis_angle(Vec3::Z, yaw) * Quat::between(Vec3::Z, [Vec3::X, -Vec3::Y, Vec3::Z][samples.below(3)]);
+        let rotation = Quat::from_axis_angle(Vec3::Z, yaw)
+            * Quat::between(Vec3::Z, [Vec3::X, -Vec3::Y, Vec3::Z][samples.below(3)]);
         let mut offset = samples.vector(-0.3, 0.3).scale(Vec3::new(1.0, samples.below(2) as f64, 0.0));
         offset.z = halves[0].z + reach(&boxes[1], Pose::from_rotation(rotation), -Vec3::Z) - 0.002;
         let pose = Pose::new(offset * [1.0, -1.0][samples.below(2)], rotation);
@@ -165,7 +168,10 @@ fn boxes_overlap_in_the_same_patch_as_their_hulls() {
         if general.points.len() == 4 && fast.points.len() == 4 {
             // Of more than four corners, the two may keep different ones.
             let ratio = area(fast) / area(general);
-            assert!((0.7..1.0 / 0.7).contains(&ratio) && (yaw != 0.0 || (ratio - 1.0).abs() < 0.01), "{fast:?} {general:?}");
+            assert!(
+                (0.7..1.0 / 0.7).contains(&ratio) && (yaw != 0.0 || (ratio - 1.0).abs() < 0.01),
+                "{fast:?} {general:?}"
+            );
             compared += 1;
         }
     }

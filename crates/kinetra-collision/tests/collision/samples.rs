@@ -48,6 +48,10 @@ impl Samples {
 
     pub fn convex(&mut self, kind: usize, size: f64) -> Shape<f64> {
         let sizes = self.vector(0.2, 1.0) * size;
+        self.with_sizes(kind, sizes)
+    }
+
+    pub fn with_sizes(&mut self, kind: usize, sizes: V) -> Shape<f64> {
         match kind {
             0 => Shape::sphere(sizes.x).unwrap(),
             1 => Shape::capsule(sizes.x * 0.5, sizes.y).unwrap(),
