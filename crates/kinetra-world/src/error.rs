@@ -1,6 +1,6 @@
 //! What a world refuses, and the checks that several calls share.
 
-use kinetra_collision::{MaterialError, ShapeError};
+use kinetra_collision::{MaterialError, QueryError, ShapeError};
 use kinetra_dynamics::{DynamicsError, ModelError};
 use kinetra_math::{Pose, Scalar, Vec3};
 use kinetra_scene::SceneError;
@@ -47,6 +47,9 @@ pub enum WorldError {
     /// A material is not valid.
     #[error(transparent)]
     Material(#[from] MaterialError),
+    /// A query is not valid.
+    #[error(transparent)]
+    Query(#[from] QueryError),
     /// An articulation is not valid.
     #[error(transparent)]
     Model(#[from] ModelError),

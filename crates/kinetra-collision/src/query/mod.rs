@@ -13,8 +13,9 @@ mod ray;
 mod shape_cast;
 
 pub use impact::{Impact, ImpactOptions, Sweep, time_of_impact};
-pub(crate) use placed::checked_gap;
-pub use placed::{QueryError, Ray, checked_cast, checked_limit, checked_pose, checked_ray, checked_vector};
+pub use placed::{
+    QueryError, Ray, cast_reach, checked_cast, checked_gap, checked_limit, checked_pose, checked_ray, checked_vector,
+};
 pub use point::{ClosestPoint, closest_point};
 pub use proximity::{Separation, distance, overlaps};
 pub use ray::{Interior, RayHit, ray_cast, ray_cast_all};

@@ -86,6 +86,12 @@ pub fn checked_cast<S: Scalar>(options: CastOptions<S>) -> Result<CastOptions<S>
         .gap(checked_gap("gap", options.gap)?))
 }
 
+/// The maximum distance and the gap of a cast (m).
+#[inline]
+pub fn cast_reach<S: Scalar>(options: CastOptions<S>) -> (S, S) {
+    (options.max_distance, options.gap)
+}
+
 /// The pose with a unit quaternion, if it is valid.
 #[inline]
 pub fn checked_pose<S: Scalar>(pose: Pose<S>) -> Result<Pose<S>, QueryError> {
@@ -108,7 +114,8 @@ pub fn checked_limit<S: Scalar>(name: &'static str, value: S) -> Result<S, Query
     }
 }
 
-pub(crate) fn checked_gap<S: Scalar>(name: &'static str, gap: S) -> Result<S, QueryError> {
+/// The gap, unless it is negative, NaN or too large.
+pub fn checked_gap<S: Scalar>(name: &'static str, gap: S) -> Result<S, QueryError> {
     let valid = gap >= S::ZERO && gap <= S::from_f64(REACH);
     if valid { Ok(gap) } else { Err(QueryError::BadLength { name, value: gap.to_f64() }) }
 }
