@@ -55,7 +55,7 @@ pub(super) fn convex<S: Scalar>(shape: &Shape<S>, point: Vec3<S>) -> Height<S> {
             ball(radius, point - Vec3::Z * point.z.clamped(-half_height, half_height))
         }
         Kind::Cuboid { half_extents } => cuboid(half_extents, point),
-        Kind::Cylinder { radius, half_height } => revolved(point, |at| cylinder_section(radius, half_height, at)),
+        Kind::Cylinder { radius, half_height } => cylinder(radius, half_height, point),
         Kind::Cone { radius, half_height } => revolved(point, |at| cone_section(radius, half_height, at)),
         Kind::Ellipsoid { radii } => ellipsoid(radii, point),
         Kind::Hull(ref polyhedron) => hull(polyhedron, point),
@@ -78,12 +78,15 @@ fn revolved<S: Scalar>(point: Vec3<S>, section: impl FnOnce(Vec3<S>) -> Height<S
 }
 
 #[inline(always)]
-fn cylinder_section<S: Scalar>(radius: S, half_height: S, point: Vec3<S>) -> Height<S> {
-    let (out, up) = (point.x - radius, point.z - point.z.clamped(-half_height, half_height));
-    match direction_and_length(Vec3::new(out.larger(S::ZERO), S::ZERO, up)) {
-        Some((normal, distance)) => (distance, normal),
-        None => cuboid(Vec3::new(radius, S::MAX, half_height), point),
+fn cylinder<S: Scalar>(radius: S, half_height: S, point: Vec3<S>) -> Height<S> {
+    let across = hypotenuse(point.x, point.y).larger(radius);
+    let (out, up) = (across - radius, point.z - point.z.clamped(-half_height, half_height));
+    let distance = hypotenuse(out, up);
+    if distance > radius * S::TOLERANCE {
+        let sideways = out / distance;
+        return (distance, Vec3::new(point.x / across * sideways, point.y / across * sideways, up / distance));
     }
+    revolved(point, |at| cuboid(Vec3::new(radius, S::MAX, half_height), at))
 }
 
 fn cone_section<S: Scalar>(radius: S, half_height: S, point: Vec3<S>) -> Height<S> {
@@ -104,6 +107,7 @@ fn cone_section<S: Scalar>(radius: S, half_height: S, point: Vec3<S>) -> Height<
 /// The nearest point is `r u`, where `uᵢ = rᵢ pᵢ / (s + rᵢ² − r²)` for the least radius `r` and the `s ≥ 0` that makes
 /// `u` a unit vector (Eberly, *Distance from a Point to an Ellipse, an Ellipsoid, or a Hyperellipsoid*, 2013).
 /// `1 / |u|` is concave in `s`, so Newton's method climbs to that root from below.
+#[inline(never)]
 fn ellipsoid<S: Scalar>(radii: Vec3<S>, point: Vec3<S>) -> Height<S> {
     let factor = conditioner(radii.max_component());
     let (scaled, least) = (radii * factor, radii.min_component() * factor);
@@ -133,6 +137,7 @@ fn ellipsoid<S: Scalar>(radii: Vec3<S>, point: Vec3<S>) -> Height<S> {
     (if offset.dot(normal) < S::ZERO { -length(offset) } else { length(offset) }, normal)
 }
 
+#[inline(never)]
 fn hull<S: Scalar>(hull: &ConvexHull<S>, point: Vec3<S>) -> Height<S> {
     outside(Convex { core: Core::Hull(hull), radius: S::ZERO }, point).unwrap_or_else(|| {
         let heights = hull.faces.iter().map(|face| (face.normal.dot(point) - face.offset, face.normal));

@@ -3,13 +3,14 @@
 use kinetra_math::{Pose, Scalar, Vec3};
 
 use super::descent::{descend, has_parts};
+use super::height;
 use super::piece::{Couple, Piece, from_ball, search, to_ball};
 use crate::Shape;
 use crate::internal::Scratch;
 use crate::narrow::convex::{Convex, Pair};
 use crate::narrow::gjk::{self, Closest, Proximity, Seed};
 use crate::narrow::simplex::Simplex;
-use crate::numeric::direction_and_length;
+use crate::numeric::{direction_and_length, rounding};
 use crate::shape::Kind;
 
 /// The relative error that a distance between curved shapes may have, as a share of [`Scalar::TOLERANCE`].
@@ -74,9 +75,13 @@ fn by_search<S: Scalar>(
     max_distance: S,
     scratch: &mut Scratch<S>,
 ) -> Option<Separation<S>> {
-    if let (Some(a), Some(b)) = (Convex::of(a), Convex::of(b)) {
-        return between_convex(&Pair::new(a, b, a_from_b), max_distance, scratch)
-            .filter(|found| found.distance <= max_distance);
+    if let (Some(convex_a), Some(convex_b)) = (Convex::of(a), Convex::of(b)) {
+        let (pair, mut seed) = (Pair::new(convex_a, convex_b, a_from_b), Seed::default());
+        let found = match by_projection([a, b], &pair, &mut seed) {
+            Some(closest) => Separation::new(closest, [0, 0]),
+            None => between_convex(&pair, max_distance, seed, scratch)?,
+        };
+        return (found.distance <= max_distance).then_some(found);
     }
     let mut nearest: Option<Separation<S>> = None;
     visit_near(a, b, *a_from_b, max_distance.larger(S::ZERO), |[a, b], parts, pose, limit| {
@@ -88,9 +93,39 @@ fn by_search<S: Scalar>(
     nearest
 }
 
+/// GJK creeps up on a rim, so among boxes, cylinders and cones a guess comes first: the outermost point of each is
+/// projected onto the other. If it is also outermost along the normal there, it is the nearest. If not, that normal
+/// is left in `seed`.
 #[inline(always)]
-fn between_convex<S: Scalar>(pair: &Pair<'_, S>, limit: S, scratch: &mut Scratch<S>) -> Option<Separation<S>> {
-    let (mut seed, mut simplex) = (Seed::default(), Simplex::default());
+fn by_projection<S: Scalar>([a, b]: [&Shape<S>; 2], pair: &Pair<'_, S>, seed: &mut Seed<S>) -> Option<Closest<S>> {
+    let suits = |shape: &Shape<S>| matches!(shape.0, Kind::Cuboid { .. } | Kind::Cylinder { .. } | Kind::Cone { .. });
+    if !suits(a) || !suits(b) {
+        return None;
+    }
+    let (noise, to_b) = (rounding(pair.scale()), |vector: Vec3<S>| pair.rotation.transpose_mul(vector));
+    let on_a = pair.a.support(height::convex(a, pair.translation).1).0;
+    let (distance, outward) = height::convex(b, to_b(on_a - pair.translation));
+    let normal = -(pair.rotation * outward);
+    if distance > noise && (pair.a.support(normal).0 - on_a).dot(normal) <= noise {
+        return Some(Closest { normal, distance, on_a });
+    }
+    let in_b = pair.b.support(outward).0;
+    let on_b = pair.place(in_b);
+    let (distance, normal) = height::convex(a, on_b);
+    let outward = -to_b(normal);
+    *seed = Seed::along(normal);
+    let is_nearest = distance > noise && (pair.b.support(outward).0 - in_b).dot(outward) <= noise;
+    is_nearest.then(|| Closest { normal, distance, on_a: on_b - normal * distance })
+}
+
+#[inline(always)]
+fn between_convex<S: Scalar>(
+    pair: &Pair<'_, S>,
+    limit: S,
+    mut seed: Seed<S>,
+    scratch: &mut Scratch<S>,
+) -> Option<Separation<S>> {
+    let mut simplex = Simplex::default();
     if pair.a.radius == S::ZERO || pair.b.radius == S::ZERO {
         match gjk::search_within(pair, limit, S::TOLERANCE * S::from_f64(ERROR), &mut seed, &mut simplex) {
             Proximity::Beyond { .. } => return None,

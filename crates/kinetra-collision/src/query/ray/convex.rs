@@ -22,12 +22,25 @@ pub(super) fn cast<S: Scalar>(
     limit: S,
     interior: Interior,
 ) -> Option<RayHit<S>> {
-    // A sphere is so quick that the jump through a table of all shapes would show.
-    let entry = match shape.0 {
-        Kind::Sphere { radius } => sphere(radius, origin, direction),
-        _ => entry(shape, origin, direction),
-    };
-    let (distance, normal) = match (entry?, interior) {
+    // A sphere is so quick that a call, and a jump through a table of all shapes, would show.
+    if let Kind::Sphere { radius } = shape.0 {
+        let (distance, normal) = sphere(radius, origin, direction)?;
+        if distance >= S::ZERO {
+            return (distance <= limit).then_some(RayHit { distance, normal, part: 0 });
+        }
+    }
+    cast_at_any(shape, origin, direction, limit, interior)
+}
+
+#[inline(never)]
+fn cast_at_any<S: Scalar>(
+    shape: &Shape<S>,
+    origin: Vec3<S>,
+    direction: Vec3<S>,
+    limit: S,
+    interior: Interior,
+) -> Option<RayHit<S>> {
+    let (distance, normal) = match (entry(shape, origin, direction)?, interior) {
         (entry, _) if entry.0 >= S::ZERO => entry,
         (_, Interior::Solid) => (S::ZERO, -direction),
         (_, Interior::Hollow) => exit(shape, origin, direction)?,
@@ -36,7 +49,7 @@ pub(super) fn cast<S: Scalar>(
     (distance <= limit).then_some(RayHit { distance, normal, part: 0 })
 }
 
-#[inline(never)]
+#[inline(always)]
 fn entry<S: Scalar>(shape: &Shape<S>, origin: Vec3<S>, direction: Vec3<S>) -> Entry<S> {
     match shape.0 {
         Kind::Sphere { radius } => sphere(radius, origin, direction),
