@@ -22,29 +22,14 @@ pub(super) fn cast<S: Scalar>(
     limit: S,
     interior: Interior,
 ) -> Option<RayHit<S>> {
-    // A sphere is so quick that a call, and a jump through a table of all shapes, would show.
-    if let Kind::Sphere { radius } = shape.0 {
-        let (distance, normal) = sphere(radius, origin, direction)?;
-        if distance >= S::ZERO {
-            return (distance <= limit).then_some(RayHit { distance, normal, part: 0 });
-        }
+    let (distance, normal) = entry(shape, origin, direction)?;
+    if distance >= S::ZERO {
+        return (distance <= limit).then_some(RayHit { distance, normal, part: 0 });
     }
-    cast_at_any(shape, origin, direction, limit, interior)
-}
-
-#[inline(never)]
-fn cast_at_any<S: Scalar>(
-    shape: &Shape<S>,
-    origin: Vec3<S>,
-    direction: Vec3<S>,
-    limit: S,
-    interior: Interior,
-) -> Option<RayHit<S>> {
-    let (distance, normal) = match (entry(shape, origin, direction)?, interior) {
-        (entry, _) if entry.0 >= S::ZERO => entry,
-        (_, Interior::Solid) => (S::ZERO, -direction),
-        (_, Interior::Hollow) => exit(shape, origin, direction)?,
-        (_, Interior::Ignored) => return None,
+    let (distance, normal) = match interior {
+        Interior::Solid => (S::ZERO, -direction),
+        Interior::Hollow => exit(shape, origin, direction)?,
+        Interior::Ignored => return None,
     };
     (distance <= limit).then_some(RayHit { distance, normal, part: 0 })
 }
@@ -105,7 +90,7 @@ fn against<S: Scalar>(rate: S) -> S {
 fn chord<S: Scalar>(radius: S, origin: Vec3<S>, direction: Vec3<S>) -> Option<(S, S, Vec3<S>)> {
     let along = -origin.dot(direction);
     let (middle, factor) = (origin + direction * along, conditioner(radius));
-    let square = (radius * factor) * (radius * factor) - (origin.cross(direction) * factor).length_squared();
+    let square = (radius * factor) * (radius * factor) - (middle * factor).length_squared();
     (square >= S::ZERO).then(|| (along, square.sqrt() / factor, middle))
 }
 
