@@ -33,7 +33,7 @@ impl<T> Arena<T> {
         }
         self.items.push(item);
         self.generations.push(1);
-        self.free.reserve(self.items.capacity());
+        self.free.reserve(self.generations.capacity());
         self.items.len() as u32 - 1
     }
 

@@ -1,0 +1,89 @@
+//! The same calls give the same bits, however the work is shared out.
+
+use kinetra::math::{Fixed, InstructionSet};
+use kinetra::prelude::*;
+use kinetra::{BroadPhase, Number};
+
+use crate::support::*;
+
+/// Robots, a heap of mixed bodies, and a plank that touches more bodies than there are colours.
+pub fn busy_world<S: Number>(settings: Settings, layers: usize) -> World<S> {
+    let (mut world, _) = spawn::<S>(&sample("humanoid.xml"), settings);
+    for index in 0..100 * layers {
+        let [x, y, z] = [index % 10, index / 10 % 10, index / 100].map(|count| count as f64);
+        let collider = match index % 3 {
+            0 => Collider::cuboid([0.2, 0.21, 0.19]).unwrap(),
+            1 => Collider::sphere(0.21)
+                .unwrap()
+                .with_restitution(0.5)
+                .with_material(Material::default().with_rolling_friction(0.01)),
+            _ => Collider::capsule(0.12, 0.1).unwrap().with_restitution(0.4),
+        };
+        let place = [0.5 + 0.42 * x + 0.03 * z, 0.42 * y - 2.0, 0.25 + 0.45 * z];
+        world
+            .add_body(&Body::dynamic().at(place).with_collider(collider).with_linear_velocity([-1.0, 0.0, 0.0]))
+            .unwrap();
+    }
+    world
+        .add_body(&Body::dynamic().at([-10.0, 0.0, 0.25]).with_collider(Collider::cuboid([2.0, 2.0, 0.05]).unwrap()))
+        .unwrap();
+    for index in 0..81 {
+        world
+            .add_body(&ball(0.1, 20.0).at([-11.6 + 0.4 * f64::from(index % 9), 0.4 * f64::from(index / 9) - 1.6, 0.1]))
+            .unwrap();
+    }
+    world
+}
+
+fn history<S: Number>(settings: Settings, layers: usize, steps: usize) -> (u64, Vec<Event<S>>) {
+    let (mut world, mut events) = (busy_world::<S>(settings, layers), Vec::new());
+    for _ in 0..steps {
+        world.step(S::from_f64(FRAME)).unwrap();
+        events.extend(world.events());
+    }
+    (world.state_hash(), events)
+}
+
+fn any_way_gives_the_same<S: Number>() {
+    let settings = Settings::default();
+    let expected = history::<S>(settings, 2, 40);
+    assert!(expected.1.len() > 300);
+    let narrower = InstructionSet::ALL.iter().map(|&set| settings.with_instruction_set(set));
+    let others =
+        [settings.with_threads(2), settings.with_threads(5), settings.with_broad_phase(BroadPhase::SweepAndPrune)];
+    for settings in narrower.chain(others) {
+        assert!(history::<S>(settings, 2, 40) == expected, "{} under {settings:?}", S::NAME);
+    }
+}
+
+#[test]
+fn lanes_threads_and_broad_phases_change_no_bit() {
+    any_way_gives_the_same::<f32>();
+    any_way_gives_the_same::<f64>();
+    assert!(history::<Fixed>(Settings::default(), 1, 20) == history(Settings::default().with_threads(3), 1, 20));
+}
+
+#[test]
+fn threads_share_one_large_island_without_changing_it() {
+    let wall = |threads| {
+        let (mut world, _) = with_floor::<f32>(awake().with_threads(threads));
+        for (row, column) in (0..50).flat_map(|row| (row..50).map(move |column| (f64::from(row), f64::from(column)))) {
+            world.add_body(&cube(1.0, 1.0).at([column - row / 2.0, 0.0, row + 0.5])).unwrap();
+        }
+        run(&mut world, 0.1, FRAME);
+        let report = world.step(1.0 / 60.0).unwrap();
+        assert!(report.islands == 1 && report.contacts > 3000);
+        world.state_hash()
+    };
+    assert_eq!(wall(1), wall(3));
+}
+
+#[test]
+fn a_clone_goes_on_as_the_original() {
+    let mut world = busy_world::<f32>(Settings::default(), 1);
+    run(&mut world, 0.4, FRAME);
+    let (mut clone, before) = (world.clone(), world.state_hash());
+    run(&mut world, 0.5, FRAME);
+    run(&mut clone, 0.5, FRAME);
+    assert!(world.state_hash() == clone.state_hash() && world.state_hash() != before);
+}
