@@ -3,7 +3,7 @@
 use kinetra_math::Vec3;
 
 use crate::state::State;
-use crate::{BodyHandle, ColliderHandle, Number};
+use crate::{BodyHandle, ColliderHandle, ConstraintHandle, Number};
 
 /// A collider and its body, as events and queries name them. It stays readable after either is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -35,6 +35,20 @@ pub struct Impact<S> {
     pub impulse: S,
 }
 
+/// A constraint that had to apply more than its threshold. It is still in the world, but no longer active.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Breakage<S> {
+    /// The constraint.
+    pub constraint: ConstraintHandle,
+    /// Its user data.
+    pub user_data: u64,
+    /// What it applied in its last step (N).
+    pub force: S,
+    /// The same, about its frame *b* (N·m).
+    pub torque: S,
+}
+
 /// Something that happened in a step, or through an edit before it.
 ///
 /// A step's events are in the order of these variants, and then of their handles.
@@ -49,6 +63,8 @@ pub enum Event<S> {
     ContactBegan([Party; 2]),
     /// Two colliders hit each other.
     Impact(Impact<S>),
+    /// A constraint broke.
+    Broke(Breakage<S>),
     /// A body's state stopped being finite. It is disabled, at its last finite pose.
     Frozen(BodyHandle),
     /// A body fell asleep.
@@ -63,6 +79,7 @@ impl<S> Event<S> {
             Self::ContactEnded(parties) => pair(1, parties),
             Self::ContactBegan(parties) => pair(2, parties),
             Self::Impact(impact) => pair(3, &impact.parties),
+            Self::Broke(breakage) => (7, breakage.constraint.to_bits(), 0),
             Self::Frozen(body) => (8, body.to_bits(), 0),
             Self::Slept(body) => (9, body.to_bits(), 0),
         }

@@ -35,6 +35,8 @@ handles! {
     BodyHandle "body",
     /// A collider of a world.
     ColliderHandle "collider",
+    /// A constraint of a world.
+    ConstraintHandle "constraint",
     /// A scene that was spawned into a world.
     SpawnHandle "spawned scene",
 }

@@ -92,7 +92,8 @@ impl<S: Number> State<S> {
             && (self.rules.explicit_surface(colliders).is_some()
                 || a.filter.collides_with(b.filter)
                     && !self.bodies[a.body].family.excludes(self.bodies[b.body].family)
-                    && edge_between(&self.rules.excluded, bodies).is_none())
+                    && edge_between(&self.rules.excluded, bodies).is_none()
+                    && !self.joined_apart(bodies))
     }
 
     /// Whether two colliders push each other when they meet.

@@ -41,6 +41,7 @@ impl<S: Number> State<S> {
                 state.bodies[body].rest = Rest::default();
                 state.events.push(Event::Woke(state.body_handle(body)));
                 state.for_colliders(body, Self::wake_pairs);
+                state.for_constraints(body, Self::resume_constraint);
             });
         }
     }
@@ -49,6 +50,7 @@ impl<S: Number> State<S> {
     pub fn wake_neighbours_of_driven_bodies(&mut self) {
         for place in 0..self.driven.len() {
             self.for_colliders(self.driven.members()[place], Self::wake_touching);
+            self.for_constraints(self.driven.members()[place], Self::wake_joined);
         }
     }
 
@@ -72,6 +74,7 @@ impl<S: Number> State<S> {
                 state.bodies[body].velocity = Motion::ZERO;
                 state.events.push(Event::Slept(state.body_handle(body)));
                 state.for_colliders(body, Self::rest_pairs);
+                state.for_constraints(body, |state, constraint| state.constraints.awake.remove(constraint));
             });
         }
     }

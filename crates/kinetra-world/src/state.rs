@@ -4,6 +4,7 @@ use crate::body::BodyData;
 use crate::broad::Broad;
 use crate::clock::Clock;
 use crate::collider::ColliderData;
+use crate::constraint::Constraints;
 use crate::contact::Contacts;
 use crate::error::Checked;
 use crate::rules::Rules;
@@ -35,6 +36,7 @@ pub(crate) struct State<S> {
     pub broad: Broad<S>,
     pub rules: Rules<S>,
     pub contacts: Contacts<S>,
+    pub constraints: Constraints<S>,
     /// Raised since the last step ended.
     pub events: Vec<Event<S>>,
 }
@@ -55,6 +57,7 @@ impl<S: Number> State<S> {
             broad: Broad::default(),
             rules: Rules::default(),
             contacts: Contacts::default(),
+            constraints: Constraints::default(),
             events: Vec::new(),
         })
     }

@@ -122,6 +122,7 @@ impl<S: Number> World<S> {
         for body in state.bodies.indices() {
             finite_vector("each shifted position", state.bodies[body].pose.translation - origin)?;
         }
+        state.shift_world_anchors(origin);
         state.trees.iter_mut().for_each(|tree| tree.shift_origin(origin));
         for body in 0..state.bodies.slots() {
             if state.bodies.contains(body) {

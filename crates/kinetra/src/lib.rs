@@ -7,9 +7,9 @@
 //! The same calls give the same bits on every platform, at every SIMD width and on any number of threads.
 
 pub use kinetra_collision::{
-    Aabb, CastOptions, CombineRule, ContactManifold, ContactPoint, ConvexHull, ConvexMethod, DecompositionOptions,
-    Filter, HeightField, Interior, Material, MaterialError, Penetration, QueryError, Ray, Shape, ShapeError, ShapeView,
-    TriangleMesh,
+    Aabb, CastOptions, CombineRule, ContactManifold, ContactPoint as ManifoldPoint, ConvexHull, ConvexMethod,
+    DecompositionOptions, Filter, HeightField, Interior, Material, MaterialError, Penetration, QueryError, Ray, Shape,
+    ShapeError, ShapeView, TriangleMesh,
 };
 pub use kinetra_dynamics::JointKind;
 pub use kinetra_formats::{Drive, LoadError, LoadOptions, Problem as LoadProblem, load, load_str};
@@ -58,8 +58,8 @@ pub mod math {
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
-        Actuator, Body, BodyHandle, Collider, Event, Filter, Joint, LoadOptions, Material, QueryFilter, Ray, Scene,
-        Settings, Shape, World,
+        Actuator, Body, BodyHandle, Collider, Constraint, Event, Filter, Joint, LoadOptions, Material, Motor,
+        QueryFilter, Ray, Scene, Settings, Shape, World,
         dynamics::{Context, Model, State},
         math::{Pose, Quat, Vec3},
     };

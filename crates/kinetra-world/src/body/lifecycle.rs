@@ -132,6 +132,7 @@ impl<S: Number> State<S> {
 
     /// Frees a body that has [left](Self::leave).
     pub fn delete_body(&mut self, body: u32) {
+        self.for_constraints(body, Self::delete_constraint);
         while self.bodies[body].first_collider != NONE {
             self.delete_collider(self.bodies[body].first_collider);
         }
@@ -153,6 +154,7 @@ impl<S: Number> State<S> {
             self.awake.insert(body);
         }
         self.for_colliders(body, Self::show_collider);
+        self.for_constraints(body, Self::engage);
         self.stir(body);
     }
 
@@ -160,6 +162,7 @@ impl<S: Number> State<S> {
     pub fn leave(&mut self, body: u32) {
         if self.bodies[body].enabled {
             self.for_colliders(body, Self::hide_collider);
+            self.for_constraints(body, Self::disengage);
             self.awake.remove(body);
             self.driven.remove(body);
             self.edited.remove(body);

@@ -6,6 +6,7 @@
 use kinetra_dynamics::internal::integrate;
 
 use super::group::{Group, LentTree, Pace, Rigid};
+use super::link_constraints::LinkConstraints;
 use super::link_contacts::LinkContact;
 use super::patch::ROWS;
 use super::softness::Pass;
@@ -24,6 +25,7 @@ pub(super) struct Articulated<S> {
     qvel: Vec<S>,
     blocks: Blocks<S>,
     own_rows: TreeRows<S>,
+    constraints: LinkConstraints<S>,
     contacts: Vec<LinkContact<S>>,
 }
 
@@ -40,6 +42,12 @@ impl<S: Number> Articulated<S> {
         self.unconstrained.resize(end - self.offsets.first().unwrap_or(&end), S::ZERO);
 
         self.blocks.clear();
+        self.constraints.clear();
+        for edge in &group.link_constraints {
+            let (data, trees) = (&state.constraints.all[edge.id], (&group.trees[..], &self.offsets[..]));
+            let (block, sides) = self.blocks.add(edge, data.signature.row_count(), state, trees, rigid);
+            self.constraints.add(data, block, sides, pace.substep.length);
+        }
         self.contacts.clear();
         for edge in &group.link_contacts {
             let (block, sides) = self.blocks.add(edge, ROWS, state, (&group.trees, &self.offsets), rigid);
@@ -50,6 +58,7 @@ impl<S: Number> Articulated<S> {
     pub fn begin_substep(&mut self, pace: &Pace<S>, trees: &mut [LentTree<S>], rigid: &mut Rigid<S>) {
         let velocities = rigid.velocities.as_flattened_mut();
         if !pace.first_substep {
+            self.constraints.withdraw(&mut self.blocks, velocities);
             self.contacts.iter().for_each(|contact| contact.withdraw(&mut self.blocks, velocities));
         }
         self.own_rows.clear();
@@ -62,11 +71,13 @@ impl<S: Number> Articulated<S> {
         }
         self.own_rows.warm_start(velocities);
         self.contacts.iter_mut().for_each(|contact| contact.linearise(&mut self.blocks, trees, velocities));
+        self.constraints.linearise(&mut self.blocks, pace, trees, rigid);
     }
 
     pub fn sweep(&mut self, pass: Pass, pace: &Pace<S>, trees: &[LentTree<S>], rigid: &mut Rigid<S>) {
         let velocities = rigid.velocities.as_flattened_mut();
         self.own_rows.solve(pass, &pace.substep, trees, velocities);
+        self.constraints.solve(&mut self.blocks, velocities, pass, pace);
         self.contacts.iter_mut().for_each(|contact| contact.solve(&mut self.blocks, velocities, pass, pace));
     }
 
@@ -90,6 +101,7 @@ impl<S: Number> Articulated<S> {
             integrate(&lent.tree.model, &mut lent.tree.qpos, &self.qvel, substep);
         }
         self.own_rows.advance(velocities, substep);
+        self.constraints.advance(&mut self.blocks, velocities, substep);
         self.contacts.iter_mut().for_each(|contact| contact.advance(&mut self.blocks, velocities, substep));
     }
 
@@ -113,6 +125,7 @@ impl<S: Number> Articulated<S> {
         group.trees.iter_mut().for_each(|LentTree { tree, .. }| tree.workspace.update_velocities(&tree.qvel));
         let forces = &mut group.forces[group.contacts.len()..];
         forces.iter_mut().zip(&self.contacts).for_each(|(forces, contact)| *forces = contact.forces(pace));
+        self.constraints.finish(pace, group);
         group.residual = self.own_rows.residual.larger(group.residual);
     }
 }

@@ -99,6 +99,14 @@ impl<T: Send> Batches<T> {
         self.batches[..self.stages.last().map_or(0, |stage| stage.end)].iter()
     }
 
+    /// Calls `visit` for each batch, with the range of its edges.
+    pub fn for_each(&mut self, workers: Workers, visit: &(dyn Fn(Range<usize>, &mut T) + Sync)) {
+        let used = &mut self.batches[..self.stages.last().map_or(0, |stage| stage.end)];
+        workers.split(used, LEAST_PER_THREAD, &|_, batches| {
+            batches.iter_mut().for_each(|(members, batch)| visit(members.edges(), batch));
+        });
+    }
+
     /// Calls `solve`, an `#[inline(always)]` closure, for each batch that is `wanted`, with the velocities of its
     /// two sides, and stores them again.
     #[inline(always)]

@@ -44,9 +44,9 @@ impl<R: Real> Whitened<R> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Whitening<R> {
     /// The angular block is upper triangular: its diagonal, then its elements xy, xz and yz.
-    diagonal: Vec3<R>,
-    upper: Vec3<R>,
-    linear: Vec3<R>,
+    pub(super) diagonal: Vec3<R>,
+    pub(super) upper: Vec3<R>,
+    pub(super) linear: Vec3<R>,
 }
 
 impl<R: Real> Whitening<R> {
@@ -150,6 +150,17 @@ impl<R: Real> Side<R> {
             inverse_mass: c[7],
         }
     }
+}
+
+impl<S: Scalar> Side<S> {
+    pub const WORLD: Self = Self {
+        pose: Pose::IDENTITY,
+        velocity: Motion::ZERO,
+        center_offset: Vec3::ZERO,
+        whitening: Whitening { diagonal: Vec3::ZERO, upper: Vec3::ZERO, linear: Vec3::ZERO },
+        gravity_scale: S::ZERO,
+        inverse_mass: S::ZERO,
+    };
 }
 
 impl<S: Scalar> SolverBody<S> {

@@ -5,7 +5,7 @@ use kinetra_math::{Lanes, Real, Row, Scalar, Vec3};
 use super::batches::{Batches, Members};
 use super::bodies::{Side, SolverBody, Whitened};
 use super::group::{Pace, Rigid};
-use super::patch::{PatchRows, PatchSpace, ROLL, ROWS, SLIDE, TWIST};
+use super::patch::{PatchRows, ROLL, ROWS, RowSpace, SLIDE, TWIST};
 use super::schedule::Edge;
 use super::softness::Pass;
 use crate::contact::{PatchColumns, PatchForces};
@@ -43,7 +43,7 @@ impl<'a, L: Real> LaneSpace<'a, L> {
     }
 }
 
-impl<L: Real> PatchSpace<L> for LaneSpace<'_, L> {
+impl<L: Real> RowSpace<L> for LaneSpace<'_, L> {
     #[inline(always)]
     fn speed(&self, row: usize) -> L {
         let [a, b] = *self.sides;

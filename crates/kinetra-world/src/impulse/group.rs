@@ -3,13 +3,16 @@
 use kinetra_math::{Kernel, LaneScratch, Lanes, Motion, Pose, Row, Scalar, Vec3};
 
 use super::articulated::Articulated;
-use super::bodies::{SolverBody, Whitened};
+use super::bodies::{Side, SolverBody, Whitened};
+use super::constraint_lanes::ConstraintLanes;
 use super::contact_lanes::ContactLanes;
-use super::schedule::{Edge, patch_key, sort_by_colour};
+use super::schedule::{Edge, patch_key, sort_by_colour, sort_constraints};
 use super::softness::{Pass, Substep};
 use crate::Number;
+use crate::constraint::CoordinateForces;
 use crate::contact::PatchForces;
 use crate::state::State;
+use crate::store::NONE;
 use crate::tree::Tree;
 use crate::workers::Workers;
 
@@ -26,10 +29,14 @@ pub(super) struct Group<S> {
     pub trees: Vec<LentTree<S>>,
     pub contacts: Vec<Edge>,
     pub link_contacts: Vec<Edge>,
+    pub constraints: Vec<Edge>,
+    pub link_constraints: Vec<Edge>,
     /// By rigid body: its pose, its velocity and its heaviest load.
     pub motions: Vec<(Pose<S>, Motion<S>, S)>,
     /// For `contacts`, then for `link_contacts`.
     pub forces: Vec<PatchForces<S>>,
+    /// For each row of `constraints`, then of `link_constraints`.
+    pub constraint_forces: Vec<CoordinateForces<S>>,
     pub residual: S,
 }
 
@@ -86,6 +93,12 @@ impl<S> Pace<S> {
 }
 
 impl<S: Scalar> Rigid<S> {
+    /// One side of an edge. `body` is [`NONE`] for the world.
+    #[inline(always)]
+    pub fn side(&self, state: &State<S>, body: u32, row: usize) -> Side<S> {
+        if body == NONE { Side::WORLD } else { self.bodies[row].side(&state.bodies[body]) }
+    }
+
     /// The first substep's gravity and forces are in the velocities afterwards.
     fn start(&mut self, state: &State<S>, bodies: &[u32], pace: &Pace<S>) {
         let rows = bodies.len() + 1;
@@ -124,22 +137,30 @@ impl<S: Scalar> Rigid<S> {
 /// The stages that run in lanes, whichever lanes those are.
 trait LaneStages<S> {
     fn start(&mut self, pace: &Pace<S>, state: &State<S>, group: &Group<S>, rigid: &mut Rigid<S>);
+    fn begin_substep(&mut self, pace: &Pace<S>, rigid: &mut Rigid<S>);
     fn sweep(&mut self, pass: Pass, pace: &Pace<S>, rigid: &mut Rigid<S>);
     fn bounce(&mut self, pace: &Pace<S>, rigid: &mut Rigid<S>);
-    fn finish(&mut self, pace: &Pace<S>, group: &mut Group<S>);
+    fn finish(&mut self, pace: &Pace<S>, group: &mut Group<S>, loads: &mut [S]);
 }
 
 struct InLanes<L> {
     zero: L,
     contacts: ContactLanes<L>,
+    constraints: ConstraintLanes<L>,
 }
 
 impl<S: Scalar, L: Lanes<Scalar = S>> LaneStages<S> for InLanes<L> {
     fn start(&mut self, pace: &Pace<S>, state: &State<S>, group: &Group<S>, rigid: &mut Rigid<S>) {
         self.contacts.start(self.zero, pace, state, &group.contacts, rigid);
+        self.constraints.start(self.zero, pace, state, &group.constraints, rigid);
+    }
+
+    fn begin_substep(&mut self, pace: &Pace<S>, rigid: &mut Rigid<S>) {
+        self.constraints.linearise(self.zero, pace, rigid);
     }
 
     fn sweep(&mut self, pass: Pass, pace: &Pace<S>, rigid: &mut Rigid<S>) {
+        self.constraints.solve(self.zero, pass, pace, rigid);
         match pass {
             Pass::Push => self.contacts.push(self.zero, pace, rigid),
             Pass::Relax => self.contacts.relax(self.zero, pace, rigid),
@@ -152,8 +173,9 @@ impl<S: Scalar, L: Lanes<Scalar = S>> LaneStages<S> for InLanes<L> {
         }
     }
 
-    fn finish(&mut self, pace: &Pace<S>, group: &mut Group<S>) {
+    fn finish(&mut self, pace: &Pace<S>, group: &mut Group<S>, loads: &mut [S]) {
         self.contacts.finish(self.zero, pace, &mut group.forces);
+        self.constraints.finish(pace, group, loads);
     }
 }
 
@@ -164,7 +186,11 @@ impl<'a, S: Scalar> Kernel<S> for ChooseLanes<'a> {
 
     #[inline(always)]
     fn run<L: Lanes<Scalar = S>>(self, zero: L) -> Self::Output {
-        self.0.get::<Option<InLanes<L>>>().get_or_insert_with(|| InLanes { zero, contacts: ContactLanes::default() })
+        self.0.get::<Option<InLanes<L>>>().get_or_insert_with(|| InLanes {
+            zero,
+            contacts: ContactLanes::default(),
+            constraints: ConstraintLanes::default(),
+        })
     }
 }
 
@@ -174,6 +200,9 @@ impl<S: Number> Group<S> {
         self.bodies.clear();
         self.contacts.clear();
         self.link_contacts.clear();
+        self.constraints.clear();
+        self.link_constraints.clear();
+        self.constraint_forces.clear();
     }
 
     pub fn solve(&mut self, state: &State<S>, scratch: &mut GroupScratch<S>, workers: Workers) {
@@ -194,6 +223,8 @@ impl<S: Number> Group<S> {
         };
         sort_by_colour(&mut self.contacts, spare_edges, |edge| 4 - edge.class, |edge| patch_key(state, edge));
         self.link_contacts.sort_unstable_by_key(|edge| patch_key(state, edge));
+        sort_constraints(&mut self.constraints, spare_edges);
+        self.link_constraints.sort_unstable_by_key(|edge| edge.id);
 
         rigid.start(state, &self.bodies, &pace);
         lanes.start(&pace, state, self, rigid);
@@ -203,6 +234,7 @@ impl<S: Number> Group<S> {
             if !pace.first_substep {
                 rigid.warm_start();
             }
+            lanes.begin_substep(&pace, rigid);
             articulated.begin_substep(&pace, &mut self.trees, rigid);
             for pass in [Pass::Push, Pass::Relax] {
                 for sweep in 1..=sweeps {
@@ -225,7 +257,7 @@ impl<S: Number> Group<S> {
 
         self.forces.resize(self.contacts.len() + self.link_contacts.len(), PatchForces::ZERO);
         self.residual = S::ZERO;
-        lanes.finish(&pace, self);
+        lanes.finish(&pace, self, &mut rigid.loads);
         articulated.finish(&pace, self);
         self.weigh_loads(state, &mut rigid.loads);
         self.move_bodies(state, &pace, rigid);

@@ -27,6 +27,7 @@ pub(crate) struct Islands<S> {
     pub islands: Vec<Island<S>>,
     /// Their `rows` hold places, or [`NONE`].
     pub(super) contacts: Vec<Edge>,
+    pub(super) constraints: Vec<Edge>,
     /// By place, the node's group and its row or index there.
     pub(super) seats: Vec<(u32, u32)>,
     /// By place: a forest of disjoint sets, in which a parent never comes after its child.
@@ -71,6 +72,14 @@ impl<S: Number> Islands<S> {
                 colour: tie.colour,
                 class: tie.point_count.into(),
             });
+        }
+
+        self.constraints.clear();
+        for &id in state.constraints.awake.members() {
+            let it = &state.constraints.all[id];
+            let rows = self.connect(state, it.nodes, S::ZERO, it.restless);
+            let edge = Edge { id, bodies: it.bodies, rows, colour: it.colour, class: it.signature.0 };
+            self.constraints.extend((it.signature.row_count() > 0).then_some(edge));
         }
 
         self.nodes.clear();

@@ -1,31 +1,12 @@
 //! Contacts at links, one at a time. A patch keeps its arms for the step, and gets new Jacobians in each substep.
 
-use kinetra_math::{Motion, Scalar};
-
 use super::bodies::Side;
 use super::group::{LentTree, Pace};
-use super::patch::{PatchFrame, PatchRows, PatchSpace, ROLL, ROWS, SLIDE};
+use super::patch::{PatchFrame, PatchRows, ROLL, ROWS, RowSpace, SLIDE};
 use super::softness::Pass;
-use super::sparse::{Block, Blocks, End, OpenBlock};
+use super::sparse::{Block, Blocks};
 use crate::Number;
 use crate::contact::{Patch, PatchColumns, PatchForces};
-
-impl<S: Scalar> PatchSpace<S> for OpenBlock<'_, S> {
-    #[inline(always)]
-    fn speed(&self, row: usize) -> S {
-        OpenBlock::speed(self, row)
-    }
-
-    #[inline(always)]
-    fn push(&mut self, row: usize, impulse: S) {
-        OpenBlock::push(self, row, impulse);
-    }
-
-    #[inline(always)]
-    fn coupling(&self, first: usize, second: usize) -> S {
-        OpenBlock::coupling(self, first, second)
-    }
-}
 
 pub(super) struct LinkContact<S> {
     block: Block,
@@ -39,9 +20,7 @@ impl<S: Number> LinkContact<S> {
         let (count, mut rows) = (patch.point_count(), PatchRows::blank(S::ZERO));
         let columns = PatchColumns::gather(S::ZERO, count, |_| patch);
         let frame = rows.start(&columns, count, &sides, pace.gravity, &pace.substep);
-        // A link's whole velocity is in the solver's array, and not only its change.
-        let given = [0, 1]
-            .map(|side| if matches!(block.ends[side], End::Link { .. }) { Motion::ZERO } else { sides[side].velocity });
+        let given = block.drifts(&sides);
         rows.set_drifts(patch.surface_velocity, &frame, |row| {
             given[0].dot(frame.wrench(row, 0)) + given[1].dot(frame.wrench(row, 1))
         });

@@ -5,9 +5,12 @@
 mod articulated;
 mod batches;
 mod bodies;
+mod constraint_lanes;
+mod constraint_rows;
 mod contact_lanes;
 mod group;
 mod islands;
+mod link_constraints;
 mod link_contacts;
 mod patch;
 mod schedule;
@@ -65,7 +68,7 @@ impl<S: Number> Solver<S> {
             let mut scratch = scratch[thread].lock().unwrap_or_else(|poisoned| poisoned.into_inner());
             group.solve(state, &mut scratch, workers);
         };
-        let alone = |group: &Group<S>| workers.0 > 1 && group.contacts.len() < LEAST_SHARED;
+        let alone = |group: &Group<S>| workers.0 > 1 && group.contacts.len() + group.constraints.len() < LEAST_SHARED;
         if workers.0 > 1 {
             workers.split(groups, 1, &|_, groups| {
                 let thread = rayon::current_thread_index().unwrap_or(0);
@@ -99,6 +102,13 @@ fn store_results<S: Number>(
     report.residual = group.residual.larger(report.residual);
     for (edge, forces) in group.contacts.iter().chain(&group.link_contacts).zip(&group.forces) {
         state.contacts.set_forces(edge.id, forces, state.tuning.least_impact_speed);
+    }
+    let mut forces = group.constraint_forces.iter();
+    for edge in group.constraints.iter().chain(&group.link_constraints) {
+        let data = &mut state.constraints.all[edge.id];
+        for (coordinate, &forces) in data.signature.rows().zip(&mut forces) {
+            data.coordinates[coordinate].store(coordinate, forces);
+        }
     }
     for (&index, &(pose, velocity, load)) in group.bodies.iter().zip(&group.motions) {
         let body = &mut state.bodies[index];

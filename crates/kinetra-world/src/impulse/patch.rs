@@ -18,8 +18,8 @@ pub(super) const ROWS: usize = 9;
 /// A point this much higher than the lowest no longer draws the centre of friction (m).
 const FRICTION_DEPTH: f64 = 0.004;
 
-/// A patch's Jacobians, and the changes of velocity that they act on.
-pub(super) trait PatchSpace<R> {
+/// The Jacobians of a patch or a constraint, and the changes of velocity that they act on.
+pub(super) trait RowSpace<R> {
     /// `j_row · δ`.
     fn speed(&self, row: usize) -> R;
     /// `δ += j_row impulse`.
@@ -88,7 +88,7 @@ struct DiscRows<R> {
 
 impl<R: Real> DiscRows<R> {
     #[inline(always)]
-    fn weigh(&mut self, space: &impl PatchSpace<R>, row: usize) {
+    fn weigh(&mut self, space: &impl RowSpace<R>, row: usize) {
         let (xx, xy, yy) = (space.coupling(row, row), space.coupling(row, row + 1), space.coupling(row + 1, row + 1));
         // A trace of compliance keeps the matrix regular when a joint or a lock leaves one direction only.
         let compliance = (xx + yy) * xx.splat(R::Scalar::TOLERANCE);
@@ -100,7 +100,7 @@ impl<R: Real> DiscRows<R> {
     }
 
     #[inline(always)]
-    fn solve(&mut self, space: &mut impl PatchSpace<R>, row: usize, limit: R) {
+    fn solve(&mut self, space: &mut impl RowSpace<R>, row: usize, limit: R) {
         let [x, y] = self.impulse;
         let (slip_x, slip_y) = (space.speed(row) + self.drift[0], space.speed(row + 1) + self.drift[1]);
         let stuck =
@@ -282,7 +282,7 @@ impl<R: Real> PatchRows<R> {
 
     /// Computes the effective masses, and applies the accumulated impulses as a warm start.
     #[inline(always)]
-    pub fn weigh_and_warm(&mut self, has_point: impl Fn(usize) -> R::Mask, space: &mut impl PatchSpace<R>) {
+    pub fn weigh_and_warm(&mut self, has_point: impl Fn(usize) -> R::Mask, space: &mut impl RowSpace<R>) {
         for index in 0..self.count.min(4) {
             let mass = space.coupling(index, index).larger(self.least_coupling).inverse_or_zero();
             self.points[index].mass = R::select(has_point(index), mass, mass.zero());
@@ -297,7 +297,7 @@ impl<R: Real> PatchRows<R> {
 
     /// Applies `share` times the accumulated impulses.
     #[inline(always)]
-    pub fn apply(&self, space: &mut impl PatchSpace<R>, share: R) {
+    pub fn apply(&self, space: &mut impl RowSpace<R>, share: R) {
         space.begin_points();
         for index in 0..self.count.min(4) {
             space.push(index, self.points[index].impulse * share);
@@ -314,7 +314,7 @@ impl<R: Real> PatchRows<R> {
 
     /// One sweep. Friction acts only while relaxing, so that it never holds against the push out of an overlap.
     #[inline(always)]
-    pub fn solve(&mut self, space: &mut impl PatchSpace<R>, pass: Pass, substep: &Substep<R::Scalar>, measure: bool) {
+    pub fn solve(&mut self, space: &mut impl RowSpace<R>, pass: Pass, substep: &Substep<R::Scalar>, measure: bool) {
         let zero = self.friction.zero();
         let (mut pressure, mut moment, mut residual) = (zero, zero, zero);
         space.begin_points();
@@ -363,7 +363,7 @@ impl<R: Real> PatchRows<R> {
     /// A point rebounds from the speed that it had on arrival, which counts its fall through the gap. Semi-implicit
     /// Euler's velocities are half a substep old; allowing for that makes a perfect bounce keep its height.
     #[inline(always)]
-    pub fn bounce(&mut self, space: &mut impl PatchSpace<R>, substep: &Substep<R::Scalar>, least_speed: R::Scalar) {
+    pub fn bounce(&mut self, space: &mut impl RowSpace<R>, substep: &Substep<R::Scalar>, least_speed: R::Scalar) {
         let zero = self.friction.zero();
         let lag = self.fall * zero.splat(substep.length * R::Scalar::HALF);
         space.begin_points();

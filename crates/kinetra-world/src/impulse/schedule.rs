@@ -86,7 +86,7 @@ pub(super) fn fill_groups<S: Number>(
         island.group = *group;
     }
 
-    let Islands { nodes, islands, contacts, seats, .. } = islands;
+    let Islands { nodes, islands, contacts, constraints, seats, .. } = islands;
     seats.clear();
     seats.extend(nodes.iter().map(|&(node, island)| {
         let (index, body) = (islands[island as usize].group, &state.bodies[node]);
@@ -101,6 +101,10 @@ pub(super) fn fill_groups<S: Number>(
     for edge in contacts {
         let group = &mut groups[seat(edge, seats)];
         if edge.colour == LINKED { &mut group.link_contacts } else { &mut group.contacts }.push(*edge);
+    }
+    for edge in constraints {
+        let group = &mut groups[seat(edge, seats)];
+        if edge.colour == LINKED { &mut group.link_constraints } else { &mut group.constraints }.push(*edge);
     }
     count
 }
@@ -138,6 +142,13 @@ pub(super) fn sort_by_colour<K: Ord>(
     }
     let coloured = edges.partition_point(|edge| edge.colour < COLOURS);
     edges[coloured..].sort_unstable_by_key(key);
+}
+
+/// Sorts constraints by colour, and within one by signature.
+pub(super) fn sort_constraints(edges: &mut [Edge], spare: &mut Vec<Edge>) {
+    sort_by_colour(edges, spare, |_| 0, |edge| edge.id);
+    let colours = edges.chunk_by_mut(|a, b| a.colour == b.colour).filter(|edges| edges[0].colour < COLOURS);
+    colours.for_each(|edges| edges.sort_unstable_by_key(|edge| edge.class));
 }
 
 /// An order of patches that depends on nothing but their own colliders.

@@ -10,6 +10,8 @@ const CONTACT_STIFFNESS: f64 = 0.9;
 const CONTACT_DAMPING_RATIO: f64 = 10.0;
 const JOINT_STIFFNESS: f64 = 1.6;
 const JOINT_DAMPING_RATIO: f64 = 2.0;
+/// How far a joint gives, as a share of what a contact would under the same load.
+pub(super) const JOINT_SAG_SHARE: f64 = (CONTACT_STIFFNESS * CONTACT_STIFFNESS) / (JOINT_STIFFNESS * JOINT_STIFFNESS);
 /// An articulation's own rows see its exact inertia, and can be all but rigid. This pair removes a fifth of an
 /// error in each substep, and leaks just enough that rows at odds with each other stay bounded.
 const FIRM_STIFFNESS: f64 = 30.0;

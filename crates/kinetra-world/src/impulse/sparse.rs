@@ -3,12 +3,14 @@
 use std::ops::Range;
 
 use kinetra_dynamics::internal::link_support;
-use kinetra_math::{Scalar, Wrench};
+use kinetra_math::{Motion, Scalar, Wrench};
 
 use super::bodies::{Side, SolverBody};
 use super::group::{LentTree, Rigid};
+use super::patch::RowSpace;
 use super::schedule::Edge;
 use crate::state::State;
+use crate::store::NONE;
 use crate::{BodyKind, Number};
 
 /// What one side of a block acts on.
@@ -32,6 +34,19 @@ pub(super) struct Block {
 }
 
 impl Block {
+    /// The index in the group of a tree that it acts on.
+    pub fn tree(&self) -> usize {
+        match self.ends {
+            [End::Link { tree, .. }, _] | [_, End::Link { tree, .. }] => tree,
+            _ => unreachable!("a block has a link at one end"),
+        }
+    }
+
+    /// The velocities that are not in the solver's array. It holds a link's whole velocity, but a body's change.
+    pub fn drifts<S: Scalar>(&self, sides: &[Side<S>; 2]) -> [Motion<S>; 2] {
+        [0, 1].map(|side| if matches!(self.ends[side], End::Link { .. }) { Motion::ZERO } else { sides[side].velocity })
+    }
+
     pub fn has_rigid_end(&self) -> bool {
         self.ends.iter().any(|end| matches!(end, End::Rigid { .. }))
     }
@@ -54,7 +69,7 @@ pub(super) struct OpenBlock<'a, S> {
 
 /// Two sums side by side halve the chain of additions.
 #[inline(always)]
-pub(super) fn dot<S: Scalar>(a: &[S], b: &[S]) -> S {
+fn dot<S: Scalar>(a: &[S], b: &[S]) -> S {
     let ((a_pairs, a_rest), (b_pairs, b_rest)) = (a.as_chunks::<2>(), b.as_chunks::<2>());
     let sums =
         a_pairs.iter().zip(b_pairs).fold([S::ZERO; 2], |sums, (a, b)| [sums[0] + a[0] * b[0], sums[1] + a[1] * b[1]]);
@@ -66,14 +81,16 @@ impl<S: Scalar> OpenBlock<'_, S> {
     fn row(&self, row: usize) -> &[S] {
         &self.values[row * self.local.len()..][..self.local.len()]
     }
+}
 
+impl<S: Scalar> RowSpace<S> for OpenBlock<'_, S> {
     #[inline(always)]
-    pub fn speed(&self, row: usize) -> S {
+    fn speed(&self, row: usize) -> S {
         dot(self.row(row), self.local)
     }
 
     #[inline(always)]
-    pub fn push(&mut self, row: usize, impulse: S) {
+    fn push(&mut self, row: usize, impulse: S) {
         if impulse != S::ZERO {
             let values = &self.values[row * self.local.len()..];
             self.local.iter_mut().zip(values).for_each(|(velocity, &entry)| *velocity += entry * impulse);
@@ -81,7 +98,7 @@ impl<S: Scalar> OpenBlock<'_, S> {
     }
 
     #[inline(always)]
-    pub fn coupling(&self, first: usize, second: usize) -> S {
+    fn coupling(&self, first: usize, second: usize) -> S {
         dot(self.row(first), self.row(second))
     }
 }
@@ -102,6 +119,9 @@ impl<S: Number> Blocks<S> {
         rigid: &Rigid<S>,
     ) -> (Block, [Side<S>; 2]) {
         let [(first_end, first), (second_end, second)] = [0, 1].map(|side| {
+            if edge.bodies[side] == NONE {
+                return (End::Immovable, Side::WORLD);
+            }
             let (body, row) = (&state.bodies[edge.bodies[side]], edge.rows[side] as usize);
             match body.kind {
                 BodyKind::Link => {

@@ -9,12 +9,13 @@ use kinetra_scene::internal::Resolved;
 
 use super::{Home, Layout, NamedFrame, NamedJoint, Spawn};
 use crate::body::NewBody;
+use crate::constraint::ConstraintData;
 use crate::error::{Checked, applicable, finite};
 use crate::rules::Family;
 use crate::state::State;
 use crate::store::NONE;
 use crate::tree::{Tree, TreeParts};
-use crate::{BodyKind, ColliderHandle, Number};
+use crate::{BodyKind, ColliderHandle, ConstraintHandle, Number};
 
 pub(super) struct Plan<'a, S> {
     scene: Resolved<'a>,
@@ -24,6 +25,7 @@ pub(super) struct Plan<'a, S> {
     /// becomes part of it.
     hosts: Vec<(usize, Pose<f64>)>,
     trees: Vec<(TreeParts, Tree<S>)>,
+    constraints: Vec<ConstraintData<S>>,
     pair_surfaces: Vec<Surface<S>>,
     controls: Vec<S>,
 }
@@ -89,7 +91,12 @@ impl<'a, S: Number> Plan<'a, S> {
         let trees = articulations(&scene).into_iter().map(|parts| Tree::new(&scene, &parts).map(|tree| (parts, tree)));
         let pair_surfaces = scene.pairs.iter().map(|it| Surface::new(&it.pair.material));
         let controls = scene.initial.ctrl.iter().map(|&control| finite("a control", S::from_f64(control)));
+        let constraints = scene.constraints.iter().map(|it| {
+            let frame = |side: usize| it.bodies[side].map_or(it.frames[side], |body| hosts[body].1 * it.frames[side]);
+            ConstraintData::new(it.constraint, [frame(0), frame(1)], &it.coordinates)
+        });
         Ok(Self {
+            constraints: constraints.collect::<Checked<_>>()?,
             bodies,
             hosts,
             trees: trees.collect::<Checked<_>>()?,
@@ -101,7 +108,7 @@ impl<'a, S: Number> Plan<'a, S> {
 
     /// Returns the index of the new spawn.
     pub fn carry_out(self, state: &mut State<S>) -> u32 {
-        let Self { scene, bodies, hosts, trees, pair_surfaces, controls } = self;
+        let Self { scene, bodies, hosts, trees, constraints, pair_surfaces, controls } = self;
         let spawn = state.spawns.insert(Spawn::default());
         let (mut indices, mut colliders) = (Vec::<u32>::new(), Vec::new());
         for (index, mut body) in bodies.into_iter().enumerate() {
@@ -123,8 +130,12 @@ impl<'a, S: Number> Plan<'a, S> {
         for (pair, surface) in scene.pairs.iter().zip(pair_surfaces) {
             state.rules.add_explicit_pair(pair.colliders.map(|collider| colliders[collider]), surface);
         }
-        state.spawns[spawn] = Spawn { layout: Arc::new(layout), controls };
         indices.iter().for_each(|&body| state.set_enabled(body, true));
+        for (it, data) in scene.constraints.iter().zip(constraints) {
+            let index = state.insert_constraint(it.bodies.map(|body| body.map_or(NONE, |body| indices[body])), data);
+            layout.constraints.push((it.constraint.name.clone(), ConstraintHandle(state.constraints.all.key(index))));
+        }
+        state.spawns[spawn] = Spawn { layout: Arc::new(layout), controls };
         spawn
     }
 }
@@ -157,6 +168,7 @@ fn name_parts<S: Number>(
             .flat_map(|(index, body)| body.sites.iter().map(move |site| frame(&site.name, index, site.pose)))
             .collect(),
         colliders: scene.colliders.iter().map(|it| it.collider.name.clone()).zip(handles).collect(),
+        constraints: Vec::new(),
         joints: joints.collect(),
         actuators: scene.actuators.iter().map(|it| (it.actuator.name.clone(), None)).collect(),
         trees: Vec::new(),

@@ -15,7 +15,7 @@ use kinetra_math::Pose;
 use kinetra_scene::Scene;
 pub use view::SpawnRef;
 
-use crate::{BodyHandle, ColliderHandle, Number, Settings, SpawnHandle, World, WorldError};
+use crate::{BodyHandle, ColliderHandle, ConstraintHandle, Number, Settings, SpawnHandle, World, WorldError};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Spawn<S> {
@@ -30,6 +30,7 @@ struct Layout<S> {
     links: Vec<NamedFrame<S>>,
     sites: Vec<NamedFrame<S>>,
     colliders: Vec<(String, ColliderHandle)>,
+    constraints: Vec<(String, ConstraintHandle)>,
     joints: Vec<NamedJoint>,
     /// Each with its tree and its index there, unless it is idle.
     actuators: Vec<(String, Option<(u32, usize)>)>,

@@ -8,7 +8,7 @@ use kinetra_math::Vec3;
 use super::{FrameRef, Home, Layout, NamedJoint, find_name};
 use crate::error::{Checked, applicable, has_length};
 use crate::state::State;
-use crate::{BodyHandle, ColliderHandle, Number, SpawnHandle, World, WorldError};
+use crate::{BodyHandle, ColliderHandle, ConstraintHandle, Number, SpawnHandle, World, WorldError};
 
 /// A scene in a world, to read: by name, or in the coordinates of its file.
 ///
@@ -173,6 +173,12 @@ impl<'a, S: Number> SpawnRef<'a, S> {
     pub fn collider(self, name: &str) -> Result<ColliderHandle, WorldError> {
         let colliders = &self.layout().colliders;
         Ok(colliders[find_name("collider", colliders.iter().map(|(name, _)| name), name)?].1)
+    }
+
+    /// The constraint of this name.
+    pub fn constraint(self, name: &str) -> Result<ConstraintHandle, WorldError> {
+        let constraints = &self.layout().constraints;
+        Ok(constraints[find_name("constraint", constraints.iter().map(|(name, _)| name), name)?].1)
     }
 
     /// The frame of the body or link of this name.

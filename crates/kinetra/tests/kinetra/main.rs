@@ -2,6 +2,7 @@
 
 mod allocation;
 mod articulations;
+mod constraints;
 mod determinism;
 mod misuse;
 mod reference_values;

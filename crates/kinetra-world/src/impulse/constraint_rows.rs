@@ -1,0 +1,233 @@
+//! The law of a constraint, for lanes of rigid bodies and for links alike.
+//!
+//! The locked rows are solved together, through an `L D Lᵀ` of their couplings. Carrying that elimination on to the
+//! other rows gives each limit and motor the inertia that it has with the locks holding, so a light, long lever
+//! stops as firmly as a heavy one.
+
+use kinetra_math::{Real, Scalar};
+
+use super::patch::RowSpace;
+use super::softness::{Pass, Substep, two_sided};
+use crate::constraint::{ConstraintData, CoordinateForces, MotorData, Signature};
+
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub(super) struct ConstraintRow<R> {
+    pub coordinate: usize,
+    /// The part of its speed that the solver does not change.
+    pub drift: R,
+    pub position: R,
+    /// One over its pivot.
+    mass: R,
+    /// Within a sweep, its speed and then the change of its impulse.
+    work: R,
+    /// A locked row's error after elimination, or the impulse that a motor would give at rest.
+    bias: R,
+    bound_impulse: R,
+    /// The sum of its impulses in the substeps so far.
+    total: R,
+    range: [R; 2],
+    motor_impulse: R,
+    motor: MotorData<R>,
+}
+
+impl<R: Real> ConstraintRow<R> {
+    #[inline(always)]
+    pub fn blank(zero: R) -> Self {
+        Self {
+            coordinate: 0,
+            drift: zero,
+            position: zero,
+            mass: zero,
+            work: zero,
+            bias: zero,
+            bound_impulse: zero,
+            total: zero,
+            range: [zero; 2],
+            motor_impulse: zero,
+            motor: MotorData { target: zero, stiffness: zero, push: zero, damping: zero, limit: zero },
+        }
+    }
+
+    /// Takes a coordinate of `data` for a step. `put` stores a number in its lane.
+    #[inline(always)]
+    pub fn load(
+        &mut self,
+        data: &ConstraintData<R::Scalar>,
+        coordinate: usize,
+        substep: R::Scalar,
+        put: impl Fn(&mut R, R::Scalar),
+    ) {
+        let (own, [low, high]) = (&data.coordinates[coordinate], data.row_range(coordinate));
+        self.coordinate = coordinate;
+        put(&mut self.position, own.forces.position);
+        put(&mut self.bound_impulse, own.forces.bound * substep);
+        put(&mut self.total, R::Scalar::ZERO);
+        put(&mut self.range[0], low);
+        if low != high {
+            let motor = own.motor.unwrap_or_default();
+            put(&mut self.range[1], high);
+            put(&mut self.motor_impulse, own.forces.motor * substep);
+            put(&mut self.motor.target, motor.target);
+            put(&mut self.motor.stiffness, motor.stiffness * substep);
+            put(&mut self.motor.push, motor.push * substep);
+            put(&mut self.motor.damping, (motor.damping + motor.stiffness * substep) * substep);
+            put(&mut self.motor.limit, motor.limit * substep);
+        }
+    }
+
+    /// What the step leaves in one lane, which `get` reads, and the load there as a contact would count it.
+    #[inline(always)]
+    pub fn unload(
+        &self,
+        locked: bool,
+        rates: [R::Scalar; 2],
+        get: impl Fn(&R) -> R::Scalar,
+    ) -> (CoordinateForces<R::Scalar>, R::Scalar) {
+        let [per_substep, per_step] = rates;
+        let motor = if locked { R::Scalar::ZERO } else { get(&self.motor_impulse) * per_substep };
+        let (bound, mean) = (get(&self.bound_impulse) * per_substep, get(&self.total) * per_step);
+        let load =
+            bound.abs() * get(&self.mass).inverse_or_zero() * R::Scalar::from_f64(super::softness::JOINT_SAG_SHARE);
+        (CoordinateForces { bound, motor, mean, position: get(&self.position) }, load)
+    }
+}
+
+/// The rows of one constraint, or of a batch with one signature.
+pub(super) struct ConstraintRows<'a, R> {
+    pub signature: Signature,
+    pub rows: &'a mut [ConstraintRow<R>],
+    /// The lower triangle, row by row. The columns of locked rows hold `L`, and the rest their Schur complement.
+    pub factors: &'a mut [R],
+}
+
+#[inline(always)]
+pub(super) const fn triangle(rows: usize) -> usize {
+    rows * (rows + 1) / 2
+}
+
+impl<R: Real> ConstraintRows<'_, R> {
+    /// Applies `share` times the accumulated impulses.
+    #[inline(always)]
+    pub fn apply(&self, space: &mut impl RowSpace<R>, share: R) {
+        let locked = self.signature.locked_count();
+        for (index, row) in self.rows.iter().enumerate() {
+            space.push(
+                index,
+                if index < locked { row.bound_impulse } else { row.bound_impulse + row.motor_impulse } * share,
+            );
+        }
+    }
+
+    /// Follows new Jacobians and positions. No pivot is less than `least_coupling`.
+    #[inline(always)]
+    pub fn factor(&mut self, space: &impl RowSpace<R>, least_coupling: R) {
+        let locked = self.signature.locked_count();
+        for index in 0..self.rows.len() {
+            let (earlier, own) = self.factors.split_at_mut(triangle(index));
+            for (column, entry) in own[..=index].iter_mut().enumerate() {
+                *entry = space.coupling(index, column);
+            }
+            // A row that others make redundant is left with rounding errors, which must not count as mobility.
+            let least = least_coupling
+                .larger(own[index] * least_coupling.splat(R::Scalar::TOLERANCE * R::Scalar::from_f64(0.1)));
+            let mut error = self.rows[index].position - self.rows[index].range[0];
+            for column in 0..locked.min(index) {
+                let (entry, factor) = (own[column], own[column] * self.rows[column].mass);
+                for later in column + 1..index {
+                    own[later] -= entry * earlier[triangle(later) + column];
+                }
+                own[index] -= entry * factor;
+                own[column] = factor;
+                if index < locked {
+                    error -= factor * self.rows[column].bias;
+                }
+            }
+            own[index] = own[index].larger(least);
+            let row = &mut self.rows[index];
+            row.mass = own[index].inverse_or_zero();
+            row.bias = if index < locked {
+                error
+            } else {
+                row.motor.stiffness * (row.motor.target - row.position) + row.motor.push
+            };
+        }
+    }
+
+    /// One sweep. Returns the largest correction of a speed, if asked to `measure`.
+    #[inline(always)]
+    pub fn solve(
+        &mut self,
+        space: &mut impl RowSpace<R>,
+        pass: Pass,
+        substep: &Substep<R::Scalar>,
+        measure: bool,
+    ) -> R {
+        let (locked, count, zero) = (self.signature.locked_count(), self.rows.len(), self.factors[0].zero());
+        let (softness, mut residual) = (substep.joint.broadcast(zero), zero);
+        for index in 0..count {
+            let (factors, mut speed) =
+                (&self.factors[triangle(index)..][..=index], space.speed(index) + self.rows[index].drift);
+            for (column, (&factor, other)) in factors.iter().zip(&self.rows[..index]).enumerate() {
+                speed = if column < locked { speed - factor * other.work } else { speed + factor * other.work };
+            }
+            let row = &mut self.rows[index];
+            row.work = speed;
+            if index >= locked {
+                let (response, before) = (factors[index], row.bound_impulse + row.motor_impulse);
+                if self.signature.is_driven(row.coordinate) {
+                    let (MotorData { damping, limit, .. }, coasting) =
+                        (row.motor, speed - response * row.motor_impulse);
+                    row.motor_impulse =
+                        ((row.bias - damping * coasting) / (zero.one() + damping * response)).clamped(-limit, limit);
+                    speed = coasting + response * row.motor_impulse;
+                }
+                if self.signature.is_limited(row.coordinate) {
+                    let gaps = [row.position - row.range[0], row.range[1] - row.position];
+                    row.bound_impulse = two_sided(pass, substep, softness, gaps, speed, row.mass, row.bound_impulse);
+                }
+                row.work = row.bound_impulse + row.motor_impulse - before;
+            }
+            if measure {
+                residual = (if index < locked { row.work } else { row.work * factors[index] }).abs().larger(residual);
+            }
+        }
+        for index in (0..locked).rev() {
+            let row = &self.rows[index];
+            let mut change =
+                -(row.mass * if pass == Pass::Push { row.work + row.bias * softness.bias_rate } else { row.work });
+            for later in index + 1..count {
+                change -= self.factors[triangle(later) + index] * self.rows[later].work;
+            }
+            self.rows[index].work = change;
+        }
+        for (index, row) in self.rows.iter_mut().enumerate() {
+            let mut change = row.work;
+            if index < locked {
+                if pass == Pass::Push {
+                    change -= (row.bound_impulse + change) * softness.leak;
+                }
+                row.bound_impulse += change;
+            }
+            space.push(index, change);
+        }
+        residual
+    }
+
+    /// Moves the positions on by a substep. `travel` holds the displacement in it, less what the drifts account for.
+    #[inline(always)]
+    pub fn advance(&mut self, travel: impl Fn(usize) -> R, substep: R) {
+        for (index, row) in self.rows.iter_mut().enumerate() {
+            row.position += travel(index) + row.drift * substep;
+        }
+    }
+
+    /// Adds the impulses of the substep that ends to the step's.
+    #[inline(always)]
+    pub fn end_substep(&mut self) {
+        let locked = self.signature.locked_count();
+        for (index, row) in self.rows.iter_mut().enumerate() {
+            row.total += if index < locked { row.bound_impulse } else { row.bound_impulse + row.motor_impulse };
+        }
+    }
+}
