@@ -16,6 +16,7 @@ mod impulse;
 mod number;
 mod query;
 mod rules;
+mod sensor;
 mod settings;
 mod sleep;
 mod spawn;

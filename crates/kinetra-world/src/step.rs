@@ -64,6 +64,7 @@ impl<S: Number> World<S> {
         state.list_moved_bodies(moved);
         state.follow_moved_bodies(moved, broad, workers);
         state.report_contacts();
+        state.read_sensors();
         state.review_constraints();
         state.sleep_resting_islands(solver.islands());
         report.frozen = state.freeze(solver.failed_nodes());
