@@ -11,6 +11,7 @@ mod narrow;
 mod numeric;
 mod query;
 mod shape;
+mod softness;
 
 pub use aabb::Aabb;
 pub use decompose::DecompositionOptions;
@@ -21,6 +22,7 @@ pub use query::{
     CastHit, CastOptions, ClosestPoint, Impact, ImpactOptions, Interior, QueryError, Ray, RayHit, Separation, Sweep,
 };
 pub use shape::{ConvexHull, HeightField, Shape, ShapeError, ShapeView, TriangleMesh};
+pub use softness::Softness;
 
 /// What only a world needs.
 pub mod internal {

@@ -1,5 +1,6 @@
 //! Joints between a body and its parent, and couplings between joints.
 
+use kinetra_collision::Softness;
 use kinetra_dynamics::JointKind;
 use kinetra_math::Vec3;
 
@@ -35,6 +36,10 @@ pub struct Joint {
     pub friction_loss: f64,
     /// Bounds on the sum of all actuators' forces on a hinge or a slide.
     pub actuator_force_range: Option<[f64; 2]>,
+    /// How its [`range`](Self::range) yields under Newton and PGS.
+    pub limit_softness: Softness,
+    /// How its [`friction_loss`](Self::friction_loss) yields under Newton and PGS.
+    pub friction_softness: Softness,
 }
 
 impl Joint {
@@ -54,6 +59,8 @@ impl Joint {
             spring_rest: 0.0,
             friction_loss: 0.0,
             actuator_force_range: None,
+            limit_softness: Softness::default(),
+            friction_softness: Softness::default(),
         }
     }
 
@@ -167,6 +174,8 @@ pub struct Coupling {
     pub leader: Option<String>,
     /// `c₀` to `c₄`.
     pub coefficients: [f64; 5],
+    /// How it yields under Newton and PGS.
+    pub softness: Softness,
 }
 
 impl Coupling {
@@ -177,7 +186,8 @@ impl Coupling {
 
     /// The general form.
     pub fn polynomial(follower: impl Into<String>, leader: impl Into<String>, coefficients: [f64; 5]) -> Self {
-        Self { name: String::new(), follower: follower.into(), leader: Some(leader.into()), coefficients }
+        let (follower, leader) = (follower.into(), Some(leader.into()));
+        Self { name: String::new(), follower, leader, coefficients, softness: Softness::default() }
     }
 
     /// Holds a joint at `offset` from its reference.

@@ -46,6 +46,7 @@ pub use contact::{ContactPair, Exclusion};
 pub use error::{ItemKind, SceneError};
 pub use joint::{Coupling, Joint};
 pub use keyframe::Keyframe;
+pub use kinetra_collision::Softness;
 pub use locks::LockedAxes;
 pub use scene::{BodyId, Options, Scene};
 pub use visual::{Visual, VisualGeometry};

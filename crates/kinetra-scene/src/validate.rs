@@ -1,7 +1,7 @@
 //! Checks on the values of single items.
 
 use kinetra_collision::internal::Surface;
-use kinetra_collision::{Material, ShapeView};
+use kinetra_collision::{Material, ShapeView, Softness};
 use kinetra_dynamics::JointKind;
 use kinetra_math::{MassProperties, Pose, Sym3, Vec3};
 
@@ -107,6 +107,8 @@ fn joint(item: Item, joint: &Joint) -> Checked {
     item.not_negative("stiffness", joint.stiffness)?;
     item.not_negative("friction loss", joint.friction_loss)?;
     item.range("range", joint.range)?;
+    item.softness(&joint.limit_softness)?;
+    item.softness(&joint.friction_softness)?;
     item.range("actuator force range", joint.actuator_force_range)?;
     if joint.is_scalar() {
         return Ok(());
@@ -154,6 +156,12 @@ impl Item<'_> {
             Some(value) => Err(self.error(format_args!("its {what} holds {value}; give finite numbers"))),
             None => Ok(()),
         }
+    }
+
+    pub(crate) fn softness(&self, softness: &Softness) -> Checked {
+        self.finite("solref", &softness.solref)?;
+        self.finite("solimp", &softness.solimp)?;
+        self.finite("margin", &[softness.margin])
     }
 
     pub(crate) fn pose(&self, pose: Pose<f64>) -> Checked<Pose<f64>> {

@@ -9,7 +9,7 @@
 pub use kinetra_collision::{
     Aabb, CastOptions, CombineRule, ContactManifold, ContactPoint as ManifoldPoint, ConvexHull, ConvexMethod,
     DecompositionOptions, Filter, HeightField, Interior, Material, MaterialError, Penetration, QueryError, Ray, Shape,
-    ShapeError, ShapeView, TriangleMesh,
+    ShapeError, ShapeView, Softness, TriangleMesh,
 };
 pub use kinetra_dynamics::JointKind;
 pub use kinetra_formats::{Drive, LoadError, LoadOptions, Problem as LoadProblem, load, load_str};

@@ -11,7 +11,7 @@ use kinetra_scene::{BodyId, Joint, Scene};
 use super::body::Part;
 use super::compiler::TRISTATE;
 use super::defaults::Styled;
-use super::{Context, Model};
+use super::{Context, Model, softness};
 use crate::error::Loaded;
 use crate::xml::Element;
 
@@ -84,6 +84,8 @@ fn joint(context: &Context, styled: &Styled) -> Loaded<Joint> {
             (styled.number("ref", 0.0)? * unit, styled.number("springref", 0.0)? * unit);
         joint.actuator_force_range = styled.limits("actuatorfrclimited", "actuatorfrcrange", &context.compiler)?;
     }
+    joint.limit_softness = softness::read(styled, "limit")?.with_margin(styled.number("margin", 0.0)?);
+    joint.friction_softness = softness::read(styled, "friction")?;
     if joint.range.is_some() {
         styled.warn_unless_off(&["margin", "solreflimit", "solimplimit"]);
     }

@@ -18,6 +18,7 @@ mod mesh_mass;
 mod option;
 mod placement;
 mod primitive;
+mod softness;
 
 use std::collections::HashSet;
 use std::path::Path;
