@@ -64,6 +64,8 @@ impl<S: Number> Tree<S> {
             moving_bodies: Vec::new(),
             qpos: Vec::new(),
             qvel: Vec::new(),
+            act: Vec::new(),
+            smooth: super::smooth::Smooth::new(nv, parts.actuators.len()),
             qacc: vec![S::ZERO; nv],
             applied: vec![S::ZERO; nv],
             joints: Vec::new(),

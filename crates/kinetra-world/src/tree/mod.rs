@@ -4,6 +4,7 @@ mod build;
 mod drive;
 mod forces;
 mod links;
+mod smooth;
 
 use std::ops::{Index, IndexMut, Range};
 
@@ -87,6 +88,8 @@ pub(crate) struct Tree<S> {
     pub moving_bodies: Vec<u32>,
     pub qpos: Vec<S>,
     pub qvel: Vec<S>,
+    /// The activations of the actuators that have dynamics.
+    pub act: Vec<S>,
     /// The acceleration in the last substep, contacts included.
     pub qacc: Vec<S>,
     /// The user's forces on the degrees of freedom, for the next step.
@@ -104,6 +107,7 @@ pub(crate) struct Tree<S> {
     pub inverse_mass: S,
     levers: Vec<Lever<S>>,
     pub work: Work<S>,
+    pub smooth: smooth::Smooth<S>,
 }
 
 /// A joint, with what acts on it.
