@@ -237,20 +237,38 @@ pub(crate) fn detect() -> InstructionSet {
     if baseline().is_some() { InstructionSet::Baseline } else { InstructionSet::Scalar }
 }
 
+/// The kernels take most of a build. With `KINETRA_LANES` set to `avx512`, `avx2`, `baseline` or `scalar`, they are
+/// compiled for that set and for scalars alone, which changes no result.
+const fn is_compiled(set: &str) -> bool {
+    match option_env!("KINETRA_LANES") {
+        Some(only) => only.as_bytes().eq_ignore_ascii_case(set.as_bytes()),
+        None => true,
+    }
+}
+
 macro_rules! dispatcher {
     ($name:ident, $scalar:ty, $bits512:ident, $bits256:ident, $bits128:ident) => {
         #[inline]
         pub(crate) fn $name<K: Kernel<$scalar>>(set: InstructionSet, kernel: K) -> K::Output {
+            // Only a constant condition on its own keeps code from being compiled.
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            if let Some(simd) = Level::new().as_avx512().filter(|_| set >= InstructionSet::Avx512) {
-                return start(Wide($bits512::splat(simd, 0.0)), kernel);
-            } else if let Some(simd) = Level::new().as_avx2().filter(|_| set >= InstructionSet::Avx2) {
-                return start(Wide($bits256::splat(simd, 0.0)), kernel);
+            if const { is_compiled("avx512") } {
+                if let Some(simd) = Level::new().as_avx512().filter(|_| set >= InstructionSet::Avx512) {
+                    return start(Wide($bits512::splat(simd, 0.0)), kernel);
+                }
             }
-            match baseline().filter(|_| set >= InstructionSet::Baseline) {
-                Some(simd) => start(Wide($bits128::splat(simd, 0.0)), kernel),
-                None => start::<$scalar, K>(0.0, kernel),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            if const { is_compiled("avx2") } {
+                if let Some(simd) = Level::new().as_avx2().filter(|_| set >= InstructionSet::Avx2) {
+                    return start(Wide($bits256::splat(simd, 0.0)), kernel);
+                }
             }
+            if const { is_compiled("baseline") } {
+                if let Some(simd) = baseline().filter(|_| set >= InstructionSet::Baseline) {
+                    return start(Wide($bits128::splat(simd, 0.0)), kernel);
+                }
+            }
+            start::<$scalar, K>(0.0, kernel)
         }
     };
 }
