@@ -141,6 +141,7 @@ impl<S: Number> State<S> {
     /// Follows a jump of a body.
     pub fn teleported(&mut self, body: u32) {
         self.for_colliders(body, Self::place_collider);
+        self.trail.forget(body);
         self.for_constraints(body, Self::wake_joined);
         self.stir(body);
     }

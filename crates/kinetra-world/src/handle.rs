@@ -37,6 +37,10 @@ handles! {
     ColliderHandle "collider",
     /// A constraint of a world.
     ConstraintHandle "constraint",
+    /// A character of a world.
+    CharacterHandle "character",
+    /// A vehicle of a world.
+    VehicleHandle "vehicle",
     /// A scene that was spawned into a world.
     SpawnHandle "spawned scene",
 }

@@ -4,15 +4,18 @@
 
 mod body;
 mod broad;
+mod character;
 mod clock;
 mod collider;
 mod constraint;
 mod contact;
+mod driver;
 mod error;
 mod event;
 mod handle;
 mod hash;
 mod impulse;
+mod nearby;
 mod number;
 mod query;
 mod rules;
@@ -24,19 +27,26 @@ mod state;
 mod step;
 mod store;
 mod tree;
+mod vehicle;
 mod workers;
 mod world;
 
 pub use body::{BodyKind, BodyMut, BodyRef};
+pub use character::{Character, CharacterHit, CharacterMut, CharacterRef, Ground};
 pub use collider::{ColliderMut, ColliderRef};
 pub use constraint::{ConstraintMut, ConstraintRef};
 pub use contact::{Contact, ContactPoint};
+pub use driver::Driver;
 pub use error::WorldError;
 pub use event::{Breakage, Event, Impact, Party};
-pub use handle::{BodyHandle, ColliderHandle, ConstraintHandle, SpawnHandle};
+pub use handle::{BodyHandle, CharacterHandle, ColliderHandle, ConstraintHandle, SpawnHandle, VehicleHandle};
 pub use number::Number;
 pub use query::{Hit, QueryFilter};
 pub use settings::{BroadPhase, Settings};
 pub use spawn::{FrameRef, SpawnMut, SpawnRef};
 pub use step::StepReport;
+pub use vehicle::{
+    AntiRollBar, Balance, Differential, Engine, Gearbox, Suspension, Tyre, Vehicle, VehicleMut, VehicleRef, Wheel,
+    WheelCast, WheelContact, WheelRef,
+};
 pub use world::World;

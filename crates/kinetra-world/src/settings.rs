@@ -91,6 +91,8 @@ macro_rules! setters {
     )*};
 }
 
+pub(crate) use setters;
+
 impl Settings {
     setters!(
         with_substeps substeps: u32,

@@ -2,16 +2,19 @@
 
 use crate::body::BodyData;
 use crate::broad::Broad;
+use crate::character::CharacterData;
 use crate::clock::Clock;
 use crate::collider::ColliderData;
 use crate::constraint::Constraints;
 use crate::contact::Contacts;
+use crate::driver::Trail;
 use crate::error::Checked;
 use crate::rules::Rules;
 use crate::settings::{Settings, Tuning};
 use crate::spawn::Spawn;
 use crate::store::{ActiveList, Arena};
 use crate::tree::Trees;
+use crate::vehicle::VehicleData;
 use crate::{Event, Number};
 
 /// Its parts refer to each other by index. Each module adds the methods for its own part.
@@ -27,6 +30,8 @@ pub(crate) struct State<S> {
     pub colliders: Arena<ColliderData<S>>,
     pub trees: Trees<S>,
     pub spawns: Arena<Spawn<S>>,
+    pub characters: Arena<CharacterData<S>>,
+    pub vehicles: Arena<VehicleData<S>>,
     /// The nodes that are awake. Whatever touches or is joined to one of them is awake too.
     pub awake: ActiveList,
     /// The kinematic bodies that are moving.
@@ -37,6 +42,7 @@ pub(crate) struct State<S> {
     pub rules: Rules<S>,
     pub contacts: Contacts<S>,
     pub constraints: Constraints<S>,
+    pub trail: Trail<S>,
     /// Raised since the last step ended.
     pub events: Vec<Event<S>>,
 }
@@ -51,6 +57,8 @@ impl<S: Number> State<S> {
             colliders: Arena::default(),
             trees: Trees::default(),
             spawns: Arena::default(),
+            characters: Arena::default(),
+            vehicles: Arena::default(),
             awake: ActiveList::default(),
             driven: ActiveList::default(),
             edited: ActiveList::default(),
@@ -58,6 +66,7 @@ impl<S: Number> State<S> {
             rules: Rules::default(),
             contacts: Contacts::default(),
             constraints: Constraints::default(),
+            trail: Trail::default(),
             events: Vec::new(),
         })
     }

@@ -2,7 +2,7 @@
 
 use crate::error::{positive, require};
 use crate::workers::Workers;
-use crate::{Number, World, WorldError, broad, contact, impulse};
+use crate::{Number, World, WorldError, broad, character, contact, impulse, vehicle};
 
 /// With fewer colliders and links awake than this, threads cost more than they save.
 const LEAST_FOR_THREADS: usize = 96;
@@ -29,6 +29,8 @@ pub(crate) struct Scratch<S> {
     broad: broad::Scratch<S>,
     narrow: contact::Scratch<S>,
     solver: impulse::Solver<S>,
+    characters: character::Scratch<S>,
+    vehicles: vehicle::Scratch<S>,
 }
 
 impl<S: Number> World<S> {
@@ -48,19 +50,23 @@ impl<S: Number> World<S> {
     }
 
     fn run_stages(&mut self, dt: S, workers: Workers) -> StepReport<S> {
-        let Self { state, scratch: Scratch { broad, narrow, solver }, events, moved, .. } = self;
+        let Self { state, scratch: Scratch { broad, narrow, solver, characters, vehicles }, events, moved, .. } = self;
         let longer = dt > state.clock.dt;
         state.clock.advance(dt);
 
         state.aim_kinematic_bodies();
         state.cover_coming_motion(longer);
+        state.brace_characters(characters);
         state.find_pairs(broad, workers);
         state.update_contacts(narrow, workers);
         state.wake_neighbours_of_driven_bodies();
         state.coast_rigid_bodies();
+        state.drive_vehicles(vehicles);
+        state.record_trail();
         solver.build_islands(state);
         let mut report = solver.solve_islands(state, workers);
         state.move_kinematic_bodies();
+        state.move_characters(characters);
         state.list_moved_bodies(moved);
         state.follow_moved_bodies(moved, broad, workers);
         state.report_contacts();

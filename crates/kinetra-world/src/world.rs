@@ -124,6 +124,9 @@ impl<S: Number> World<S> {
         }
         state.shift_world_anchors(origin);
         state.trees.iter_mut().for_each(|tree| tree.shift_origin(origin));
+        state.characters.slots_mut().iter_mut().for_each(|character| character.shift_origin(origin));
+        state.vehicles.slots_mut().iter_mut().for_each(|vehicle| vehicle.shift_origin(origin));
+        state.trail.shift_origin(origin);
         for body in 0..state.bodies.slots() {
             if state.bodies.contains(body) {
                 state.bodies[body].shift_origin(origin);

@@ -166,6 +166,7 @@ impl<S: Number> State<S> {
             self.awake.remove(body);
             self.driven.remove(body);
             self.edited.remove(body);
+            self.trail.forget(body);
             let data = &mut self.bodies[body];
             (data.enabled, data.node, data.applied) = (false, NONE, Wrench::ZERO);
         }

@@ -1,0 +1,207 @@
+//! Moving a character's capsule among obstacles that hold still meanwhile.
+
+use kinetra_collision::{CastOptions, Shape};
+use kinetra_math::{Pose, Vec3};
+
+use super::Scratch;
+use super::description::{Physique, Posture};
+use super::planes::Planes;
+use crate::nearby::Touch;
+use crate::state::State;
+use crate::{BodyKind, Number};
+
+/// A motion gives up after meeting this many surfaces.
+const MOST_TURNS: usize = 8;
+const MOST_ESCAPE_ROUNDS: usize = 4;
+const ESCAPE_SWEEPS: usize = 8;
+/// Shares of the skin. An overlap is undone as far as the first, which is more than a sliding cast needs to pass
+/// seams. The edge of a step may come as near as the second, since a slow character must edge over it.
+const CLEARANCE: f64 = 0.85;
+const EDGE_CLEARANCE: f64 = 0.5;
+/// A body with less than this share of a character's mass is neither stepped onto nor given way to.
+const LIGHT_SHARE: f64 = 0.1;
+
+pub(super) struct Mover<'a, S> {
+    pub state: &'a State<S>,
+    pub scratch: &'a mut Scratch<S>,
+    pub physique: &'a Physique<S>,
+    pub posture: &'a Posture<S>,
+    pub up: Vec3<S>,
+    /// Of the body, whose origin is at the feet.
+    pub pose: Pose<S>,
+}
+
+impl<'a, S: Number> Mover<'a, S> {
+    fn capsule(&self) -> (&'a Shape<S>, Pose<S>) {
+        (&self.posture.capsule, self.pose * self.posture.pose)
+    }
+
+    /// Finds the colliders within `reach` that are `wanted` and that the character's own, `collider`, may meet.
+    pub fn look_around(&mut self, collider: u32, reach: S, wanted: impl Fn(u32) -> bool) {
+        let ((shape, pose), state) = (self.capsule(), self.state);
+        let aabb = shape.aabb(pose).expanded(reach + self.physique.skin * S::TWO);
+        self.scratch.nearby.gather(state, aabb, &|other| wanted(other) && state.may_meet([collider, other]));
+    }
+
+    /// Lists the surfaces within `margin` in the scratch's `touches`.
+    pub fn feel(&mut self, margin: S) {
+        let capsule = self.capsule();
+        self.scratch.nearby.touches(self.state, capsule, margin, &mut self.scratch.touches);
+    }
+
+    pub fn is_walkable(&self, normal: Vec3<S>) -> bool {
+        normal.dot(self.up) >= self.physique.slope_cosine
+    }
+
+    /// How far a point is above the feet (m).
+    pub fn height_of(&self, point: Vec3<S>) -> S {
+        (point - self.pose.translation).dot(self.up)
+    }
+
+    /// A shorter motion is lost in the rounding of positions and casts (m).
+    pub fn least_motion(&self) -> S {
+        let size = self.pose.translation.abs().max_component() + self.posture.height;
+        size * S::EPSILON * S::from_int(4) + self.physique.skin * S::from_f64(1e-4)
+    }
+
+    fn is_light(&self, touch: &Touch<S>) -> bool {
+        let body = self.state.owner(touch.collider);
+        body.kind == BodyKind::Dynamic && body.mass.mass < self.physique.mass * S::from_f64(LIGHT_SHARE)
+    }
+
+    /// What is in the way of a motion, and the share of the motion that is free.
+    pub fn obstacle(&mut self, motion: Vec3<S>) -> Option<(Touch<S>, S)> {
+        let (direction, capsule) = (motion.normalized()?, self.capsule());
+        let length = motion.dot(direction);
+        let options = CastOptions::default().max_distance(length).gap(self.physique.skin).sliding(true);
+        let hit = self.scratch.nearby.cast(self.state, capsule, direction, options, S::ZERO)?;
+        Some((hit, (hit.distance * length.inverse_or_zero()).smaller(S::ONE)))
+    }
+
+    /// Goes as far as the [`Self::obstacle`].
+    fn advance(&mut self, motion: Vec3<S>) -> Option<(Touch<S>, S)> {
+        let obstacle = self.obstacle(motion);
+        match obstacle {
+            Some((hit, _)) if hit.distance <= self.least_motion() => {}
+            Some((_, share)) => self.pose.translation += motion * share,
+            None => self.pose.translation += motion,
+        }
+        obstacle
+    }
+
+    /// Moves, and slides along whatever it meets. Returns those planes.
+    pub fn slide(&mut self, mut motion: Vec3<S>) -> Planes<S> {
+        let mut planes = Planes::NONE;
+        for _ in 0..MOST_TURNS {
+            let Some((hit, share)) = self.advance(planes.clip(motion)) else { break };
+            motion = motion * (S::ONE - share);
+            planes.add(hit.normal);
+            self.scratch.hits.push(hit);
+        }
+        planes
+    }
+
+    /// Makes a level `motion`: over ground with the normal `floor`, up what is walkable, and along what is not.
+    ///
+    /// With a `foothold`, the point that it stands on, it also rises to the top of a step, and is left to
+    /// [descend](Self::descend) onto it.
+    pub fn walk(&mut self, mut motion: Vec3<S>, mut floor: Vec3<S>, mut foothold: Option<Vec3<S>>) {
+        let (up, mut walls) = (self.up, Planes::NONE);
+        for _ in 0..MOST_TURNS {
+            // Seen from above, a wall runs along its crease with the floor.
+            let tilt = floor / floor.dot(up);
+            let outlines =
+                walls.normals().iter().filter_map(|&wall: &Vec3<S>| (wall - tilt * wall.dot(up)).normalized());
+            let level = outlines.collect::<Planes<S>>().clip(motion);
+            if walls.normals().len() > 1 && level.length() <= self.least_motion() {
+                break;
+            }
+            let Some((hit, share)) = self.advance(level - up * level.dot(tilt)) else { break };
+            motion = motion * (S::ONE - share);
+            if self.is_walkable(hit.normal) {
+                floor = hit.normal;
+            } else if let Some(top) = foothold.and_then(|foothold| self.step_up(&hit, foothold)) {
+                (floor, foothold, walls) = (up, Some(top), Planes::NONE);
+            } else {
+                walls.add(hit.normal);
+                self.scratch.hits.push(hit);
+            }
+        }
+    }
+
+    /// Rises to the top of the step that was hit, if it is one and there is headroom. Returns a point on that top.
+    fn step_up(&mut self, hit: &Touch<S>, foothold: Vec3<S>) -> Option<Vec3<S>> {
+        let highest = self.height_of(foothold) + self.physique.step_height + self.physique.skin * S::from_f64(0.125);
+        if self.height_of(hit.point) > highest || self.is_light(hit) {
+            return None;
+        }
+        let top = self.ledge(hit)?.point;
+        let rise = self.height_of(top);
+        if rise > highest || rise <= self.least_motion() || self.obstacle(self.up * rise).is_some() {
+            return None;
+        }
+        self.pose.translation += self.up * rise;
+        Some(top)
+    }
+
+    /// Sinks by up to `depth`, sliding down what is steep, until something holds it up. Returns that.
+    pub fn descend(&mut self, depth: S) -> Option<super::footing::Support<S>> {
+        let (mut motion, mut planes) = (self.up * -depth, Planes::NONE);
+        for _ in 0..MOST_TURNS {
+            let (hit, share) = self.advance(planes.clip(motion))?;
+            if let Some(support) = self.support() {
+                return Some(support);
+            }
+            motion = motion * (S::ONE - share);
+            planes.add(hit.normal);
+            self.scratch.hits.push(hit);
+        }
+        None
+    }
+
+    /// Gets out of what it overlaps. Where it cannot leave everything, fixed bodies win, and then kinematic ones.
+    pub fn escape(&mut self) {
+        let (skin, least) = (self.physique.skin, self.least_motion());
+        let clearance = skin * S::from_f64(CLEARANCE);
+        for _ in 0..MOST_ESCAPE_ROUNDS {
+            self.feel(skin);
+            let mut touches = std::mem::take(&mut self.scratch.touches);
+            touches.retain(|touch| {
+                let edging = touch.distance < clearance && touch.distance > skin * S::from_f64(EDGE_CLEARANCE);
+                self.is_walkable(touch.normal) || !(self.is_light(touch) || edging && self.ledge(touch).is_some())
+            });
+            let mut shift = Vec3::ZERO;
+            if touches.iter().any(|touch| touch.distance < clearance - least) {
+                shift = self.way_out(&touches, clearance);
+                let pressing = touches
+                    .iter()
+                    .filter(|it| it.distance < clearance && it.normal.dot(self.up) < self.physique.slope_cosine);
+                self.scratch.hits.extend(pressing);
+            }
+            self.scratch.touches = touches;
+            if shift.length() <= least {
+                return;
+            }
+            self.pose.translation += shift;
+        }
+    }
+
+    fn way_out(&self, touches: &[Touch<S>], clearance: S) -> Vec3<S> {
+        let firmness = |touch: &Touch<S>| match self.state.owner(touch.collider).kind {
+            BodyKind::Fixed => 2,
+            BodyKind::Kinematic => 1,
+            _ => 0,
+        };
+        let mut shift = Vec3::ZERO;
+        for rank in (0..ESCAPE_SWEEPS).flat_map(|_| 0..3) {
+            for touch in touches.iter().filter(|touch| firmness(touch) == rank) {
+                let depth = (clearance - touch.distance - touch.normal.dot(shift)).larger(S::ZERO);
+                // Ground lifts it straight up, or it would creep down a slope.
+                let way =
+                    if self.is_walkable(touch.normal) { self.up / touch.normal.dot(self.up) } else { touch.normal };
+                shift += way * depth;
+            }
+        }
+        shift
+    }
+}
