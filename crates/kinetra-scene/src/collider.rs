@@ -31,6 +31,8 @@ pub struct Collider {
     pub filter: Filter,
     /// A trigger notices what enters it, pushes nothing and weighs nothing.
     pub trigger: bool,
+    /// Whether a step's hook gets its contacts, to drop or change them.
+    pub hooked: bool,
     /// Red, green, blue and opacity, from 0 to 1. `None` leaves the choice to the viewer.
     pub color: Option<[f32; 4]>,
     /// The user's own; kinetra only hands it back.
@@ -48,6 +50,7 @@ impl Collider {
             material: Material::default(),
             filter: Filter::default(),
             trigger: false,
+            hooked: false,
             color: None,
             user_data: 0,
         }
@@ -168,6 +171,12 @@ impl Collider {
     #[must_use]
     pub fn with_trigger(self, trigger: bool) -> Self {
         Self { trigger, ..self }
+    }
+
+    /// Sets [`hooked`](Self::hooked).
+    #[must_use]
+    pub fn with_hooked(self, hooked: bool) -> Self {
+        Self { hooked, ..self }
     }
 
     /// Sets the [`color`](Self::color).

@@ -123,6 +123,7 @@ impl<S: Number> State<S> {
             self.set_box(index, aabb);
         }
         self.colliders[index].world_pose = pose;
+        self.alert_triggers(index);
     }
 
     /// Ends a collider's pairs, and finds it no more.
@@ -130,6 +131,7 @@ impl<S: Number> State<S> {
         self.end_pairs(collider, |_, _| true);
         self.broad.trees.iter_mut().for_each(|tree| tree.remove(collider));
         self.broad.changed.remove(collider);
+        self.alert_triggers(collider);
     }
 
     /// Follows a jump of a collider, or a change of its shape.
@@ -149,6 +151,7 @@ impl<S: Number> State<S> {
     /// Ends those of a collider's pairs that the rules now forbid, and looks for those that they now allow.
     pub fn refilter_pairs(&mut self, collider: u32) {
         self.end_pairs(collider, |state, other| !state.may_collide([collider, other]));
+        self.alert_triggers(collider);
         if self.bodies[self.colliders[collider].body].enabled {
             self.broad.changed.insert(collider);
         }
@@ -178,6 +181,7 @@ impl<S: Number> State<S> {
                 let (needed, _) =
                     state.boxes_for(&state.bodies[body], &state.colliders[index], state.colliders[index].world_pose);
                 state.set_box(index, held.union(needed));
+                state.alert_triggers(index);
             }
         });
     }

@@ -65,6 +65,20 @@ pub enum Event<S> {
     Impact(Impact<S>),
     /// A constraint broke.
     Broke(Breakage<S>),
+    /// A collider entered a trigger. One that passed through within the step has also exited.
+    TriggerEntered {
+        /// The trigger.
+        trigger: Party,
+        /// What entered it.
+        other: Party,
+    },
+    /// A collider left a trigger, or one of the two was removed, disabled or filtered out.
+    TriggerExited {
+        /// The trigger.
+        trigger: Party,
+        /// What left it.
+        other: Party,
+    },
     /// A body's state stopped being finite. It is disabled, at its last finite pose.
     Frozen(BodyHandle),
     /// A body fell asleep.
@@ -80,6 +94,8 @@ impl<S> Event<S> {
             Self::ContactBegan(parties) => pair(2, parties),
             Self::Impact(impact) => pair(3, &impact.parties),
             Self::Broke(breakage) => (7, breakage.constraint.to_bits(), 0),
+            Self::TriggerEntered { trigger, other } => pair(4, &[*trigger, *other]),
+            Self::TriggerExited { trigger, other } => pair(5, &[*trigger, *other]),
             Self::Frozen(body) => (8, body.to_bits(), 0),
             Self::Slept(body) => (9, body.to_bits(), 0),
         }

@@ -6,6 +6,7 @@
 use kinetra_dynamics::DynamicsScalar;
 use kinetra_math::Fixed;
 
+use crate::contact::Hook;
 use crate::{StepReport, World};
 
 /// A number type that a [`World`] can have: `f32`, `f64` or [`Fixed`].
@@ -14,7 +15,7 @@ pub trait Number: DynamicsScalar + Stepped {}
 /// Seals [`Number`].
 pub trait Stepped: DynamicsScalar {
     #[doc(hidden)]
-    fn step_world(world: &mut World<Self>, dt: Self) -> StepReport<Self>
+    fn step_world(world: &mut World<Self>, dt: Self, hook: Option<Hook<'_, Self>>) -> StepReport<Self>
     where
         Self: Number;
 }
@@ -25,8 +26,8 @@ macro_rules! compile_for {
 
         impl Stepped for $scalar {
             #[inline(never)]
-            fn step_world(world: &mut World<Self>, dt: Self) -> StepReport<Self> {
-                world.step_checked(dt)
+            fn step_world(world: &mut World<Self>, dt: Self, hook: Option<Hook<'_, Self>>) -> StepReport<Self> {
+                world.step_checked(dt, hook)
             }
         }
     )*};

@@ -31,6 +31,8 @@ pub struct Settings {
     pub iterations: u32,
     /// Whether anything collides. Default true.
     pub contacts: bool,
+    /// Whether fast bodies are kept from passing through things. Default true.
+    pub continuous: bool,
     /// Surfaces this close are given a contact, which acts only if they meet (m). Default 0.02.
     pub contact_margin: f64,
     /// The highest speed at which an overlap is undone (m/s). Default 3.
@@ -65,6 +67,7 @@ impl Default for Settings {
             max_substeps: 64,
             iterations: 1,
             contacts: true,
+            continuous: true,
             contact_margin: 0.02,
             max_push_speed: 3.0,
             least_bounce_speed: 0.5,
@@ -99,6 +102,7 @@ impl Settings {
         with_max_substeps max_substeps: u32,
         with_iterations iterations: u32,
         with_contacts contacts: bool,
+        with_continuous continuous: bool,
         with_sleep sleep: bool,
         with_locked_axes locked_axes: LockedAxes,
         with_broad_phase broad_phase: BroadPhase,

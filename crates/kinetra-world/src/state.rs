@@ -14,6 +14,7 @@ use crate::settings::{Settings, Tuning};
 use crate::spawn::Spawn;
 use crate::store::{ActiveList, Arena};
 use crate::tree::Trees;
+use crate::trigger::Triggers;
 use crate::vehicle::VehicleData;
 use crate::{Event, Number};
 
@@ -41,6 +42,7 @@ pub(crate) struct State<S> {
     pub broad: Broad<S>,
     pub rules: Rules<S>,
     pub contacts: Contacts<S>,
+    pub triggers: Triggers<S>,
     pub constraints: Constraints<S>,
     pub trail: Trail<S>,
     /// Raised since the last step ended.
@@ -65,6 +67,7 @@ impl<S: Number> State<S> {
             broad: Broad::default(),
             rules: Rules::default(),
             contacts: Contacts::default(),
+            triggers: Triggers::default(),
             constraints: Constraints::default(),
             trail: Trail::default(),
             events: Vec::new(),

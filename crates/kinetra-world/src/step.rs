@@ -1,8 +1,11 @@
 //! One step of a world.
 
+use crate::contact::Hook;
 use crate::error::{positive, require};
 use crate::workers::Workers;
-use crate::{Number, World, WorldError, broad, character, contact, impulse, vehicle};
+use crate::{
+    Number, PendingContact, World, WorldError, broad, character, contact, continuous, impulse, trigger, vehicle,
+};
 
 /// With fewer colliders and links awake than this, threads cost more than they save.
 const LEAST_FOR_THREADS: usize = 96;
@@ -31,26 +34,48 @@ pub(crate) struct Scratch<S> {
     solver: impulse::Solver<S>,
     characters: character::Scratch<S>,
     vehicles: vehicle::Scratch<S>,
+    sweeps: continuous::Scratch<S>,
+    hooked: Vec<([u32; 2], u32)>,
+    footings: Vec<contact::Footing<S>>,
+    triggers: trigger::Scratch<S>,
 }
 
 impl<S: Number> World<S> {
     /// Advances the world by `dt` seconds. Afterwards poses, contacts and queries are all current.
     pub fn step(&mut self, dt: S) -> Result<StepReport<S>, WorldError> {
-        positive("the time step", dt)?;
-        require(dt >= S::from_f64(1e-7) && dt <= S::from_int(1000), "the time step", "from 1e-7 to 1000 s")?;
-        Ok(S::step_world(self, dt))
+        self.step_hooked(dt, None)
     }
 
-    pub(crate) fn step_checked(&mut self, dt: S) -> StepReport<S> {
+    /// [`Self::step`], with a hook that may drop or change the contacts of [hooked](crate::ColliderRef::is_hooked)
+    /// colliders.
+    ///
+    /// It gets each such contact that is awake, and touches or may touch in this step, once, in the order of the
+    /// colliders' handles. The calls come one after another, though perhaps on one of the world's threads.
+    pub fn step_with(
+        &mut self,
+        dt: S,
+        mut hook: impl FnMut(&mut PendingContact<'_, S>) + Send,
+    ) -> Result<StepReport<S>, WorldError> {
+        self.step_hooked(dt, Some(&mut hook))
+    }
+
+    fn step_hooked(&mut self, dt: S, hook: Option<Hook<'_, S>>) -> Result<StepReport<S>, WorldError> {
+        positive("the time step", dt)?;
+        require(dt >= S::from_f64(1e-7) && dt <= S::from_int(1000), "the time step", "from 1e-7 to 1000 s")?;
+        Ok(S::step_world(self, dt, hook))
+    }
+
+    pub(crate) fn step_checked(&mut self, dt: S, hook: Option<Hook<'_, S>>) -> StepReport<S> {
         let busy = self.state.awake.len().max(self.moved.len()) >= LEAST_FOR_THREADS;
         match self.pool.clone().filter(|_| busy) {
-            Some(pool) => pool.install(|| self.run_stages(dt, Workers(pool.current_num_threads()))),
-            None => self.run_stages(dt, Workers::ONE),
+            Some(pool) => pool.install(|| self.run_stages(dt, hook, Workers(pool.current_num_threads()))),
+            None => self.run_stages(dt, hook, Workers::ONE),
         }
     }
 
-    fn run_stages(&mut self, dt: S, workers: Workers) -> StepReport<S> {
-        let Self { state, scratch: Scratch { broad, narrow, solver, characters, vehicles }, events, moved, .. } = self;
+    fn run_stages(&mut self, dt: S, hook: Option<Hook<'_, S>>, workers: Workers) -> StepReport<S> {
+        let Self { state, scratch, events, moved, .. } = self;
+        let Scratch { broad, narrow, solver, characters, vehicles, sweeps, hooked, footings, triggers } = scratch;
         let longer = dt > state.clock.dt;
         state.clock.advance(dt);
 
@@ -62,12 +87,17 @@ impl<S: Number> World<S> {
         state.wake_neighbours_of_driven_bodies();
         state.coast_rigid_bodies();
         state.drive_vehicles(vehicles);
+        state.anticipate_impacts(sweeps, workers);
+        state.call_hook(hook, hooked);
+        state.mute_seams(footings);
         state.record_trail();
         solver.build_islands(state);
         let mut report = solver.solve_islands(state, workers);
         state.move_kinematic_bodies();
+        state.rescue_fast_bodies(sweeps, workers);
         state.move_characters(characters);
         state.list_moved_bodies(moved);
+        state.update_triggers(moved, triggers);
         state.follow_moved_bodies(moved, broad, workers);
         state.report_contacts();
         state.read_sensors();

@@ -51,6 +51,7 @@ impl<S: Number> NewBody<S> {
                 link: NONE,
                 first_collider: NONE,
                 extent: S::ZERO,
+                core: S::ZERO,
                 strain: Strain::default(),
                 rest: Rest::default(),
                 target: None,
@@ -237,7 +238,9 @@ impl<S: Number> State<S> {
         self.for_colliders(body, |state, collider| {
             extent = extent.larger(state.colliders[collider].measure_from(center));
         });
-        self.bodies[body].extent = extent;
+        let solids = self.colliders_of(body).map(|collider| &self.colliders[collider]).filter(|it| !it.trigger);
+        let core = solids.fold(S::MAX, |least, collider| least.smaller(collider.core));
+        (self.bodies[body].extent, self.bodies[body].core) = (extent, core);
     }
 
     /// Disables the nodes whose state stopped being finite, and counts their bodies.

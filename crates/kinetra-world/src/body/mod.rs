@@ -75,6 +75,8 @@ pub(crate) struct BodyData<S> {
     pub first_collider: u32,
     /// No point of it is farther than this from its centre of mass (m).
     pub extent: S,
+    /// The least inner radius of its solid colliders (m).
+    pub core: S,
     pub strain: Strain<S>,
     pub rest: Rest<S>,
     /// The pose that a kinematic body is to reach in the next step, and whether its velocity came from such a pose.

@@ -32,10 +32,13 @@ pub(crate) struct ColliderData<S> {
     pub surface: Surface<S>,
     /// From the point that its body turns about to its origin (m).
     pub reach: S,
+    /// The radius of a ball inside it, or inside its thinnest child (m).
+    pub core: S,
     /// The body's next collider, or [`NONE`].
     pub next: u32,
     pub filter: Filter,
     pub trigger: bool,
+    pub hooked: bool,
     /// In its own frame.
     pub mass: MassProperties<S>,
     pub user_data: u64,
@@ -55,9 +58,11 @@ impl<S: Scalar> ColliderData<S> {
                 pose: valid_pose("the pose", pose.cast())?,
                 surface: Surface::new(&collider.material)?,
                 reach: S::ZERO,
+                core: S::ZERO,
                 next: NONE,
                 filter: collider.filter,
                 trigger: collider.trigger,
+                hooked: collider.hooked,
                 mass: collider.mass_properties().in_parent(pose.inverse()).cast(),
                 user_data: collider.user_data,
             };
@@ -74,7 +79,7 @@ impl<S: Scalar> ColliderData<S> {
             ShapeView::Capsule { half_height, .. } => half_height,
             _ => self.radius,
         };
-        self.play = play(&shape);
+        (self.play, self.core) = (play(&shape), inner_ball(&shape).1);
         self.shape = shape;
     }
 

@@ -101,6 +101,11 @@ impl<'a, S: Number> ColliderRef<'a, S> {
         self.data().trigger
     }
 
+    /// Whether the hook of [`World::step_with`] gets its contacts.
+    pub fn is_hooked(self) -> bool {
+        self.data().hooked
+    }
+
     /// The user's own 64 bits.
     pub fn user_data(self) -> u64 {
         self.data().user_data
@@ -157,6 +162,12 @@ impl<S: Number> ColliderMut<'_, S> {
     pub fn set_filter(&mut self, filter: Filter) {
         self.data().filter = filter;
         self.state.refilter_pairs(self.index);
+    }
+
+    /// Sets whether the hook of [`World::step_with`] gets its contacts.
+    pub fn set_hooked(&mut self, hooked: bool) {
+        self.data().hooked = hooked;
+        self.state.disturb_pairs(self.index);
     }
 
     /// Sets the user's own 64 bits.

@@ -1,15 +1,21 @@
 //! Pairs of nearby colliders, and the patches where they touch.
 
+mod amend;
+mod hook;
 mod narrow;
 mod pair;
 mod patch;
 mod report;
+mod seam;
 mod view;
 
+pub(crate) use hook::Hook;
+pub use hook::PendingContact;
 use kinetra_collision::internal::PairCache;
 use kinetra_math::{Pose, Scalar};
 pub(crate) use narrow::Scratch;
 pub(crate) use patch::{Patch, PatchColumns, PatchForces};
+pub(crate) use seam::Footing;
 pub use view::{Contact, ContactPoint};
 
 use crate::store::{ActiveList, Adjacency, Arena, Colours, NONE, grown};
@@ -31,6 +37,8 @@ pub(crate) struct Contacts<S> {
     colours: Colours,
     /// Pairs that may have begun or ceased to touch in this step, or that had an impact.
     stirred: ActiveList,
+    /// The colliders that may have patches against more than one that is immovable, and so be at a seam.
+    grounded: ActiveList,
 }
 
 /// Two colliders whose boxes overlap.

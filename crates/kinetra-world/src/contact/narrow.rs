@@ -156,7 +156,7 @@ impl<S: Number> State<S> {
 
     /// `pose` is the second collider's in the first's frame.
     #[inline]
-    fn patch_from(
+    pub fn patch_from(
         &self,
         indices: [u32; 2],
         [a, b]: [&ColliderData<S>; 2],
@@ -179,7 +179,7 @@ impl<S: Number> State<S> {
             // Across a gap each anchor is on its own surface, which gives a sphere its true lever.
             let beyond = point.point + manifold.normal * point.separation;
             let anchors = [a.pose * point.point, second_from_first * beyond];
-            patch.set_point(index, PatchPoint { anchors, gap: point.separation }, point.feature);
+            patch.set_point(index, PatchPoint { anchors, gap: point.separation, offset: S::ZERO }, point.feature);
         }
         patch
     }

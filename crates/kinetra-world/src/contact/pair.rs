@@ -83,6 +83,9 @@ impl<S: Number> State<S> {
         let nodes = bodies.map(|body| self.bodies[body].node);
         let linked = bodies.iter().any(|&body| self.bodies[body].kind == BodyKind::Link);
         let contacts = &mut self.contacts;
+        if nodes[0] == NONE {
+            contacts.grounded.insert(contacts.pairs[pair].colliders[1]);
+        }
         let colour = if linked { LINKED } else { contacts.colours.take(nodes) };
         let tie = Tie {
             pair,
@@ -150,6 +153,9 @@ impl<S: Number> State<S> {
             let mut patch = contacts.pairs[pair].first_patch;
             while let Some(tie) = contacts.ties.get(patch as usize) {
                 contacts.active.insert(patch);
+                if tie.nodes[0] == NONE {
+                    contacts.grounded.insert(collider);
+                }
                 for node in tie.nodes.into_iter().filter(|&node| node != NONE) {
                     awake.insert(node);
                 }

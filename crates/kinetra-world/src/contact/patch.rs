@@ -3,11 +3,14 @@
 use kinetra_collision::internal::PairMaterial;
 use kinetra_math::{Lanes, Real, Row, Scalar, Vec3, Wrench};
 
+/// The offset of a muted point, which no step closes (m).
+const MUTED: f64 = 1e5;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Patch<S> {
     /// The normal, the four coefficients of [`PatchColumns`], and the number of points.
     head: Row<S>,
-    /// Two anchors and a gap each.
+    /// Two anchors, a gap and an offset each.
     points: [Row<S>; 4],
     pub forces: PatchForces<S>,
     /// The second surface's own velocity less the first's, in the world's axes (m/s).
@@ -24,6 +27,8 @@ pub(crate) struct PatchPoint<R> {
     pub anchors: [Vec3<R>; 2],
     /// Their distance along the normal when the manifold was made (m).
     pub gap: R,
+    /// What the solver adds to their present distance (m), for a patch that is still to come or is muted.
+    pub offset: R,
 }
 
 /// What the last step found. Forces act on the second body, in the world's axes.
@@ -54,7 +59,7 @@ fn vector<R: Copy>(row: &[R; 8], first: usize) -> Vec3<R> {
 impl<R: Copy> PatchPoint<R> {
     #[inline(always)]
     fn from_row(row: [R; 8]) -> Self {
-        Self { anchors: [vector(&row, 0), vector(&row, 3)], gap: row[6] }
+        Self { anchors: [vector(&row, 0), vector(&row, 3)], gap: row[6], offset: row[7] }
     }
 }
 
@@ -75,8 +80,13 @@ impl<S: Scalar> Patch<S> {
 
     /// Points are set in order.
     #[inline]
-    pub fn set_point(&mut self, index: usize, PatchPoint { anchors: [a, b], gap }: PatchPoint<S>, feature: u32) {
-        self.points[index] = [a.x, a.y, a.z, b.x, b.y, b.z, gap, S::ZERO];
+    pub fn set_point(
+        &mut self,
+        index: usize,
+        PatchPoint { anchors: [a, b], gap, offset }: PatchPoint<S>,
+        feature: u32,
+    ) {
+        self.points[index] = [a.x, a.y, a.z, b.x, b.y, b.z, gap, offset];
         (self.features[index], self.head[7]) = (feature, S::from_int(index as i32 + 1));
     }
 
@@ -93,6 +103,34 @@ impl<S: Scalar> Patch<S> {
     #[inline]
     pub fn point(&self, index: usize) -> PatchPoint<S> {
         PatchPoint::from_row(self.points[index])
+    }
+
+    pub fn set_normal(&mut self, normal: Vec3<S>) {
+        self.head[..3].copy_from_slice(&normal.to_array());
+    }
+
+    pub fn friction(&self) -> S {
+        self.head[3]
+    }
+
+    pub fn set_friction(&mut self, friction: S) {
+        self.head[3] = friction;
+    }
+
+    pub fn restitution(&self) -> S {
+        self.head[6]
+    }
+
+    pub fn set_restitution(&mut self, restitution: S) {
+        self.head[6] = restitution;
+    }
+
+    pub(super) fn mute(&mut self) {
+        self.points.iter_mut().for_each(|point| point[7] = S::from_f64(MUTED));
+    }
+
+    pub fn is_muted(&self) -> bool {
+        self.points[0][7] == S::from_f64(MUTED)
     }
 }
 

@@ -219,7 +219,7 @@ impl<R: Real> PatchRows<R> {
             let (point, row) = (&patch.points[index], &mut self.points[index]);
             let anchors = [rotations[0] * point.anchors[0], rotations[1] * point.anchors[1]];
             frame.arms[index] = [anchors[0] - sides[0].center_offset, anchors[1] - sides[1].center_offset];
-            row.start_gap = normal.dot(between_origins + (anchors[1] - anchors[0]));
+            row.start_gap = normal.dot(between_origins + (anchors[1] - anchors[0])) + point.offset;
             (row.gap, row.impulse, row.total) = (row.start_gap, patch.point_forces[index] * length, zero);
             lowest = R::select(patch.has_point(index), row.gap.smaller(lowest), lowest);
         }

@@ -1,0 +1,122 @@
+//! Bodies that the solver has carried through something, as when a blow gives them their speed within a step.
+//!
+//! A small ball inside each collider is swept along the way that it came. If that meets a fixed or kinematic
+//! surface, the body is moved out along the normal. It keeps its velocity and its progress along the surface, and the
+//! next step's contact does the rest.
+
+use kinetra_collision::internal::{self as collision, inner_ball, time_of_impact};
+use kinetra_collision::{ImpactOptions, Shape, Sweep};
+use kinetra_math::{Pose, Quat, Vec3};
+
+use super::{Scratch, ball_bounds};
+use crate::query::with_scratch;
+use crate::state::State;
+use crate::workers::Workers;
+use crate::{BodyKind, Number};
+
+/// The swept ball has this share of the inner radius, so a body that rests or slides never touches with it.
+const BALL_SHARE: f64 = 0.5;
+/// A body that is moved out of one surface may be in another. After this many, it stays where it met the last.
+const MOST_SURFACES: usize = 4;
+
+/// Where a ball's path first meets a surface, and the shifts that would mend that (m).
+struct Crossing<S> {
+    fraction: S,
+    obstacle: u32,
+    /// Out along the normal.
+    outward: Vec3<S>,
+    /// Back to where it met the surface.
+    backward: Vec3<S>,
+}
+
+impl<S: Number> State<S> {
+    /// Comes after bodies have moved, and before their colliders follow.
+    pub fn rescue_fast_bodies(&mut self, scratch: &mut Scratch<S>, workers: Workers) {
+        let Scratch { pairs, added, suspects, rescues, .. } = scratch;
+        self.settle_anticipated(added);
+        if !self.sweeps() {
+            return;
+        }
+        suspects.clear();
+        suspects.extend(pairs.iter().map(|&([_, second], _)| self.colliders[second].body));
+        suspects.sort_unstable();
+        suspects.dedup();
+        let swept = suspects.len();
+        for &node in self.awake.members() {
+            let body = &self.bodies[node];
+            // Small bodies get no allowance for the margin here: one may be squeezed through a patch.
+            let travel = body.top_speed() * self.clock.dt;
+            if travel > body.core * S::from_f64(BALL_SHARE) && suspects[..swept].binary_search(&node).is_err() {
+                suspects.push(node);
+            }
+        }
+        let pieces = workers.collect(suspects.len(), 64, rescues, &|range, rescues| {
+            rescues.clear();
+            with_scratch(|scratch| {
+                let rigid = suspects[range].iter().filter(|&&body| self.bodies[body].kind == BodyKind::Dynamic);
+                rescues.extend(rigid.filter_map(|&body| Some((body, self.rescue(body, &mut scratch.collision)?))));
+            });
+        });
+        for &(body, shift) in pieces.iter().flatten() {
+            self.bodies[body].pose.translation += shift;
+        }
+    }
+
+    /// The shift that brings a body back to the side that it came from, if it needs one.
+    fn rescue(&self, body: u32, scratch: &mut collision::Scratch<S>) -> Option<Vec3<S>> {
+        let (mut shift, free) = (None, self.bodies[body].freedom().1);
+        for round in 1..=MOST_SURFACES {
+            let (so_far, mut first) = (shift.unwrap_or(Vec3::ZERO), None);
+            self.colliders_of(body).for_each(|collider| self.find_crossing(collider, so_far, &mut first, scratch));
+            let Some(Crossing { outward, backward, .. }) = first else { break };
+            shift = Some(so_far + if round < MOST_SURFACES { outward } else { backward }.scale(free));
+        }
+        shift.filter(|shift| shift.is_finite())
+    }
+
+    /// Makes `first` the earliest crossing of a collider's ball, on its way to `shift` beyond where it now is.
+    fn find_crossing(
+        &self,
+        index: u32,
+        shift: Vec3<S>,
+        first: &mut Option<Crossing<S>>,
+        scratch: &mut collision::Scratch<S>,
+    ) {
+        let collider = &self.colliders[index];
+        let (center, end_pose) = (inner_ball(&collider.shape).0, self.bodies[collider.body].pose * collider.pose);
+        let (from, to) = (collider.world_pose * center, end_pose * center + shift);
+        let radius = collider.core * S::from_f64(BALL_SHARE);
+        let is_sane = (to - from).abs().max_component() < S::from_f64(1e8);
+        if collider.trigger || collider.hooked || !is_sane {
+            return;
+        }
+        self.broad.trees[0].overlapping(&ball_bounds(from, to, radius), |other| {
+            let obstacle = &self.colliders[other];
+            let Some(ball) = Shape::sphere(radius).ok().filter(|_| !obstacle.hooked) else { return };
+            if !self.may_collide([other, index]) {
+                return;
+            }
+            let (path, own) =
+                (self.path_behind(other).sweep, Sweep::new(Pose::from_translation(from)).translation(to - from));
+            let Some(impact) = time_of_impact(&obstacle.shape, &path, &ball, &own, ImpactOptions::default(), scratch)
+            else {
+                return;
+            };
+            if first.as_ref().is_some_and(|first| (first.fraction, first.obstacle) < (impact.fraction, other)) {
+                return;
+            }
+            // The surface goes on with its obstacle to the end of the step.
+            let (then, start, end) = (path.pose_at(impact.fraction), obstacle.world_pose, path.pose_at(S::ONE));
+            let (point, local_normal) = (then.inverse_point(impact.point), then.rotation.inverse() * impact.normal);
+            let normal = end.rotation * local_normal;
+            let height = |pose: Pose<S>, at: Vec3<S>| local_normal.dot(pose.inverse_point(at) - point);
+            // It comes out until it only touches, but no farther from the surface than it began.
+            let upright = Pose::from_rotation(Quat::between(normal, Vec3::Z) * end_pose.rotation);
+            let clear = (upright * center).z - collider.shape.aabb(upright).min.z;
+            let wanted = clear.smaller(height(start, from).larger(collider.core));
+            let met = end * then.inverse_point(from + (to - from) * impact.fraction);
+            let outward = normal * (wanted - height(end, to)).larger(S::ZERO);
+            *first = Some(Crossing { fraction: impact.fraction, obstacle: other, outward, backward: met - to });
+        });
+    }
+}
