@@ -1,4 +1,4 @@
-"""Writes what MuJoCo makes of the MJCF reader's test model, as lines of a kind, a name and numbers.
+"""Writes what MuJoCo makes of the MJCF reader's test models, as lines of a kind, a name and numbers.
 
 pip install mujoco==4.2.0
 python scripts/mjcf_reference.py
@@ -59,7 +59,8 @@ def parameters(model: mujoco.MjModel) -> Iterator[Row]:
         yield "site", site.name, [site.pos, matrix(site.quat)]
     for joint in map(model.joint, range(model.njnt)):
         damping = model.dof_damping[joint.dofadr[0]]
-        yield "joint", joint.name, [model.jnt_stiffness[joint.id], damping, joint.range]
+        if joint.name:
+            yield "joint", joint.name, [model.jnt_stiffness[joint.id], damping, joint.range]
     for actuator in map(model.actuator, range(model.nu)):
         law = [actuator.gear[0], actuator.gainprm[0], actuator.biasprm[:3] * actuator.biastype]
         yield "actuator", actuator.name, [*law, actuator.ctrlrange * actuator.ctrllimited, actuator.forcerange]
@@ -67,21 +68,34 @@ def parameters(model: mujoco.MjModel) -> Iterator[Row]:
         first, second, turn = equality.data[:3], equality.data[3:6], equality.data[6:10]
         is_weld = equality.type[0] == mujoco.mjtEq.mjEQ_WELD
         yield "equality", equality.name, [second, first, matrix(turn)] if is_weld else [first, second]
-    yield "heights", "ground", [model.hfield_data * model.hfield_size[0, 2]]
+    if model.nhfield:
+        yield "heights", "ground", [model.hfield_data * model.hfield_size[0, 2]]
 
 
-def main() -> None:
-    model = mujoco.MjModel.from_xml_path(str(DATA / "features.xml"))
+def order(model: mujoco.MjModel) -> Iterator[Row]:
+    for joint in map(model.joint, range(model.njnt)):
+        if joint.name:
+            yield "joint_number", joint.name, [joint.id]
+    for actuator in map(model.actuator, range(model.nu)):
+        yield "actuator_number", actuator.name, [actuator.id, actuator.trnid[0]]
+    # The other keyframes are of parts of a model, and MuJoCo lets their numbers leak into other copies of it.
+    for key in map(model.key, ["moved", "whole/bent", "copy/bent"]):
+        yield "key", key.name, [key.qpos, key.ctrl]
+
+
+def write(name: str, *, with_order: bool) -> None:
+    model = mujoco.MjModel.from_xml_path(str(DATA / f"{name}.xml"))
     rest, moved = mujoco.MjData(model), mujoco.MjData(model)
     moved.qpos = model.key_qpos[0]
     rows = [*poses(model, rest, "rest"), *poses(model, moved, "moved")]
-    rows += [*masses(model), *bounds(model, rest), *parameters(model)]
+    rows += [*masses(model), *bounds(model, rest), *parameters(model), *(order(model) if with_order else [])]
     lines = [f"# From MuJoCo {mujoco.__version__}, by scripts/mjcf_reference.py."]
-    for kind, name, arrays in rows:
+    for kind, item, arrays in rows:
         numbers = np.concatenate([np.ravel(array) for array in arrays])
-        lines.append(" ".join([kind, name, *(repr(float(number)) for number in numbers)]))
-    (DATA / "features.txt").write_text("\n".join(lines) + "\n")
+        lines.append(" ".join([kind, item, *(repr(float(number)) for number in numbers)]))
+    (DATA / f"{name}.txt").write_text("\n".join(lines) + "\n")
 
 
 if __name__ == "__main__":
-    main()
+    write("features", with_order=False)
+    write("assembly", with_order=True)

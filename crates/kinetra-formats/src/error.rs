@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use kinetra_collision::ShapeError;
-use kinetra_scene::SceneError;
+use kinetra_scene::{SceneError, Warning};
 
 pub(crate) type Loaded<T = ()> = Result<T, LoadError>;
 
@@ -109,6 +109,9 @@ pub enum Problem {
     /// The element breaks this rule of its format.
     #[error("{0}")]
     Rule(String),
+    /// The load is [strict](crate::LoadOptions::strict), and the file asks for these things, which are not applied.
+    #[error("a strict load refuses what is not applied; remove the following, or allow warnings:{}", lines(.0))]
+    Unsupported(Vec<Warning>),
     /// A shape cannot be made.
     #[error(transparent)]
     Shape(#[from] ShapeError),
@@ -125,4 +128,8 @@ impl From<SceneError> for Problem {
 
 fn list(paths: &[PathBuf]) -> String {
     paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ")
+}
+
+fn lines(warnings: &[Warning]) -> String {
+    warnings.iter().flat_map(|warning| ["\n  ".to_owned(), warning.to_string()]).collect()
 }

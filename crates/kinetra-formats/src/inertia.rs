@@ -1,6 +1,6 @@
 //! Inertia tensors, as files give them.
 
-use kinetra_math::{Sym3, Vec3};
+use kinetra_math::{MassProperties, Pose, Quat, Sym3, Vec3};
 
 /// Why no real body has this inertia, if none does.
 pub fn flaw(inertia: Sym3<f64>) -> Option<&'static str> {
@@ -20,4 +20,20 @@ pub fn flaw(inertia: Sym3<f64>) -> Option<&'static str> {
 /// The inertia tensor from the second moments of mass, `∫ r rᵀ dm`.
 pub fn from_spread(spread: Sym3<f64>) -> Sym3<f64> {
     Sym3::from_diagonal(Vec3::repeat(spread.xx + spread.yy + spread.zz)) - spread
+}
+
+/// The centre of mass and the principal axes, with the largest moment about x and the least about z.
+///
+/// Of the four such frames it is MuJoCo's: the one reached from the axes nearest the given ones by quarter turns, each
+/// of which exchanges two neighbouring moments.
+pub fn principal_frame(mass: MassProperties<f64>) -> Pose<f64> {
+    let (moments, mut axes) = mass.inertia.principal_axes();
+    let mut moments = moments.to_array();
+    for (first, about) in [(0, Vec3::Z), (1, Vec3::X), (0, Vec3::Z)] {
+        if moments[first] < moments[first + 1] * (1.0 - 1e-9) {
+            moments.swap(first, first + 1);
+            axes = axes * Quat::from_axis_angle(about, std::f64::consts::FRAC_PI_2);
+        }
+    }
+    Pose::new(mass.center, axes)
 }

@@ -53,12 +53,12 @@ fn read(mut document: Document, folder: &Path, options: &LoadOptions) -> Result<
     let mut scene = match document.root().tag() {
         "robot" => urdf::read(document.root(), folder, options)?,
         "mujoco" => {
-            document.expand_includes(folder)?;
-            mjcf::read(document.root(), folder, options)?
+            let expansion = mjcf::expand(&mut document, folder)?;
+            mjcf::read(document.root(), folder, &expansion, options)?
         }
         _ => return Err(document.root().error(Problem::UnknownFormat)),
     };
     scene.validate().map_err(|error| document.root().error(error))?;
-    scene.warnings = document.into_warnings();
+    scene.warnings = document.into_warnings(options.strict)?;
     Ok(scene)
 }

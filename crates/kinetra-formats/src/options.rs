@@ -49,6 +49,8 @@ pub struct LoadOptions {
     /// How to cut each collision mesh into convex pieces, so that it keeps its cavities. The default, `None`, takes
     /// its convex hull.
     pub convex_decomposition: Option<DecompositionOptions>,
+    /// Whether anything that the file asks for and is not applied is an error, and not a warning. The default is false.
+    pub strict: bool,
 }
 
 impl Default for LoadOptions {
@@ -61,6 +63,7 @@ impl Default for LoadOptions {
             package_folders: Vec::new(),
             skip_missing_geometry: false,
             convex_decomposition: None,
+            strict: false,
         }
     }
 }
@@ -107,6 +110,12 @@ impl LoadOptions {
     #[must_use]
     pub fn with_skip_missing_geometry(self, skip_missing_geometry: bool) -> Self {
         Self { skip_missing_geometry, ..self }
+    }
+
+    /// Sets [`strict`](Self::strict).
+    #[must_use]
+    pub fn with_strict(self, strict: bool) -> Self {
+        Self { strict, ..self }
     }
 
     /// Turns [`convex_decomposition`](Self::convex_decomposition) on.

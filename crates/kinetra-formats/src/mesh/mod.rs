@@ -3,12 +3,15 @@
 mod collada;
 mod msh;
 mod obj;
+mod simplify;
 mod stl;
 
 use std::path::Path;
 
 use kinetra_collision::{Shape, ShapeError};
 use kinetra_math::Vec3;
+
+pub use simplify::limit_corners;
 
 use crate::{LoadOptions, Problem, files};
 

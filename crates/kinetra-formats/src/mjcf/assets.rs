@@ -10,7 +10,7 @@ use kinetra_scene::VisualGeometry;
 use super::compiler::Compiler;
 use super::defaults::{Class, Defaults, Styled};
 use super::mesh_mass::{self, Method};
-use super::{height_field, items, placement};
+use super::{builtin_mesh, height_field, items, placement};
 use crate::error::Loaded;
 use crate::mesh::{self, Mesh};
 use crate::xml::{Attribute, Element, Names};
@@ -28,7 +28,7 @@ impl<'a> Assets<'a> {
         let mut assets =
             Self { meshes: Names::new("mesh"), height_fields: Names::new("hfield"), materials: Names::new("material") };
         for element in items(root, "asset") {
-            let path = element.get("file").map(|file| compiler.find_asset(file));
+            let path = element.get("file").map(|file| compiler.of(element).find_asset(file));
             match element.tag() {
                 "mesh" => {
                     let mesh = MeshAsset::new(defaults.style(element, "mesh", Class::MAIN)?, path)?;
@@ -54,7 +54,7 @@ impl<'a> Assets<'a> {
 }
 
 /// The given name, or else that of the file without its folder and extension.
-fn name(asset: Element<'_>) -> &str {
+pub fn name(asset: Element<'_>) -> &str {
     let file = asset.get("file").map_or("", Attribute::text).rsplit(['/', '\\']).next().unwrap_or_default();
     asset.get("name").map_or_else(|| file.rsplit_once('.').map_or(file, |(stem, _)| stem), Attribute::text)
 }
@@ -103,7 +103,7 @@ impl<'a> MeshAsset<'a> {
     fn new(styled: Styled<'a>, path: Found) -> Loaded<Self> {
         styled.ignore(&["normal", "texcoord", "facetexcoord", "smoothnormal", "material"]);
         // These are read if the mesh is used.
-        styled.ignore(&["vertex", "face", "content_type", "maxhullvert"]);
+        styled.ignore(&["vertex", "face", "content_type", "maxhullvert", "builtin", "params"]);
         let rotation = styled.get("refquat").map_or(Ok(Quat::IDENTITY), placement::quaternion)?;
         Ok(Self {
             path,
@@ -122,10 +122,11 @@ impl<'a> MeshAsset<'a> {
         matches!(self.path, Some(Err(_)))
     }
 
-    /// Whether MuJoCo or a plugin would generate it.
+    /// Whether a plugin would generate it, or it is a built-in surface.
     pub fn is_generated(&self) -> bool {
         let element = self.styled.element;
-        element.peek("builtin").is_some() || element.children().any(|child| child.tag() == "plugin")
+        element.peek("builtin").is_some_and(|it| !builtin_mesh::is_supported(it))
+            || element.children().any(|child| child.tag() == "plugin")
     }
 
     pub fn mesh(&self) -> Loaded<&Mesh> {
@@ -136,7 +137,10 @@ impl<'a> MeshAsset<'a> {
                     let pieces = mesh::read(&path, &self.format()?.map_or_else(|| files::extension(&path), Into::into));
                     Mesh::joined(pieces.map_err(|problem| element.error(problem))?)
                 }
-                None => inline_mesh(element)?,
+                None => match element.get("builtin") {
+                    Some(builtin) => builtin_mesh::generate(element, builtin)?,
+                    None => inline_mesh(element)?,
+                },
             };
             mesh.vertices.iter_mut().for_each(|vertex| *vertex = self.reference.inverse_point(*vertex));
             Ok(mesh.scaled(self.scale))
@@ -151,10 +155,15 @@ impl<'a> MeshAsset<'a> {
     /// One shape for the whole file, however many objects it holds.
     pub fn shape(&self, options: &LoadOptions) -> Loaded<Shape<f64>> {
         let make = || {
-            if self.styled.integer("maxhullvert", -1)? > 0 {
-                self.styled.element.warn_not_applied("maxhullvert");
-            }
-            self.mesh()?.collision_shape(options).map_err(|error| self.styled.element.error(error))
+            let most = match self.styled.get("maxhullvert") {
+                Some(most) if most.integer()? > 3 => most.integer()? as usize,
+                Some(most) if most.integer()? != -1 => return Err(most.invalid("a number above 3, or -1 for no limit")),
+                _ => usize::MAX,
+            };
+            self.mesh()?
+                .collision_shape(options)
+                .and_then(|shape| mesh::limit_corners(shape, most))
+                .map_err(|error| self.styled.element.error(error))
         };
         cached(&self.shape, make).cloned()
     }

@@ -102,10 +102,12 @@ fn add_body<'a>(
     body.gravity_compensation = styled.number("gravcomp", 0.0)?;
     let joints = joint::read_all(context, parts)?;
     body.joints = joints.iter().map(|it| it.joint.clone()).collect();
-    let mut mass = BodyMass::new(context, parts)?;
+    let mut mass = BodyMass::new(context, element, parts)?;
     add_geoms(context, parts, (&mut body, number), Some(&mut mass), model)?;
+    let aligned = mass.frame().filter(|_| joints.iter().any(|joint| joint.aligns));
     body.mass_properties = mass.finish(element, &context.compiler)?;
     body.sites = sites(context, parts)?;
+    aligned.into_iter().for_each(|frame| move_frame(&mut body, frame));
 
     let is_root = parent.frame.id.is_none();
     let message = "a free or mocap body must be a child of the world; move it into <worldbody>";
@@ -125,6 +127,14 @@ fn add_body<'a>(
     joint::register(joints, id, model)?;
     register_sites(parts, Some(id), &sites, model)?;
     Ok(Parent { frame, moves })
+}
+
+/// Gives a free body another frame, and leaves all that is on it where it is.
+fn move_frame(body: &mut Body, old_from_new: Pose<f64>) {
+    body.pose = body.pose * old_from_new;
+    body.mass_properties = body.mass_properties.map(|mass| mass.in_parent(old_from_new.inverse()));
+    let shapes = body.colliders.iter_mut().map(|it| &mut it.pose).chain(body.visuals.iter_mut().map(|it| &mut it.pose));
+    shapes.chain(body.sites.iter_mut().map(|it| &mut it.pose)).for_each(|pose| *pose = old_from_new.inverse_mul(*pose));
 }
 
 fn add_geoms<'a>(

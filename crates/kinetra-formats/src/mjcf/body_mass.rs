@@ -1,6 +1,6 @@
 //! A body's mass: from `<inertial>` or from its geoms, and then as `<compiler>` adjusts it.
 
-use kinetra_math::{MassProperties, Sym3, Vec3};
+use kinetra_math::{MassProperties, Pose, Sym3, Vec3};
 use kinetra_scene::internal::check_body;
 use kinetra_scene::{ColliderMass, Scene};
 
@@ -17,19 +17,21 @@ pub struct BodyMass {
     given: Option<MassProperties<f64>>,
     of_geoms: Option<MassProperties<f64>>,
     from_geoms: bool,
+    /// The inertial frame of what has been added so far.
+    frame: Option<Pose<f64>>,
     /// Whether the colliders by themselves add up to `of_geoms`.
     colliders_suffice: bool,
 }
 
 impl BodyMass {
-    pub fn new(context: &Context, parts: &[Part]) -> Loaded<Self> {
+    pub fn new(context: &Context, body: Element, parts: &[Part]) -> Loaded<Self> {
         let mut inertials = parts.iter().filter(|part| part.element.tag() == "inertial");
-        let given = inertials.next().map(|part| inertial(part, &context.compiler)).transpose()?;
+        let (given, frame) = inertials.next().map(|part| inertial(part, &context.compiler)).transpose()?.unzip();
         if let Some(second) = inertials.next() {
             return Err(second.element.broken_rule("its body already has one; keep one"));
         }
-        let from_geoms = context.compiler.inertia_from_geoms.unwrap_or(given.is_none());
-        Ok(Self { given, of_geoms: None, from_geoms, colliders_suffice: from_geoms })
+        let from_geoms = context.compiler.of(body).inertia_from_geoms.unwrap_or(given.is_none());
+        Ok(Self { given, of_geoms: None, frame, from_geoms, colliders_suffice: from_geoms })
     }
 
     pub fn comes_from_geoms(&self) -> bool {
@@ -38,9 +40,15 @@ impl BodyMass {
 
     pub fn add(&mut self, geom: &Geom) {
         if let Some(mass) = geom.mass {
-            self.of_geoms = Some(self.of_geoms.map_or(mass, |sum| sum.combined(mass)));
+            let sum = self.of_geoms.map(|sum| sum.combined(mass));
+            (self.of_geoms, self.frame) = (sum.or(Some(mass)), Some(sum.map_or(geom.frame, inertia::principal_frame)));
             self.colliders_suffice &= geom.is_plain_solid;
         }
+    }
+
+    /// MuJoCo's inertial frame in the body's: that of its `<inertial>`, of its one geom, or of its principal axes.
+    pub fn frame(&self) -> Option<Pose<f64>> {
+        self.frame
     }
 
     /// `None` leaves the sum to the scene, so that it follows edits of the colliders.
@@ -48,17 +56,20 @@ impl BodyMass {
         // MuJoCo gives an empty body its `pos` as its centre, and `boundmass` then puts mass there.
         let empty = MassProperties { center: body.array_or("pos", [0.0; 3])?.into(), ..MassProperties::ZERO };
         let written = self.of_geoms.or(self.given).unwrap_or(empty);
-        let adjusted = adjusted(written, compiler);
+        let adjusted = adjusted(written, compiler.of(body));
         if let Some(flaw) = self.given.filter(|_| self.of_geoms.is_none()).and_then(|_| inertia::flaw(adjusted.inertia))
         {
-            body.warn_by_name(format_args!("its inertia {flaw}, and is used as written"));
+            body.doubt_by_name(format_args!("its inertia {flaw}, and is used as written"));
         }
         let is_sum = self.colliders_suffice && (self.of_geoms.is_some() || self.given.is_none());
         Ok(Some(adjusted).filter(|_| !is_sum || adjusted != written))
     }
 }
 
-fn inertial(&Part { element, body_from_frame, .. }: &Part, compiler: &Compiler) -> Loaded<MassProperties<f64>> {
+fn inertial(
+    &Part { element, body_from_frame, .. }: &Part,
+    compiler: &Compiler,
+) -> Loaded<(MassProperties<f64>, Pose<f64>)> {
     let pose = placement::pose(&Styled::plain(element), compiler)?;
     let inertia = match element.get("fullinertia") {
         Some(full) => {
@@ -69,7 +80,9 @@ fn inertial(&Part { element, body_from_frame, .. }: &Part, compiler: &Compiler) 
         None => Sym3::from_diagonal(element.array_or("diaginertia", [0.0; 3])?.into()),
     };
     let mass = element.required("mass")?.not_negative()?;
-    Ok(MassProperties { mass, center: Vec3::ZERO, inertia }.in_parent(body_from_frame * pose))
+    let (own, pose) = (MassProperties { mass, center: Vec3::ZERO, inertia }, body_from_frame * pose);
+    let frame = if element.peek("fullinertia").is_some() { pose * inertia::principal_frame(own) } else { pose };
+    Ok((own.in_parent(pose), frame))
 }
 
 /// After `boundmass`, `boundinertia` and `balanceinertia`.

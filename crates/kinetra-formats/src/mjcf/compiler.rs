@@ -28,16 +28,34 @@ pub struct Compiler<'a> {
     strip_paths: bool,
     folder: PathBuf,
     mesh_folder: PathBuf,
+    /// Those of attached models, by their numbers.
+    attached: Vec<(usize, Self)>,
 }
 
 impl<'a> Compiler<'a> {
-    /// There may be several, as after includes; the last to give an attribute holds.
+    /// The settings of the model itself, with those of the models that it attaches.
+    pub fn read_all(root: Element<'a>, folder: &Path, models: &[(usize, PathBuf)]) -> Loaded<Self> {
+        let attached = models.iter().map(|(model, folder)| Ok((*model, Self::read_model(root, *model, folder)?)));
+        Ok(Self { attached: attached.collect::<Loaded<_>>()?, ..Self::read(root, folder)? })
+    }
+
     pub fn read(root: Element<'a>, folder: &Path) -> Loaded<Self> {
-        for element in root.all("compiler") {
+        Self::read_model(root, root.model(), folder)
+    }
+
+    /// The settings of the model that an element was written in.
+    pub fn of(&self, element: Element) -> &Self {
+        self.attached.iter().find(|(model, _)| *model == element.model()).map_or(self, |(_, compiler)| compiler)
+    }
+
+    /// There may be several, as after includes; the last to give an attribute holds.
+    fn read_model(root: Element<'a>, model: usize, folder: &Path) -> Loaded<Self> {
+        let all = || root.all("compiler").filter(|element| element.model() == model);
+        for element in all() {
             element.ignore_parts(&["texturedir", "usethread", "discardvisual", "fusestatic", "passthrough"]);
             element.ignore_parts(&["saveinertial", "savecompiled", "savecanonical", "conflict", "lengthrange"]);
         }
-        let get = |name| root.all("compiler").filter_map(|element| element.get(name)).fold(None, |_, last| Some(last));
+        let get = |name| all().filter_map(|element| element.get(name)).fold(None, |_, last| Some(last));
         let flag = |name, default| get(name).map_or(Ok(default), Attribute::boolean);
         let bound = |name| get(name).map_or(Ok(0.0), Attribute::not_negative);
         get("coordinate").map(|it| it.keyword(&[("local", ())])).transpose()?;
@@ -58,6 +76,7 @@ impl<'a> Compiler<'a> {
             strip_paths: flag("strippath", false)?,
             folder: folder.to_owned(),
             mesh_folder: files::portable(get("meshdir").or(asset_folder).map_or("", Attribute::text)),
+            attached: Vec::new(),
         })
     }
 

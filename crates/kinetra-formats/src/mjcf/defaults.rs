@@ -40,8 +40,10 @@ impl<'a> Defaults<'a> {
     }
 
     fn add_class(&mut self, element: Element<'a>, parent: Option<Class>) -> Loaded<Class> {
-        let class = parent.map_or(Class::MAIN, |_| Class(self.classes.len()));
-        if let Some(parent) = parent {
+        let mut class = parent.map_or(Class::MAIN, |_| Class(self.classes.len()));
+        if parent.is_none() && element.model() != 0 {
+            class = self.outermost_of_attached(element)?;
+        } else if let Some(parent) = parent {
             self.names.insert(element, element.required("class")?.text(), class)?;
             self.classes.push(self.classes[parent.0].clone());
         } else if let Some(name) = element.get("class").filter(|name| name.text() != "main") {
@@ -60,6 +62,17 @@ impl<'a> Defaults<'a> {
             child.require(layers.len() <= MOST_LAYERS, "it inherits from over 100 defaults; nest the classes less")?;
         }
         Ok(class)
+    }
+
+    /// An attached model's classes inherit nothing from the model that attaches it.
+    fn outermost_of_attached(&mut self, element: Element<'a>) -> Loaded<Class> {
+        let name = element.required("class")?.text();
+        if let Some(&class) = self.names.get(name) {
+            return Ok(class);
+        }
+        let class = Class(self.classes.len());
+        self.classes.push(BTreeMap::new());
+        self.names.insert(element, name, class).map(|()| class)
     }
 
     /// The class that an attribute names, if there is one.
@@ -127,7 +140,7 @@ impl<'a> Styled<'a> {
         match self.keyword(switch, &TRISTATE, None)? {
             Some(false) => Ok(None),
             None if range == [0.0; 2] => Ok(None),
-            None if !compiler.auto_limits => {
+            None if !compiler.of(self.element).auto_limits => {
                 broken(format!("it has `{name}`, and `autolimits` is off; set `{switch}`"))
             }
             _ if lowest < highest => Ok(Some(range)),
@@ -135,7 +148,7 @@ impl<'a> Styled<'a> {
                 broken(format!("`{switch}` is true and `{name}` is empty; give the lower end, then a higher"))
             }
             None => {
-                self.element.warn_by_name(format_args!("its `{name}` is empty, so it is left unlimited"));
+                self.element.doubt_by_name(format_args!("its `{name}` is empty, so it is left unlimited"));
                 Ok(None)
             }
         }

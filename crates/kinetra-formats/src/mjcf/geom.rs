@@ -10,9 +10,9 @@ use super::contact::{self, Frictions};
 use super::defaults::Styled;
 use super::primitive::Primitive;
 use super::{Context, placement};
-use crate::Problem;
 use crate::error::Loaded;
 use crate::xml::{Attribute, Element};
+use crate::{Problem, inertia};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Type {
@@ -51,6 +51,8 @@ pub struct Geom {
     pub collider: Option<Collider>,
     pub visual: Option<Visual>,
     pub mass: Option<MassProperties<f64>>,
+    /// MuJoCo's frame for it, if it has mass.
+    pub frame: Pose<f64>,
     /// Whether that mass is what the collider says of itself.
     pub is_plain_solid: bool,
 }
@@ -74,16 +76,19 @@ pub fn read<'a>(
     let Some((geometry, pose)) = geometry(context, styled)? else { return Ok(Geom::default()) };
     let pose = body_from_frame * pose;
 
-    let counts = context.compiler.inertia_groups.contains(&group) && geometry.has_volume();
+    let counts = context.compiler.of(element).inertia_groups.contains(&group) && geometry.has_volume();
     let amount = if counts { amount } else { ColliderMass::Density(0.0) };
     let is_massless = [ColliderMass::Density(0.0), ColliderMass::Total(0.0)].contains(&amount);
     let mass = (weighs && !is_massless).then(|| geometry.mass(amount, is_shell)).transpose()?;
     let is_plain_solid = collides && !is_shell && matches!(geometry, Geometry::Primitive(..));
     let mut geom = Geom { mass: mass.map(|mass| mass.in_parent(pose)), is_plain_solid, ..Geom::default() };
+    if mass.is_some() {
+        geom.frame = pose * geometry.own_frame()?;
+    }
 
     if let Some(asset) = geometry.missing_asset().filter(|_| !collides || context.options.skip_missing_geometry) {
         let (loss, file) = (if collides { "touches nothing" } else { "is not drawn" }, asset.required("file")?.text());
-        asset.warn_by_name(format_args!("it {loss}: cannot find {file:?}"));
+        asset.doubt_by_name(format_args!("it {loss}: cannot find {file:?}"));
     } else if collides {
         let mut collider = Collider::new(geometry.shape(context)?).named(name).with_pose(pose).with_filter(filter);
         (collider.material, collider.color) = (contact::geom_material(context, styled, frictions)?, color);
@@ -122,7 +127,7 @@ fn geometry<'c, 'a>(context: &'c Context<'a>, styled: &Styled) -> Loaded<Option<
             let mut size = styled.overlay("size", [0.0; 3])?;
             if let Some(asset) = mesh {
                 let (fitted, offset) =
-                    primitive.fitted(asset.mesh()?, asset.unit_mass()?, context.compiler.fit_to_bounds);
+                    primitive.fitted(asset.mesh()?, asset.unit_mass()?, context.compiler.of(element).fit_to_bounds);
                 let scale = styled.number("fitscale", 1.0)?;
                 (size, pose) = (fitted.map(|length| length * scale), pose * offset);
             } else if styled.get("size").is_none() {
@@ -146,6 +151,14 @@ fn geometry<'c, 'a>(context: &'c Context<'a>, styled: &Styled) -> Loaded<Option<
 impl<'a> Geometry<'_, 'a> {
     fn has_volume(&self) -> bool {
         matches!(self, Self::Primitive(..) | Self::Mesh(_))
+    }
+
+    /// MuJoCo moves a mesh to its centre of mass and its principal axes.
+    fn own_frame(&self) -> Loaded<Pose<f64>> {
+        match self {
+            Self::Mesh(asset) => asset.unit_mass().map(inertia::principal_frame),
+            _ => Ok(Pose::IDENTITY),
+        }
     }
 
     fn missing_asset(&self) -> Option<Element<'a>> {

@@ -40,6 +40,8 @@ pub struct SpringDamper<'a>(Element<'a>, JointPlace, [f64; 2]);
 
 pub struct ReadJoint<'a> {
     pub joint: Joint,
+    /// Whether its body's frame is to be moved to its inertial frame.
+    pub aligns: bool,
     element: Element<'a>,
     spring_damper: [f64; 2],
 }
@@ -54,12 +56,10 @@ pub fn read_all<'a>(context: &Context<'a>, parts: &[Part<'a>]) -> Loaded<Vec<Rea
         };
         let mut joint = joint(context, &styled)?;
         (joint.anchor, joint.axis) = (part.body_from_frame * joint.anchor, part.body_from_frame.rotation * joint.axis);
-        let aligns = styled.keyword("align", &TRISTATE, None)?.unwrap_or(context.compiler.align_free);
-        if aligns && is_leaf && joint.kind == JointKind::Free {
-            part.element.warn("`align` and `alignfree` are not applied: a free joint places the body's own frame");
-        }
+        let aligns = styled.keyword("align", &TRISTATE, None)?.unwrap_or(context.compiler.of(part.element).align_free);
+        let aligns = aligns && is_leaf && joint.kind == JointKind::Free;
         check_joint(&joint).map_err(|error| part.element.error(error))?;
-        Ok(ReadJoint { joint, element: part.element, spring_damper: styled.array("springdamper", [0.0; 2])? })
+        Ok(ReadJoint { joint, aligns, element: part.element, spring_damper: styled.array("springdamper", [0.0; 2])? })
     };
     parts.iter().filter(|part| ["joint", "freejoint"].contains(&part.element.tag())).map(read).collect()
 }
@@ -73,7 +73,7 @@ fn joint(context: &Context, styled: &Styled) -> Loaded<Joint> {
     styled.warn_unless_off(&["springyield", "actuatorgravcomp"]);
     (joint.stiffness, joint.damping) = (styled.linear_term("stiffness")?, styled.linear_term("damping")?);
     (joint.armature, joint.friction_loss) = (styled.number("armature", 0.0)?, styled.number("frictionloss", 0.0)?);
-    let unit = if joint.kind == JointKind::Slide { 1.0 } else { context.compiler.angle_unit };
+    let unit = if joint.kind == JointKind::Slide { 1.0 } else { context.compiler.of(styled.element).angle_unit };
     if joint.kind != JointKind::Free {
         joint.anchor = styled.array("pos", [0.0; 3])?.into();
         joint.range = styled.limits("limited", "range", &context.compiler)?.map(|range| range.map(|end| end * unit));
@@ -100,7 +100,7 @@ fn is_scalar(joint: &Joint) -> bool {
 }
 
 pub fn register<'a>(joints: Vec<ReadJoint<'a>>, body: BodyId, model: &mut Model<'a>) -> Loaded {
-    for (index, ReadJoint { joint, element, spring_damper }) in joints.into_iter().enumerate() {
+    for (index, ReadJoint { joint, element, spring_damper, .. }) in joints.into_iter().enumerate() {
         let place = JointPlace { body, index, number: model.joint_count, is_scalar: is_scalar(&joint) };
         model.joint_count += 1;
         model.joints.insert(element, element.name(), place)?;

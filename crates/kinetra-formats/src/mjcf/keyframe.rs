@@ -8,7 +8,7 @@ use crate::error::Loaded;
 use crate::xml::{Attribute, Element};
 
 /// Elements that add coordinates in MuJoCo and are not applied here.
-const GENERATORS: [&str; 4] = ["replicate", "attach", "composite", "flexcomp"];
+const GENERATORS: [&str; 2] = ["composite", "flexcomp"];
 
 pub fn read(root: Element, scene: &mut Scene) -> Loaded {
     let lacks_coordinates = root.descendants().any(|element| GENERATORS.contains(&element.tag()));

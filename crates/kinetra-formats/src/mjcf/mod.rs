@@ -6,10 +6,12 @@ mod actuator;
 mod assets;
 mod body;
 mod body_mass;
+mod builtin_mesh;
 mod compiler;
 mod contact;
 mod defaults;
 mod equality;
+mod expand;
 mod geom;
 mod height_field;
 mod joint;
@@ -23,6 +25,7 @@ mod softness;
 use std::collections::HashSet;
 use std::path::Path;
 
+pub use expand::expand;
 use kinetra_math::Pose;
 use kinetra_scene::{BodyId, Scene};
 
@@ -64,12 +67,13 @@ struct BodyFrame {
     pose: Pose<f64>,
 }
 
-pub fn read(root: Element, folder: &Path, options: &LoadOptions) -> Loaded<Scene> {
+pub fn read(root: Element, folder: &Path, expansion: &expand::Expansion, options: &LoadOptions) -> Loaded<Scene> {
     root.ignore_parts(&["visual", "statistic", "size", "custom"]);
     if options.floating_base || options.drive != Drive::default() || !options.joint_drives.is_empty() {
         root.warn("a floating base and drives are options for URDF, and are not applied: MJCF states its own");
     }
-    let (compiler, defaults) = (compiler::Compiler::read(root, folder)?, defaults::Defaults::read(root)?);
+    let (compiler, defaults) =
+        (compiler::Compiler::read_all(root, folder, &expansion.models)?, defaults::Defaults::read(root)?);
     let (settings, assets) = (option::Settings::read(root)?, assets::Assets::read(root, &compiler, &defaults)?);
     let paired_geoms = contact::paired_geoms(root);
     let context = Context { root, options, compiler, settings, defaults, assets, paired_geoms };
@@ -92,6 +96,7 @@ pub fn read(root: Element, folder: &Path, options: &LoadOptions) -> Loaded<Scene
     actuator::read(&context, &mut model)?;
     joint::tune_spring_dampers(&mut model)?;
     keyframe::read(root, &mut model.scene)?;
+    expansion.keyframes.iter().try_for_each(|attached| attached.add_to(&mut model.scene, root, options))?;
     context.settings.apply(&mut model.scene);
     // With the section read, each kind of element in it gets a warning of its own.
     for section in ["tendon", "sensor", "deformable", "extension"].into_iter().flat_map(|tag| root.all(tag)) {

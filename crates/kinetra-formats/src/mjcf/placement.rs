@@ -18,7 +18,7 @@ pub fn pose(styled: &Styled, compiler: &Compiler) -> Loaded<Pose<f64>> {
         let mut given = SPELLINGS.into_iter().filter_map(|spelling| Some((spelling, layer.get(spelling)?)));
         if let Some((spelling, attribute)) = given.next() {
             layer.require(given.next().is_none(), "it gives its orientation in two ways; keep one")?;
-            let turn = orientation(spelling, attribute, compiler)?;
+            let turn = orientation(spelling, attribute, compiler.of(*layer))?;
             rotation = turn.ok_or_else(|| attribute.invalid("directions that are neither zero nor parallel"))?;
         }
     }
@@ -56,7 +56,7 @@ pub fn quaternion(attribute: Attribute) -> Loaded<Quat<f64>> {
     Quat::from(attribute.array()?).normalized().ok_or_else(|| attribute.invalid("a quaternion that is not zero"))
 }
 
-fn euler(angles: [f64; 3], compiler: &Compiler) -> Quat<f64> {
+pub fn euler(angles: [f64; 3], compiler: &Compiler) -> Quat<f64> {
     compiler.euler_sequence.iter().zip(angles).fold(Quat::IDENTITY, |so_far, (letter, angle)| {
         let axis = [Vec3::X, Vec3::Y, Vec3::Z][usize::from(letter.to_ascii_lowercase() - b'x')];
         let turn = Quat::from_axis_angle(axis, angle * compiler.angle_unit);

@@ -31,7 +31,7 @@ impl<'a> GeometryReader<'a> {
         if element.tag() != "mesh" {
             return match primitive(element) {
                 Err(error) if matches!(error.problem, Problem::Shape(ShapeError::BadSize { value: 0.0, .. })) => {
-                    element.warn_by_name("a size is zero, so it touches nothing");
+                    element.doubt_by_name("a size is zero, so it touches nothing");
                     Ok(Vec::new())
                 }
                 shape => Ok(vec![shape?]),
@@ -42,7 +42,7 @@ impl<'a> GeometryReader<'a> {
         let (scale, name) = (scale(element)?, element.required("filename")?.text());
         let path = match self.packages.find(name) {
             Err(_) if self.options.skip_missing_geometry => {
-                element.warn_by_name(format_args!("it touches nothing: cannot find {name:?}"));
+                element.doubt_by_name(format_args!("it touches nothing: cannot find {name:?}"));
                 return Ok(Vec::new());
             }
             path => path.map_err(|problem| element.error(problem))?,
@@ -55,7 +55,7 @@ impl<'a> GeometryReader<'a> {
         for piece in mesh::read(&key.0, &files::extension(&key.0)).map_err(|problem| element.error(problem))? {
             let piece = piece.scaled(scale);
             match if keeps_triangles { piece.surface() } else { piece.collision_shape(self.options) } {
-                Err(ShapeError::Empty) => element.warn_by_name("an object in it has no area, and touches nothing"),
+                Err(ShapeError::Empty) => element.doubt_by_name("an object in it has no area, and touches nothing"),
                 shape => shapes.push(shape.map_err(|error| element.error(error))?),
             }
         }

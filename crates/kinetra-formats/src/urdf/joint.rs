@@ -106,16 +106,16 @@ impl<'a> UrdfJoint<'a> {
         const FAR: f64 = 1e6;
         let (lower, upper) = match (self.limit("lower")?, self.limit("upper")?) {
             (None, None) => {
-                self.element.warn_by_name("it has no `lower` or `upper` limit, and is left unlimited");
+                self.element.doubt_by_name("it has no `lower` or `upper` limit, and is left unlimited");
                 return Ok(joint);
             }
             (lower, upper) => (lower.unwrap_or(0.0).clamp(-FAR, FAR), upper.unwrap_or(0.0).clamp(-FAR, FAR)),
         };
         if lower > upper {
-            self.element.warn_by_name("its `lower` limit is above its `upper`, so it is left unlimited");
+            self.element.doubt_by_name("its `lower` limit is above its `upper`, so it is left unlimited");
         } else if (lower, upper) != (-FAR, FAR) {
             if lower == upper {
-                self.element.warn_by_name("its limits are equal, so it cannot move");
+                self.element.doubt_by_name("its limits are equal, so it cannot move");
             }
             joint.range = Some([lower, upper]);
             joint.initial_position = Some(0.0_f64.clamp(lower, upper)).filter(|&position| position != 0.0);
@@ -127,7 +127,7 @@ impl<'a> UrdfJoint<'a> {
     fn bound(&self, name: &str) -> Loaded<Option<f64>> {
         let bound = self.limit(name)?;
         if bound.is_some_and(|bound| bound <= 0.0) {
-            self.element.warn(format!("<limit {name}> is not positive, and is taken as no limit"));
+            self.element.doubt(format!("<limit {name}> is not positive, and is taken as no limit"));
         }
         Ok(bound.filter(|&bound| bound > 0.0 && bound.is_finite()))
     }

@@ -28,7 +28,7 @@ impl<'a> LinkReader<'a> {
     pub fn new(robot: Element<'a>, folder: &Path, options: &'a LoadOptions) -> Loaded<Self> {
         let gives_masses = robot.all("link").any(|link| link.child("inertial").is_some());
         if !gives_masses && (options.floating_base || robot.child("joint").is_some()) {
-            robot.warn("no link has an <inertial>, so each weighs what its collision shapes would in water");
+            robot.doubt("no link has an <inertial>, so each weighs what its collision shapes would in water");
         }
         let geometry = GeometryReader::new(folder, options);
         let mut reader = Self { geometry, colors: HashMap::new(), collider_names: HashSet::new(), gives_masses };
@@ -57,7 +57,7 @@ impl<'a> LinkReader<'a> {
             element.ignore();
             match self.visual(element) {
                 Ok(visual) => body.visuals.push(visual),
-                Err(error) => element.warn_by_name(match error.problem {
+                Err(error) => element.doubt_by_name(match error.problem {
                     crate::Problem::FileNotFound { name, .. } => format!("it is not drawn: cannot find {name:?}"),
                     problem => format!("it is not drawn: {problem}"),
                 }),
@@ -109,12 +109,12 @@ fn mass_properties(link: Element, inertial: Element) -> Loaded<MassProperties<f6
     };
     for moment in [&mut inertia.xx, &mut inertia.yy, &mut inertia.zz] {
         if (-ROUNDED_ZERO..0.0).contains(moment) {
-            link.warn_by_name("a moment of its inertia is negative by a rounding error, and is taken as zero");
+            link.doubt_by_name("a moment of its inertia is negative by a rounding error, and is taken as zero");
             *moment = 0.0;
         }
     }
     if let Some(flaw) = inertia::flaw(inertia) {
-        link.warn_by_name(format_args!("its inertia {flaw}, and is used as written"));
+        link.doubt_by_name(format_args!("its inertia {flaw}, and is used as written"));
     }
     Ok(MassProperties { mass, center: Vec3::ZERO, inertia }.in_parent(origin(inertial)?))
 }

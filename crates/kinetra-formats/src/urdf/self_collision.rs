@@ -26,7 +26,7 @@ pub fn add_exclusions(robot: Element, self_collision: bool, scene: &mut Scene) -
         let named = overlapping.iter().take(MOST_NAMED).map(names).map(|[a, b]| format!("{a} with {b}"));
         let others = (overlapping.len() > MOST_NAMED).then(|| format!("and {} more", overlapping.len() - MOST_NAMED));
         let list = named.chain(others).collect::<Vec<_>>().join(", ");
-        robot.warn(format!("these links overlap at load, so they never collide: {list}"));
+        robot.doubt(format!("these links overlap at load, so they never collide: {list}"));
         pairs.extend(overlapping);
     }
     scene.exclusions = pairs.iter().map(names).map(|[a, b]| Exclusion::new(a, b)).collect();

@@ -3,15 +3,15 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::{Document, Element, decode};
+use super::{Document, Element, Id, decode};
 use crate::error::Loaded;
 use crate::files;
 
 impl Document {
     /// Expands every `<include>`. A file may be included only once, which rules out cycles and bounds the result.
-    pub fn expand_includes(&mut self, folder: &Path) -> Loaded {
-        let mut included: HashSet<PathBuf> = self.files[0].canonicalize().into_iter().collect();
-        let mut parents = vec![0];
+    pub fn expand_includes(&mut self, Id(root): Id, folder: &Path) -> Loaded {
+        let mut included: HashSet<PathBuf> = self.files[self.nodes[root].file].canonicalize().into_iter().collect();
+        let mut parents = vec![root];
         while let Some(parent) = parents.pop() {
             let mut pending = std::mem::take(&mut self.nodes[parent].children);
             pending.reverse();
@@ -40,13 +40,13 @@ impl Document {
             return Err(element.broken_rule(format!("{name:?} is already part of the model; include a file only once")));
         }
         let bytes = files::read(&path).map_err(|problem| element.error(problem))?;
-        self.add_file(&decode(&bytes), &path)
+        self.add_file(&decode(&bytes), &path, element.model())
     }
 }
 
 impl<'a> Element<'a> {
     /// The folder of its file, if that is an included one.
     pub fn included_from_folder(self) -> Option<&'a Path> {
-        self.file().parent().filter(|_| self.node().file != 0)
+        self.file().parent().filter(|_| self.node().file != self.model())
     }
 }

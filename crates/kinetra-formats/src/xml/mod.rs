@@ -2,6 +2,7 @@
 //!
 //! It is flat and nothing recurses over it, so a chain of any length loads on any stack.
 
+mod edit;
 mod include;
 mod parse;
 mod values;
@@ -11,6 +12,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+pub use edit::Id;
 pub use parse::decode;
 pub use values::Attribute;
 
@@ -21,6 +23,8 @@ use crate::{LoadError, Problem};
 #[derive(Default)]
 pub struct Document {
     files: Vec<PathBuf>,
+    /// By file: the index of the file whose model it is part of.
+    models: Vec<usize>,
     nodes: Vec<Node>,
     warnings: RefCell<warnings::Log>,
 }
@@ -36,6 +40,7 @@ struct Node {
     usage: Cell<Usage>,
 }
 
+#[derive(Clone)]
 struct StoredAttribute {
     name: String,
     value: String,

@@ -53,13 +53,13 @@ impl LineCounter<'_> {
 impl Document {
     pub fn parse(text: &str, file: &Path) -> Loaded<Self> {
         let mut document = Self::default();
-        document.add_file(text, file)?;
+        document.add_file(text, file, 0)?;
         document.root().mark_read();
         Ok(document)
     }
 
     /// Adds a file's nodes, and returns the index of its root.
-    pub(super) fn add_file(&mut self, text: &str, file: &Path) -> Loaded<usize> {
+    pub(super) fn add_file(&mut self, text: &str, file: &Path, model: usize) -> Loaded<usize> {
         let text = text.trim_start_matches('\u{feff}');
         let syntax = |line, reason: String| LoadError::in_file(file, Some(line), Problem::Syntax(reason));
         let (root, mut open) = (self.nodes.len(), Vec::<usize>::new());
@@ -68,6 +68,7 @@ impl Document {
         reader.config_mut().expand_empty_elements = true;
         reader.config_mut().allow_dangling_amp = true;
         self.files.push(file.to_owned());
+        self.models.push(model);
         loop {
             let line = lines.line_at(reader.buffer_position());
             match reader.read_event().map_err(|error| syntax(line, error.to_string()))? {

@@ -1,5 +1,6 @@
 //! Tests of the MJCF, URDF and mesh readers.
 
+mod copies;
 mod damaged;
 mod meshes;
 mod messages;

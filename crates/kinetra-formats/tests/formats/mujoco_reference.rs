@@ -1,4 +1,4 @@
-//! `data/features.xml` against what MuJoCo makes of it.
+//! The models in `data` against what MuJoCo makes of them.
 
 use kinetra_formats::{LoadOptions, load};
 use kinetra_math::{Mat3, Pose};
@@ -10,14 +10,21 @@ use crate::{assert_within, bounds};
 /// MuJoCo keeps meshes in single precision, and its principal axes are of about that accuracy.
 const SINGLE: f64 = 1e-6;
 
-fn scene() -> Scene {
-    load(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/data/features.xml"), &LoadOptions::default()).unwrap()
+const MODELS: [&str; 2] = ["features", "assembly"];
+
+fn data(file: &str) -> String {
+    format!("{}/tests/formats/data/{file}", env!("CARGO_MANIFEST_DIR"))
+}
+
+fn scene(model: &str) -> Scene {
+    load(data(&format!("{model}.xml")), &LoadOptions::default()).unwrap()
 }
 
 /// Compares each line of one kind, to within `tolerance` times the larger of its largest number and `least_scale`.
 #[track_caller]
-fn compare(kind: &str, tolerance: f64, least_scale: f64, ours: impl Fn(&str) -> Vec<f64>) {
-    let lines = include_str!("data/features.txt").lines().map(|line| line.split(' ').collect::<Vec<_>>());
+fn compare(model: &str, kind: &str, tolerance: f64, least_scale: f64, ours: impl Fn(&str) -> Vec<f64>) {
+    let text = std::fs::read_to_string(data(&format!("{model}.txt"))).unwrap();
+    let lines = text.lines().map(|line| line.split(' ').collect::<Vec<_>>());
     let lines: Vec<_> = lines.filter(|words| words[0] == kind).collect();
     assert!(!lines.is_empty());
     for words in lines {
@@ -43,58 +50,85 @@ fn index(bodies: &[ResolvedBody], name: &str) -> usize {
 
 #[test]
 fn body_and_site_poses_match() {
-    let scene = scene();
-    let resolved = Resolved::new(&scene).unwrap();
-    for (kind, state) in [("rest", resolved.initial.clone()), ("moved", scene.keyframe("moved").unwrap())] {
-        let poses = resolved.placement(&state.qpos).bodies;
-        compare(kind, 1e-13, 1.0, |name| numbers(poses[index(&resolved.bodies, name)]));
+    // An aligned body takes its pose from principal axes.
+    for (model, tolerance) in MODELS.into_iter().zip([1e-13, SINGLE]) {
+        let scene = scene(model);
+        let resolved = Resolved::new(&scene).unwrap();
+        for (kind, state) in [("rest", resolved.initial.clone()), ("moved", scene.keyframe("moved").unwrap())] {
+            let poses = resolved.placement(&state.qpos).bodies;
+            compare(model, kind, tolerance, 1.0, |name| numbers(poses[index(&resolved.bodies, name)]));
+        }
+        compare(model, "site", tolerance, 1.0, |name| numbers(scene.site(name).unwrap().pose));
     }
-    compare("site", 1e-13, 1.0, |name| numbers(scene.site(name).unwrap().pose));
 }
 
 #[test]
 fn masses_match() {
-    let scene = scene();
-    let bodies = Resolved::new(&scene).unwrap().bodies;
-    let mass = |name: &str| bodies[index(&bodies, name)].mass_properties;
-    compare("mass", SINGLE, 0.0, |name| vec![mass(name).mass]);
-    compare("center", SINGLE, 0.1, |name| mass(name).center.to_array().to_vec());
-    // MuJoCo's hollow ellipsoid is a finite difference, with a step of 1e-6 m on radii of 0.05 m.
-    compare("inertia", 2e-5, 0.0, |name| rows(mass(name).inertia.to_matrix()));
+    for model in MODELS {
+        let scene = scene(model);
+        let bodies = Resolved::new(&scene).unwrap().bodies;
+        let mass = |name: &str| bodies[index(&bodies, name)].mass_properties;
+        compare(model, "mass", SINGLE, 0.0, |name| vec![mass(name).mass]);
+        compare(model, "center", SINGLE, 0.1, |name| mass(name).center.to_array().to_vec());
+        // MuJoCo's hollow ellipsoid is a finite difference, with a step of 1e-6 m on radii of 0.05 m.
+        compare(model, "inertia", 2e-5, 0.0, |name| rows(mass(name).inertia.to_matrix()));
+    }
 }
 
 #[test]
 fn shapes_match() {
-    let scene = scene();
-    let resolved = Resolved::new(&scene).unwrap();
-    let poses = resolved.placement(&resolved.initial.qpos).bodies;
-    compare("bounds", SINGLE, 1.0, |name| {
-        let found = resolved.colliders.iter().find(|it| it.collider.name == name).unwrap();
-        bounds(found.collider, poses[found.body])
-    });
-    compare("heights", SINGLE, 1.0, |name| crate::meshes::heights(scene.collider(name).unwrap()));
+    for model in MODELS {
+        let scene = scene(model);
+        let resolved = Resolved::new(&scene).unwrap();
+        let poses = resolved.placement(&resolved.initial.qpos).bodies;
+        compare(model, "bounds", SINGLE, 1.0, |name| {
+            let found = resolved.colliders.iter().find(|it| it.collider.name == name).unwrap();
+            bounds(found.collider, poses[found.body])
+        });
+    }
+    let scene = scene("features");
+    compare("features", "heights", SINGLE, 1.0, |name| crate::meshes::heights(scene.collider(name).unwrap()));
 }
 
 #[test]
 fn joints_and_actuators_match() {
-    let scene = scene();
-    compare("joint", SINGLE, 0.0, |name| {
-        let joint = scene.joint(name).unwrap();
-        [[joint.stiffness, joint.damping], joint.range.unwrap_or_default()].concat()
-    });
-    compare("actuator", SINGLE, 0.0, |name| {
-        let it = scene.actuator(name).unwrap();
-        let ranges = [it.control_range, it.force_range].map(Option::unwrap_or_default);
-        [&[it.gear, it.gain][..], &it.bias, ranges.as_flattened()].concat()
-    });
+    for model in MODELS {
+        let scene = scene(model);
+        compare(model, "joint", SINGLE, 0.0, |name| {
+            let joint = scene.joint(name).unwrap();
+            [[joint.stiffness, joint.damping], joint.range.unwrap_or_default()].concat()
+        });
+        compare(model, "actuator", SINGLE, 0.0, |name| {
+            let it = scene.actuator(name).unwrap();
+            let ranges = [it.control_range, it.force_range].map(Option::unwrap_or_default);
+            [&[it.gear, it.gain][..], &it.bias, ranges.as_flattened()].concat()
+        });
+    }
 }
 
 #[test]
 fn loop_closures_match() {
-    let scene = scene();
-    compare("equality", 1e-13, 1.0, |name| {
+    let model = "features";
+    let scene = scene(model);
+    compare(model, "equality", 1e-13, 1.0, |name| {
         let [a, b] = scene.constraint(name).unwrap().frames;
         let turn = if name == "connect" { Vec::new() } else { rows((a.rotation * b.rotation.inverse()).to_matrix()) };
         [&a.translation.to_array()[..], &b.translation.to_array(), &turn].concat()
     });
+}
+
+#[test]
+fn copies_have_the_same_order_and_keyframes() {
+    let scene = scene("assembly");
+    let resolved = Resolved::new(&scene).unwrap();
+    let joint = |name: &str| resolved.joints.iter().position(|it| it.joint.name == name).unwrap() as f64;
+    compare("assembly", "joint_number", 0.0, 1.0, |name| vec![joint(name)]);
+    compare("assembly", "actuator_number", 0.0, 1.0, |name| {
+        vec![scene.actuator_index(name).unwrap() as f64, joint(scene.actuator(name).unwrap().joint().unwrap())]
+    });
+    compare("assembly", "key", SINGLE, 1.0, |name| {
+        scene.keyframe(name).map(|key| [key.qpos, key.ctrl].concat()).unwrap()
+    });
+    assert_eq!(scene.keyframe("frame/bent").unwrap().qpos[..9], [0.0, 0.0, 0.0, 0.1, 0.2, 0.0, 0.0, 0.0, 0.0]);
+    assert_eq!(crate::warnings(&scene), [""; 0]);
 }
