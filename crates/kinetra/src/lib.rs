@@ -70,6 +70,8 @@ pub mod prelude {
 mod manual {
     #[doc = include_str!("../../../docs/dynamics.md")]
     mod dynamics {}
+    #[doc = include_str!("../../../docs/contacts.md")]
+    mod contacts {}
     #[doc = include_str!("../../../docs/file-formats.md")]
     mod file_formats {}
     #[doc = include_str!("../../../README.md")]

@@ -25,6 +25,8 @@ pub(crate) struct ColliderData<S> {
     pub swing: S,
     /// How far it may move against what it touches before their manifold is made afresh (m).
     pub play: S,
+    /// The same against what forces do not move, where a curved shape could creep for ever.
+    pub ground_play: S,
     pub body: u32,
     pub shape: Shape<S>,
     /// In its body's frame.
@@ -53,6 +55,7 @@ impl<S: Scalar> ColliderData<S> {
                 radius: S::ZERO,
                 swing: S::ZERO,
                 play: S::ZERO,
+                ground_play: S::ZERO,
                 body: NONE,
                 shape: Shape::plane(),
                 pose: valid_pose("the pose", pose.cast())?,
@@ -79,7 +82,8 @@ impl<S: Scalar> ColliderData<S> {
             ShapeView::Capsule { half_height, .. } => half_height,
             _ => self.radius,
         };
-        (self.play, self.core) = (play(&shape), inner_ball(&shape).1);
+        (self.play, self.ground_play) = (play(&shape, S::from_f64(0.0001)), play(&shape, S::ZERO));
+        self.core = inner_ball(&shape).1;
         self.shape = shape;
     }
 
@@ -99,13 +103,16 @@ impl<S: Scalar> ColliderData<S> {
     }
 }
 
-/// A kept manifold acts as a flat spot on a curved surface, so those get far less play than faces do.
-fn play<S: Scalar>(shape: &Shape<S>) -> S {
+/// A kept manifold acts as a flat spot on a curved surface, which then creeps by its play in each step. So those get
+/// far less than faces do: `curved`, as a share of their inner radius.
+fn play<S: Scalar>(shape: &Shape<S>, curved: S) -> S {
     match shape.view() {
         ShapeView::Plane | ShapeView::TriangleMesh(_) | ShapeView::HeightField(_) => S::MAX,
         ShapeView::Cuboid { .. } | ShapeView::ConvexHull(_) => inner_ball(shape).1 * S::from_f64(0.02),
-        ShapeView::Compound(children) => children.iter().fold(S::MAX, |least, (_, child)| least.smaller(play(child))),
-        _ => inner_ball(shape).1 * S::from_f64(0.001),
+        ShapeView::Compound(children) => {
+            children.iter().fold(S::MAX, |least, (_, child)| least.smaller(play(child, curved)))
+        }
+        _ => inner_ball(shape).1 * curved,
     }
 }
 

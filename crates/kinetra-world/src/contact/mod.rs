@@ -6,6 +6,7 @@ mod narrow;
 mod pair;
 mod patch;
 mod report;
+mod rocking;
 mod seam;
 mod view;
 
@@ -14,7 +15,7 @@ pub use hook::PendingContact;
 use kinetra_collision::internal::PairCache;
 use kinetra_math::{Pose, Scalar};
 pub(crate) use narrow::Scratch;
-pub(crate) use patch::{Patch, PatchColumns, PatchForces};
+pub(crate) use patch::{Patch, PatchColumns, PatchForces, PatchPoint};
 pub(crate) use seam::Footing;
 pub use view::{Contact, ContactPoint};
 

@@ -143,11 +143,15 @@ impl<S: Number> State<S> {
         // The margin's outer half is a band in which a pair may or may not have a patch.
         let mut allowance = distance.larger(margin) - margin * S::HALF;
         for manifold in manifolds.iter() {
-            allowance = allowance.smaller(a.play).smaller(b.play);
+            let play = if self.bodies[a.body].is_movable() { b.play } else { b.ground_play };
+            allowance = allowance.smaller(a.play).smaller(play);
             let mut patch = self.patch_from(pair.colliders, [a, b], &pose, manifold);
             let old = self.forerunner(index, &patch, &patches[first..]);
             if old != NONE {
                 inherit_forces(&mut patch, &self.contacts.patches[old]);
+                if self.contacts.patches[old].forces.pressure() > S::ZERO {
+                    self.center_arms_in_time(&mut patch, [a, b]);
+                }
             }
             patches.push(NewPatch { patch, old, expected_load: self.expected_load([a, b], manifold.normal) });
         }

@@ -7,6 +7,7 @@ use kinetra_collision::ImpactOptions;
 use kinetra_collision::internal::{self as collision, Manifold, PairCache, time_of_impact};
 use kinetra_math::{Pose, Quat};
 
+use super::blow::lead_with_center;
 use super::{GRAZE, Path, Scratch, ball_bounds};
 use crate::Number;
 use crate::contact::{Patch, PatchForces};
@@ -126,9 +127,13 @@ impl<S: Number> State<S> {
         manifolds.clear();
         collision::collide(&a.shape, &b.shape, &pose, margin, method, &mut cache, scratch, manifolds);
         for manifold in manifolds.iter() {
-            let on_time = self.patch_from(colliders, [a, b], &pose, manifold);
-            let early = self.bring_forward(&on_time, [a.body, b.body], impact.fraction * self.clock.dt);
+            let mut on_time = self.patch_from(colliders, [a, b], &pose, manifold);
+            let mut early = self.bring_forward(&on_time, [a.body, b.body], impact.fraction * self.clock.dt);
             if self.adds_to(pair, [a.body, b.body], &early) {
+                if let Some(shares) = self.blow_shares(&early, [a.body, b.body]) {
+                    lead_with_center(&mut early, shares);
+                    lead_with_center(&mut on_time, shares);
+                }
                 coming.push((pair, early, on_time));
             }
         }

@@ -4,6 +4,7 @@
 //! [`rescue`] catches the bodies that gained their speed within the step. Neither takes time from a body.
 
 mod anticipate;
+mod blow;
 mod rescue;
 
 use kinetra_collision::{Aabb, Sweep};
@@ -87,7 +88,7 @@ impl<S: Number> State<S> {
         let data = &self.colliders[collider];
         let body = &self.bodies[data.body];
         let (start, end) = (data.world_pose, body.pose * data.pose);
-        if body.kind == BodyKind::Kinematic {
+        if body.kind == BodyKind::Kinematic && body.velocity.angular.length() * self.clock.dt > S::from_int(3) {
             // Its poses alone would not tell of more than half a turn.
             return self.path_ahead(collider);
         } else if start == end {

@@ -5,7 +5,7 @@
 //! next step's contact does the rest.
 
 use kinetra_collision::internal::{self as collision, inner_ball, time_of_impact};
-use kinetra_collision::{ImpactOptions, Shape, Sweep};
+use kinetra_collision::{ImpactOptions, Shape, ShapeView, Sweep};
 use kinetra_math::{Pose, Quat, Vec3};
 
 use super::{Scratch, ball_bounds};
@@ -16,8 +16,21 @@ use crate::{BodyKind, Number};
 
 /// The swept ball has this share of the inner radius, so a body that rests or slides never touches with it.
 const BALL_SHARE: f64 = 0.5;
+/// A body is left this share of its inner radius from the surface, as an open gap stops it more firmly than an overlap.
+const SPARE_SHARE: f64 = 0.01;
 /// A body that is moved out of one surface may be in another. After this many, it stays where it met the last.
 const MOST_SURFACES: usize = 4;
+
+/// A convex part of a collider.
+struct Solid<'a, S> {
+    shape: &'a Shape<S>,
+    /// At the end of the step.
+    rotation: Quat<S>,
+    /// The ball inside it, and where that was and is.
+    ball: Shape<S>,
+    from: Vec3<S>,
+    to: Vec3<S>,
+}
 
 /// Where a ball's path first meets a surface, and the shifts that would mend that (m).
 struct Crossing<S> {
@@ -74,7 +87,7 @@ impl<S: Number> State<S> {
         shift.filter(|shift| shift.is_finite())
     }
 
-    /// Makes `first` the earliest crossing of a collider's ball, on its way to `shift` beyond where it now is.
+    /// Makes `first` the earliest crossing of a collider, on its way to `shift` beyond where it now is.
     fn find_crossing(
         &self,
         index: u32,
@@ -83,40 +96,57 @@ impl<S: Number> State<S> {
         scratch: &mut collision::Scratch<S>,
     ) {
         let collider = &self.colliders[index];
-        let (center, end_pose) = (inner_ball(&collider.shape).0, self.bodies[collider.body].pose * collider.pose);
-        let (from, to) = (collider.world_pose * center, end_pose * center + shift);
-        let radius = collider.core * S::from_f64(BALL_SHARE);
-        let is_sane = (to - from).abs().max_component() < S::from_f64(1e8);
+        let mut end = self.bodies[collider.body].pose * collider.pose;
+        end.translation += shift;
+        let is_sane = (end.translation - collider.world_pose.translation).abs().max_component() < S::from_f64(1e8);
         if collider.trigger || collider.hooked || !is_sane {
             return;
         }
-        self.broad.trees[0].overlapping(&ball_bounds(from, to, radius), |other| {
-            let obstacle = &self.colliders[other];
-            let Some(ball) = Shape::sphere(radius).ok().filter(|_| !obstacle.hooked) else { return };
-            if !self.may_collide([other, index]) {
-                return;
+        let mut sweep = |shape: &Shape<S>, poses: [Pose<S>; 2]| {
+            let ((center, core), rotation) = (inner_ball(shape), poses[1].rotation);
+            let (from, to, radius) = (poses[0] * center, poses[1] * center, core * S::from_f64(BALL_SHARE));
+            let Ok(ball) = Shape::sphere(radius) else { return };
+            let solid = Solid { shape, rotation, ball, from, to };
+            self.broad.trees[0].overlapping(&ball_bounds(from, to, radius), |obstacle| {
+                if !self.colliders[obstacle].hooked
+                    && self.may_collide([obstacle, index])
+                    && let Some(found) = self.crossing(&solid, obstacle, scratch)
+                    && first.as_ref().is_none_or(|first| (found.fraction, obstacle) < (first.fraction, first.obstacle))
+                {
+                    *first = Some(found);
+                }
+            });
+        };
+        match collider.shape.view() {
+            ShapeView::Compound(children) => {
+                children.iter().for_each(|(pose, child)| sweep(child, [collider.world_pose * *pose, end * *pose]));
             }
-            let (path, own) =
-                (self.path_behind(other).sweep, Sweep::new(Pose::from_translation(from)).translation(to - from));
-            let Some(impact) = time_of_impact(&obstacle.shape, &path, &ball, &own, ImpactOptions::default(), scratch)
-            else {
-                return;
-            };
-            if first.as_ref().is_some_and(|first| (first.fraction, first.obstacle) < (impact.fraction, other)) {
-                return;
-            }
-            // The surface goes on with its obstacle to the end of the step.
-            let (then, start, end) = (path.pose_at(impact.fraction), obstacle.world_pose, path.pose_at(S::ONE));
-            let (point, local_normal) = (then.inverse_point(impact.point), then.rotation.inverse() * impact.normal);
-            let normal = end.rotation * local_normal;
-            let height = |pose: Pose<S>, at: Vec3<S>| local_normal.dot(pose.inverse_point(at) - point);
-            // It comes out until it only touches, but no farther from the surface than it began.
-            let upright = Pose::from_rotation(Quat::between(normal, Vec3::Z) * end_pose.rotation);
-            let clear = (upright * center).z - collider.shape.aabb(upright).min.z;
-            let wanted = clear.smaller(height(start, from).larger(collider.core));
-            let met = end * then.inverse_point(from + (to - from) * impact.fraction);
-            let outward = normal * (wanted - height(end, to)).larger(S::ZERO);
-            *first = Some(Crossing { fraction: impact.fraction, obstacle: other, outward, backward: met - to });
-        });
+            _ => sweep(&collider.shape, [collider.world_pose, end]),
+        }
+    }
+
+    fn crossing(
+        &self,
+        solid: &Solid<'_, S>,
+        obstacle: u32,
+        scratch: &mut collision::Scratch<S>,
+    ) -> Option<Crossing<S>> {
+        let (Solid { shape, rotation, ball, from, to }, data) = (solid, &self.colliders[obstacle]);
+        let (path, own) =
+            (self.path_behind(obstacle).sweep, Sweep::new(Pose::from_translation(*from)).translation(*to - *from));
+        let impact = time_of_impact(&data.shape, &path, ball, &own, ImpactOptions::default(), scratch)?;
+        // The surface goes on with its obstacle to the end of the step.
+        let (then, end) = (path.pose_at(impact.fraction), path.pose_at(S::ONE));
+        let (point, local_normal) = (then.inverse_point(impact.point), then.rotation.inverse() * impact.normal);
+        let normal = end.rotation * local_normal;
+        let height = |pose: Pose<S>, at: Vec3<S>| local_normal.dot(pose.inverse_point(at) - point);
+        // It comes out until it only touches, but no farther from the surface than it began.
+        let (upright, (center, core)) =
+            (Pose::from_rotation(Quat::between(normal, Vec3::Z) * *rotation), inner_ball(shape));
+        let clear = (upright * center).z - shape.aabb(upright).min.z;
+        let wanted = clear.smaller(height(data.world_pose, *from).larger(core)) + core * S::from_f64(SPARE_SHARE);
+        let met = end * then.inverse_point(*from + (*to - *from) * impact.fraction);
+        let outward = normal * (wanted - height(end, *to)).larger(S::ZERO);
+        Some(Crossing { fraction: impact.fraction, obstacle, outward, backward: met - *to })
     }
 }
