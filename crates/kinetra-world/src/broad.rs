@@ -39,6 +39,7 @@ impl<S: Scalar> Default for Broad<S> {
 #[derive(Default)]
 pub(crate) struct Scratch<S> {
     refits: Vec<Vec<Refit<S>>>,
+    moved_boxes: Vec<(u32, Aabb<S>)>,
     searches: Vec<Search>,
     sweep: SweepAndPrune<S>,
     /// What the sweep found: a changed collider, then another. Sorted.
@@ -213,13 +214,23 @@ impl<S: Number> State<S> {
                 refits.extend(self.colliders_of(body.0.index).map(|collider| self.refit(collider)));
             }
         });
+        scratch.moved_boxes.clear();
         for &Refit { collider, pose, new_box } in pieces.iter().flatten() {
             let data = &mut self.colliders[collider];
             self.contacts.travel[collider as usize] = displacement(data.world_pose, pose, data.radius);
             data.world_pose = pose;
-            if let Some(aabb) = new_box {
-                self.set_box(collider, aabb);
+            match new_box {
+                Some(aabb) if self.bodies[data.body].is_movable() => {
+                    self.broad.boxes[collider as usize] = aabb;
+                    self.broad.changed.insert(collider);
+                    scratch.moved_boxes.push((collider, aabb));
+                }
+                Some(aabb) => self.set_box(collider, aabb),
+                None => {}
             }
+        }
+        if !scratch.moved_boxes.is_empty() {
+            self.broad.trees[1].set_many(scratch.moved_boxes.iter().copied());
         }
     }
 

@@ -82,7 +82,7 @@ pub(crate) struct Tie<S> {
     pub touching: bool,
     /// Whether a surface moves by itself, which keeps the island awake.
     pub restless: bool,
-    /// The load to expect from its masses, before any is measured (m/s²).
+    /// The load to expect from its masses and speeds, if its manifold is new in this step (m/s²).
     pub expected_load: S,
 }
 

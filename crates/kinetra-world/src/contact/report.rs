@@ -15,6 +15,7 @@ impl<S: Scalar> Contacts<S> {
     pub fn set_forces(&mut self, patch: u32, forces: &PatchForces<S>, least_impact_speed: S) {
         self.patches[patch].forces = *forces;
         let tie = &mut self.ties[patch as usize];
+        tie.expected_load = S::ZERO;
         let gap = S::from_f64(if tie.touching { PART_GAP } else { TOUCH_GAP });
         let touching = forces.least_gap < gap || forces.pressure() > S::ZERO;
         if touching != tie.touching || forces.approach_speed > least_impact_speed {

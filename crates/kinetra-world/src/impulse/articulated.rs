@@ -10,7 +10,7 @@ use super::link_constraints::LinkConstraints;
 use super::link_contacts::LinkContact;
 use super::patch::ROWS;
 use super::softness::Pass;
-use super::sparse::Blocks;
+use super::sparse::{Blocks, dot};
 use super::tree_rows::TreeRows;
 use crate::Number;
 use crate::state::State;
@@ -65,6 +65,9 @@ impl<S: Number> Articulated<S> {
         for (slot, (LentTree { tree, singular, .. }, &offset)) in trees.iter_mut().zip(&self.offsets).enumerate() {
             *singular |= !tree.accelerate(pace.gravity, pace.substep.length);
             let whitened = &mut velocities[offset..][..tree.qvel.len()];
+            if tree.outruns(pace.substep.length * S::TWO) {
+                tree.restrain(whitened, pace.gravity, pace.substep.length);
+            }
             tree.workspace.whiten(&tree.qvel, whitened);
             self.unconstrained[offset - self.offsets[0]..][..whitened.len()].copy_from_slice(whitened);
             self.own_rows.add_tree(tree, slot, offset, pace.substep.length);
@@ -115,6 +118,8 @@ impl<S: Number> Articulated<S> {
             self.unwhiten(slot, lent, rigid.velocities.as_flattened());
             let tree = &mut *lent.tree;
             tree.qvel.copy_from_slice(&self.qvel);
+            let whitened = &rigid.velocities.as_flattened()[self.offsets[slot]..][..self.qvel.len()];
+            tree.twice_energy = Some(dot(whitened, whitened));
             tree.end_substep(pace.substep.rate);
             tree.workspace.update_positions(&tree.qpos);
         }

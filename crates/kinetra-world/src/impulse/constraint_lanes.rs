@@ -227,13 +227,14 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ConstraintLanes<L> {
 
     /// Appends the forces of each constraint's rows to the group's.
     pub fn finish(&self, pace: &Pace<S>, group: &mut Group<S>, loads: &mut [S]) {
-        let rates = [pace.substep.rate, S::ONE / pace.dt];
+        let step_rate = S::ONE / pace.dt;
         for (members, batch) in self.0.iter() {
             for (lane, edge) in group.constraints[members.edges()].iter().enumerate() {
                 let get = |lanes: &L| lanes.as_slice()[lane % L::LANES];
                 let heaviest = &mut loads[edge.rows[0].max(edge.rows[1]) as usize];
                 for (index, row) in batch.rows.iter().enumerate() {
-                    let (forces, load) = row.unload(index < batch.signature.locked_count(), rates, get);
+                    let (forces, load) =
+                        row.unload(index < batch.signature.locked_count(), &pace.substep, step_rate, get);
                     group.constraint_forces.push(forces);
                     *heaviest = load.larger(*heaviest);
                 }

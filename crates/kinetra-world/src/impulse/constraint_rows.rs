@@ -7,7 +7,7 @@
 use kinetra_math::{Real, Scalar};
 
 use super::patch::RowSpace;
-use super::softness::{Pass, Substep, two_sided};
+use super::softness::{MOTOR_LOAD_LENGTH, Pass, Substep, two_sided};
 use crate::constraint::{ConstraintData, CoordinateForces, MotorData, Signature};
 
 #[derive(Clone, Copy, Debug)]
@@ -76,20 +76,28 @@ impl<R: Real> ConstraintRow<R> {
         }
     }
 
-    /// What the step leaves in one lane, which `get` reads, and the load there as a contact would count it.
+    /// What the step leaves in one lane, which `get` reads, and the load under which a contact would give as far.
     #[inline(always)]
     pub fn unload(
         &self,
         locked: bool,
-        rates: [R::Scalar; 2],
+        substep: &Substep<R::Scalar>,
+        step_rate: R::Scalar,
         get: impl Fn(&R) -> R::Scalar,
     ) -> (CoordinateForces<R::Scalar>, R::Scalar) {
-        let [per_substep, per_step] = rates;
-        let motor = if locked { R::Scalar::ZERO } else { get(&self.motor_impulse) * per_substep };
-        let (bound, mean) = (get(&self.bound_impulse) * per_substep, get(&self.total) * per_step);
-        let load =
-            bound.abs() * get(&self.mass).inverse_or_zero() * R::Scalar::from_f64(super::softness::JOINT_SAG_SHARE);
-        (CoordinateForces { bound, motor, mean, position: get(&self.position) }, load)
+        let (position, bound, mean) =
+            (get(&self.position), get(&self.bound_impulse) * substep.rate, get(&self.total) * step_rate);
+        let below = get(&self.range[0]) - position;
+        if locked {
+            return (
+                CoordinateForces { bound, motor: R::Scalar::ZERO, mean, position },
+                below.abs() * substep.load_per_sag,
+            );
+        }
+        let beyond = below.larger(position - get(&self.range[1])).larger(R::Scalar::ZERO);
+        let frequency_squared = get(&self.motor.stiffness) * substep.rate * get(&self.mass).inverse_or_zero();
+        let load = (beyond * substep.load_per_sag).larger(frequency_squared * R::Scalar::from_f64(MOTOR_LOAD_LENGTH));
+        (CoordinateForces { bound, motor: get(&self.motor_impulse) * substep.rate, mean, position }, load)
     }
 }
 

@@ -24,6 +24,10 @@ const BOUNCE_SWEEPS: usize = 4;
 pub(super) struct Group<S> {
     /// How often its substeps are doubled.
     pub level: u8,
+    /// How often they may be, should an articulation outrun them.
+    most_level: u8,
+    /// How often its sweeps are doubled.
+    sweep_level: u8,
     /// The rigid bodies. Their rows count from 1.
     pub bodies: Vec<u32>,
     pub trees: Vec<LentTree<S>>,
@@ -195,8 +199,8 @@ impl<'a, S: Scalar> Kernel<S> for ChooseLanes<'a> {
 }
 
 impl<S: Number> Group<S> {
-    pub fn reset(&mut self, level: u8) {
-        self.level = level;
+    pub fn reset(&mut self, level: u8, most_level: u8, sweep_level: u8) {
+        (self.level, self.most_level, self.sweep_level) = (level, most_level, sweep_level);
         self.bodies.clear();
         self.contacts.clear();
         self.link_contacts.clear();
@@ -206,14 +210,33 @@ impl<S: Number> Group<S> {
     }
 
     pub fn solve(&mut self, state: &State<S>, scratch: &mut GroupScratch<S>, workers: Workers) {
-        let GroupScratch { rigid, lanes, articulated, spare_edges } = scratch;
+        let spare_edges = &mut scratch.spare_edges;
+        sort_by_colour(&mut self.contacts, spare_edges, |edge| 4 - edge.class, |edge| patch_key(state, edge));
+        self.link_contacts.sort_unstable_by_key(|edge| patch_key(state, edge));
+        sort_constraints(&mut self.constraints, spare_edges);
+        self.link_constraints.sort_unstable_by_key(|edge| edge.id);
+        while !self.take_substeps(state, scratch, workers) {
+            self.trees.iter_mut().for_each(|lent| lent.tree.rewind());
+            self.level = self.most_level.min(self.level + 2);
+        }
+    }
+
+    /// False if it gave up, because an articulation needs shorter substeps.
+    fn take_substeps(&mut self, state: &State<S>, scratch: &mut GroupScratch<S>, workers: Workers) -> bool {
+        let GroupScratch { rigid, lanes, articulated, .. } = scratch;
         let lanes = S::dispatch(state.settings.instruction_set, ChooseLanes(lanes));
-        let (substeps, sweeps) = (state.settings.substeps << self.level, state.settings.iterations);
+        let (substeps, sweeps) = (state.settings.substeps << self.level, state.settings.iterations << self.sweep_level);
         let mut pace = Pace {
             workers,
             gravity: state.tuning.gravity,
             dt: state.clock.dt,
-            substep: Substep::new(state.clock.dt, state.clock.steady_dt, substeps, state.tuning.max_push_speed),
+            substep: Substep::new(
+                state.clock.dt,
+                state.clock.steady_dt,
+                substeps,
+                state.tuning.max_push_speed,
+                self.level > 0,
+            ),
             elapsed: S::ZERO,
             first_substep: true,
             last_substep: false,
@@ -221,11 +244,6 @@ impl<S: Number> Group<S> {
             last_sweep: true,
             least_bounce_speed: state.tuning.least_bounce_speed,
         };
-        sort_by_colour(&mut self.contacts, spare_edges, |edge| 4 - edge.class, |edge| patch_key(state, edge));
-        self.link_contacts.sort_unstable_by_key(|edge| patch_key(state, edge));
-        sort_constraints(&mut self.constraints, spare_edges);
-        self.link_constraints.sort_unstable_by_key(|edge| edge.id);
-
         rigid.start(state, &self.bodies, &pace);
         lanes.start(&pace, state, self, rigid);
         articulated.start(&pace, state, self, rigid);
@@ -236,6 +254,9 @@ impl<S: Number> Group<S> {
             }
             lanes.begin_substep(&pace, rigid);
             articulated.begin_substep(&pace, &mut self.trees, rigid);
+            if self.level < self.most_level && self.trees.iter().any(|lent| lent.tree.outruns(pace.substep.length)) {
+                return false;
+            }
             for pass in [Pass::Push, Pass::Relax] {
                 for sweep in 1..=sweeps {
                     (pace.first_sweep, pace.last_sweep) = (sweep == 1, sweep == sweeps);
@@ -261,6 +282,7 @@ impl<S: Number> Group<S> {
         articulated.finish(&pace, self);
         self.weigh_loads(state, &mut rigid.loads);
         self.move_bodies(state, &pace, rigid);
+        true
     }
 
     fn weigh_loads(&mut self, state: &State<S>, loads: &mut [S]) {

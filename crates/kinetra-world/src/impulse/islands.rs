@@ -14,7 +14,11 @@ pub(crate) struct Island<S> {
     /// How many patches and constraints it has.
     pub edges: u32,
     pub node_count: u32,
+    pub has_tree: bool,
+    /// As measured in the last steps.
     pub strain: Strain<S>,
+    /// The highest that its new manifolds expect (m/s²).
+    pub expected_load: S,
     /// Whether something keeps it awake.
     pub restless: bool,
     pub group: u32,
@@ -36,11 +40,15 @@ pub(crate) struct Islands<S> {
 }
 
 impl<S: Scalar> Strain<S> {
-    /// How much of a peak is remembered from one step to the next.
-    const MEMORY: f64 = 0.9;
+    /// The rate at which a peak is forgotten (1/s).
+    const FADING: f64 = 6.0;
 
-    pub fn note(&mut self, level: u8, load: S, frequency: S) {
-        let memory = S::from_f64(Self::MEMORY);
+    /// How much of a peak outlasts a step.
+    pub fn memory(dt: S) -> S {
+        S::ONE / (S::ONE + dt * S::from_f64(Self::FADING))
+    }
+
+    pub fn note(&mut self, level: u8, load: S, frequency: S, memory: S) {
         // What has faded is dropped, before it becomes a slow subnormal.
         let peak = |new: S, old: S| if old > S::TOLERANCE { new.larger(old * memory) } else { new.larger(S::ZERO) };
         *self = Self { level, load: peak(load, self.load), frequency: peak(frequency, self.frequency) };
@@ -93,7 +101,8 @@ impl<S: Number> Islands<S> {
             self.nodes.push((node, index));
             let (island, share) = (&mut self.islands[index as usize], self.shares[place]);
             island.strain.include(state.bodies[node].strain);
-            island.strain.include(share.strain);
+            island.expected_load = island.expected_load.larger(share.expected_load);
+            island.has_tree |= state.bodies[node].is_in_tree();
             (island.edges, island.node_count) = (island.edges + share.edges, island.node_count + 1);
             island.restless |= share.restless;
         }
@@ -105,7 +114,7 @@ impl<S: Number> Islands<S> {
         let places = [state.awake.place(nodes[0]).unwrap_or(NONE), state.awake.place(nodes[1]).unwrap_or(NONE)];
         let (first, last) = (places[0].min(places[1]), places[0].max(places[1]));
         let share = &mut self.shares[first as usize];
-        (share.edges, share.strain.load) = (share.edges + 1, share.strain.load.larger(load));
+        (share.edges, share.expected_load) = (share.edges + 1, share.expected_load.larger(load));
         share.restless |= restless;
         if last != NONE {
             let (a, b) = (self.root(first), self.root(last));

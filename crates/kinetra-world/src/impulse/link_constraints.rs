@@ -132,11 +132,12 @@ impl<S: Number> LinkConstraints<S> {
 
     /// Appends the forces of each constraint's rows to the group's.
     pub fn finish(&self, pace: &Pace<S>, group: &mut Group<S>) {
-        let rates = [pace.substep.rate, S::ONE / pace.dt];
+        let step_rate = S::ONE / pace.dt;
         for it in &self.constraints {
             let heaviest = &mut group.trees[it.block.tree()].load;
             for (index, row) in self.rows[it.rows.clone()].iter().enumerate() {
-                let (forces, load) = row.unload(index < it.signature.locked_count(), rates, |value| *value);
+                let (forces, load) =
+                    row.unload(index < it.signature.locked_count(), &pace.substep, step_rate, |value| *value);
                 group.constraint_forces.push(forces);
                 *heaviest = load.larger(*heaviest);
             }

@@ -25,6 +25,7 @@ use group::{Group, GroupScratch};
 pub(crate) use islands::Islands;
 use kinetra_math::{Motion, Wrench};
 
+use crate::body::Strain;
 use crate::state::State;
 use crate::workers::Workers;
 use crate::{Number, StepReport};
@@ -97,6 +98,7 @@ fn store_results<S: Number>(
     report: &mut StepReport<S>,
     failed: &mut Vec<u32>,
 ) {
+    let memory = Strain::memory(state.clock.dt);
     report.substeps = report.substeps.max(state.settings.substeps << group.level);
     report.contacts += group.contacts.len() + group.link_contacts.len();
     report.residual = group.residual.larger(report.residual);
@@ -113,7 +115,7 @@ fn store_results<S: Number>(
     for (&index, &(pose, velocity, load)) in group.bodies.iter().zip(&group.motions) {
         let body = &mut state.bodies[index];
         body.applied = Wrench::ZERO;
-        body.strain.note(group.level, load, S::ZERO);
+        body.strain.note(group.level, load, S::ZERO, memory);
         if pose.is_finite() && velocity.is_finite() {
             (body.pose, body.velocity) = (pose, velocity);
         } else {
@@ -128,7 +130,7 @@ fn store_results<S: Number>(
             failed.push(node);
         }
         let frequency = tree.end_step(&mut state.bodies, state.tuning.gravity, state.clock.dt);
-        state.bodies[node].strain.note(group.level, lent.load, frequency);
+        state.bodies[node].strain.note(group.level, lent.load, frequency, memory);
         state.trees.take_back(state.bodies[node].tree, lent.tree);
     }
 }

@@ -316,9 +316,10 @@ impl<R: Real> PatchRows<R> {
     #[inline(always)]
     pub fn solve(&mut self, space: &mut impl RowSpace<R>, pass: Pass, substep: &Substep<R::Scalar>, measure: bool) {
         let zero = self.friction.zero();
-        let (mut pressure, mut moment, mut residual) = (zero, zero, zero);
+        let (count, mut residual) = (self.count.min(4), zero);
         space.begin_points();
-        for index in 0..self.count.min(4) {
+        for turn in 0..if substep.thorough { 2 * count } else { count } {
+            let index = if turn < count { turn } else { 2 * count - 1 - turn } % 4;
             let row = &mut self.points[index];
             let speed = space.speed(index) + row.drift;
             let impulse = one_sided(pass, substep, self.softness, row.gap, speed, row.mass, row.impulse).larger(zero);
@@ -327,16 +328,17 @@ impl<R: Real> PatchRows<R> {
                 residual = residual.larger((impulse - row.impulse).abs() * row.mass.inverse_or_zero());
             }
             row.impulse = impulse;
-            if pass == Pass::Relax {
-                pressure += impulse;
-                moment += impulse * row.lever;
-            }
         }
         space.end_points();
         if measure {
             self.residual = residual;
         }
         if pass == Pass::Relax {
+            let (mut pressure, mut moment) = (zero, zero);
+            for row in &self.points[..count] {
+                pressure += row.impulse;
+                moment += row.impulse * row.lever;
+            }
             let limit = self.friction * moment + self.torsional_friction * pressure;
             let twist =
                 (self.twist_impulse - self.twist_mass * (space.speed(TWIST) + self.twist_drift)).clamped(-limit, limit);

@@ -9,12 +9,10 @@ use super::islands::{Island, Islands};
 use super::softness::sag;
 use crate::state::State;
 use crate::store::{COLOURS, LINKED, NONE};
-use crate::{BodyKind, Number};
+use crate::{BodyKind, Number, Settings};
 
 /// A group takes no more islands once it has this many bodies and constraints. It then about fills an L2 cache.
 const GROUP_SIZE: u32 = 900;
-/// What an articulation counts as, for that.
-const TREE_SIZE: u32 = 100;
 
 /// An island is hard once a constraint would give by the first distance, and stays so down to the second (m).
 const HARD_SAG: [f64; 2] = [0.0025, 0.0015];
@@ -25,6 +23,10 @@ const WANTED_PHASE: [f64; 2] = [1.0, 0.7];
 /// The most constraints times substeps that an island may spend on sagging less, and on staying stable.
 const SAG_BUDGET: u64 = 2048;
 const STABILITY_BUDGET: u64 = 32768;
+/// A heavy body that lands on a light one would bounce off the impulses that a single sweep leaves lagging. A step in
+/// which it is expected to sink this far (m) doubles its sweeps, up to this often and within the stability budget.
+const SHOCK_SAG: f64 = 0.025;
+const SHOCK_DOUBLINGS: u32 = 3;
 
 /// A patch or a constraint, as a group sees it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,51 +40,64 @@ pub(super) struct Edge {
     pub class: u64,
 }
 
+/// How often an island can afford to double its substeps.
+fn most_level<S>(island: &Island<S>, settings: &Settings, budget: u64) -> u8 {
+    let most = (budget / u64::from(island.edges.max(1))).min(settings.max_substeps.into());
+    (most / u64::from(settings.substeps)).checked_ilog2().unwrap_or(0) as u8
+}
+
 /// How often an island doubles its substeps.
 fn level<S: Number>(island: &Island<S>, state: &State<S>) -> u8 {
     let (strain, settings) = (island.strain, &state.settings);
     let substep = state.clock.steady_dt / S::from_int(settings.substeps as i32);
     let bound = |bounds: [f64; 2], level: u8| S::from_f64(bounds[usize::from(level < strain.level)]);
     let climb = |mut excess: S, factor: S, bounds, budget| {
-        let affordable = |substeps: u32| {
-            substeps <= settings.max_substeps && u64::from(substeps) * u64::from(island.edges) <= budget
-        };
         let mut level = 0;
-        while excess > bound(bounds, level) && affordable(settings.substeps << (level + 1)) {
+        while excess > bound(bounds, level) && level < most_level(island, settings, budget) {
             (excess, level) = (excess * factor, level + 1);
         }
         level
     };
-    let sag = sag(strain.load, substep);
+    let sag = sag(strain.load.larger(island.expected_load), substep);
     let for_sag = if sag > bound(HARD_SAG, 0) { climb(sag, S::from_f64(0.25), WANTED_SAG, SAG_BUDGET) } else { 0 };
     for_sag.max(climb(strain.frequency * substep, S::HALF, WANTED_PHASE, STABILITY_BUDGET))
 }
 
+/// How often an island at `level` doubles its sweeps.
+fn sweep_level<S: Number>(island: &Island<S>, level: u8, state: &State<S>) -> u8 {
+    let substep = state.clock.steady_dt / S::from_int(state.settings.substeps as i32);
+    if level == 0 || sag(island.expected_load, substep) < S::from_f64(SHOCK_SAG) {
+        return 0;
+    }
+    let cost = u64::from(island.edges) * u64::from(state.settings.substeps << level);
+    (STABILITY_BUDGET / cost.max(1)).checked_ilog2().unwrap_or(0).min(SHOCK_DOUBLINGS) as u8
+}
+
 /// Shares the islands out among `groups`, and returns how many of those it used.
+///
+/// An island with an articulation has a group to itself, as it may have to start its step again.
 pub(super) fn fill_groups<S: Number>(
     islands: &mut Islands<S>,
     state: &mut State<S>,
     groups: &mut Vec<Group<S>>,
 ) -> usize {
-    // By level, the group that is being filled and its size.
-    let (mut open, mut count) = ([(0, GROUP_SIZE); 11], 0);
-    let mut placed = 0;
-    for &(node, index) in &islands.nodes {
-        if index < placed {
-            continue;
-        }
-        placed += 1;
-        let island = &mut islands.islands[index as usize];
-        let level = level(island, state);
-        let (group, size) = &mut open[usize::from(level)];
+    // By level and by sweeps, the group that is being filled and its size.
+    let (mut open, mut count) = ([[(0, GROUP_SIZE); SHOCK_DOUBLINGS as usize + 1]; 11], 0);
+    for island in &mut islands.islands {
+        let (level, mut own) = (level(island, state), (0, GROUP_SIZE));
+        let sweep_level = sweep_level(island, level, state);
+        let (group, size) =
+            if island.has_tree { &mut own } else { &mut open[usize::from(level)][usize::from(sweep_level)] };
         if *size >= GROUP_SIZE {
             if count == groups.len() {
                 groups.push(Group::default());
             }
-            groups[count].reset(level);
+            let most_level =
+                if island.has_tree { most_level(island, &state.settings, STABILITY_BUDGET) } else { level };
+            groups[count].reset(level, most_level, sweep_level);
             (*group, *size, count) = (count as u32, 0, count + 1);
         }
-        *size += island.edges + island.node_count + if state.bodies[node].is_in_tree() { TREE_SIZE } else { 0 };
+        *size += island.edges + island.node_count;
         island.group = *group;
     }
 

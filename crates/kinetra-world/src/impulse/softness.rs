@@ -5,17 +5,18 @@
 
 use kinetra_math::{Real, Scalar};
 
-/// ω times the substep. A higher ω is stiffer, but a single sweep per substep then lets tall stacks sway.
+/// ω times the substep. Where a sweep makes little headway, as under a heavy load, a warm-started row is a spring
+/// whose damping goes as `2 − (ω h)²`. Above √2 it feeds on itself.
 const CONTACT_STIFFNESS: f64 = 0.9;
+const GROUND_STIFFNESS: f64 = 1.35;
+const JOINT_STIFFNESS: f64 = 1.2;
 const CONTACT_DAMPING_RATIO: f64 = 10.0;
-const JOINT_STIFFNESS: f64 = 1.6;
-const JOINT_DAMPING_RATIO: f64 = 2.0;
-/// How far a joint gives, as a share of what a contact would under the same load.
-pub(super) const JOINT_SAG_SHARE: f64 = (CONTACT_STIFFNESS * CONTACT_STIFFNESS) / (JOINT_STIFFNESS * JOINT_STIFFNESS);
-/// An articulation's own rows see its exact inertia, and can be all but rigid. This pair removes a fifth of an
-/// error in each substep, and leaks just enough that rows at odds with each other stay bounded.
-const FIRM_STIFFNESS: f64 = 30.0;
-const FIRM_DAMPING_RATIO: f64 = 60.0;
+const JOINT_DAMPING_RATIO: f64 = 3.0;
+/// An articulation's own rows see its exact inertia, so a sweep does make headway and they can be far stiffer.
+const FIRM_STIFFNESS: f64 = 8.0;
+const FIRM_DAMPING_RATIO: f64 = 46.0;
+/// A motor's spring has the same bound on `ω h`. This length turns its `ω²` into the load that keeps it there (m).
+pub(super) const MOTOR_LOAD_LENGTH: f64 = 0.0016;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Softness<R> {
@@ -47,18 +48,22 @@ pub(super) struct Substep<S> {
     /// One over its length.
     pub rate: S,
     pub contact: Softness<S>,
-    /// Twice as stiff, for contacts with a body that does not move.
+    /// Stiffer, for contacts with a body that does not move.
     pub ground_contact: Softness<S>,
     pub joint: Softness<S>,
     /// For the limits and couplings of articulations.
     pub firm: Softness<S>,
+    /// The inverse of [`sag`]: a contact's `ω²`.
+    pub load_per_sag: S,
     /// The highest speed at which an overlap is undone (m/s).
     pub max_push_speed: S,
+    /// Whether a patch sweeps its points forth and back. One way alone tips a hard-pressed body a little.
+    pub thorough: bool,
 }
 
 impl<S: Scalar> Substep<S> {
     /// Stiffness follows `steady_dt` rather than `dt`, so that a varying step does not shake what rests.
-    pub fn new(dt: S, steady_dt: S, substeps: u32, max_push_speed: S) -> Self {
+    pub fn new(dt: S, steady_dt: S, substeps: u32, max_push_speed: S, thorough: bool) -> Self {
         let count = S::from_int(substeps as i32);
         let (length, share) = (dt / count, dt / steady_dt);
         let contact = S::from_f64(CONTACT_STIFFNESS) * share;
@@ -66,10 +71,12 @@ impl<S: Scalar> Substep<S> {
             length,
             rate: count / dt,
             contact: Softness::new(contact, CONTACT_DAMPING_RATIO, length),
-            ground_contact: Softness::new(contact + contact, CONTACT_DAMPING_RATIO, length),
+            ground_contact: Softness::new(S::from_f64(GROUND_STIFFNESS) * share, CONTACT_DAMPING_RATIO, length),
             joint: Softness::new(S::from_f64(JOINT_STIFFNESS) * share, JOINT_DAMPING_RATIO, length),
             firm: Softness::new(S::from_f64(FIRM_STIFFNESS), FIRM_DAMPING_RATIO, length),
+            load_per_sag: ((contact / length) * (contact / length)).smaller(S::MAX),
             max_push_speed,
+            thorough,
         }
     }
 }

@@ -69,7 +69,7 @@ pub(super) struct OpenBlock<'a, S> {
 
 /// Two sums side by side halve the chain of additions.
 #[inline(always)]
-fn dot<S: Scalar>(a: &[S], b: &[S]) -> S {
+pub(super) fn dot<S: Scalar>(a: &[S], b: &[S]) -> S {
     let ((a_pairs, a_rest), (b_pairs, b_rest)) = (a.as_chunks::<2>(), b.as_chunks::<2>());
     let sums =
         a_pairs.iter().zip(b_pairs).fold([S::ZERO; 2], |sums, (a, b)| [sums[0] + a[0] * b[0], sums[1] + a[1] * b[1]]);

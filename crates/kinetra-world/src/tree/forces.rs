@@ -7,6 +7,9 @@ use kinetra_math::{Scalar, Vec3, Wrench};
 use super::{DriveLaw, JointData, Tree, quaternion_at, vector_at};
 use crate::Number;
 
+/// An acceleration is steady while it changes by less than this share in a substep, and not at all from twice that.
+const STEADY_CHANGE: f64 = 0.05;
+
 impl<S: Scalar> JointData<S> {
     /// How far each degree of freedom is from where the spring is slack.
     pub(super) fn stretch(&self, qpos: &[S]) -> [S; 6] {
@@ -26,6 +29,7 @@ impl<S: Number> Tree<S> {
     ///
     /// Damping, springs and drives act with the velocity at the end of the substep, which makes them more armature.
     /// The velocity-product terms take the velocity at its middle, so that they add no energy to first order.
+    /// That is a guess from the last substep, and unstable where the acceleration changes quickly, so it then fades.
     pub fn accelerate(&mut self, gravity: Vec3<S>, substep: S) -> bool {
         let Self { work, qpos, qvel, .. } = self;
         for (joint, drive) in self.joints.iter().zip(&mut work.drives) {
@@ -34,7 +38,7 @@ impl<S: Number> Tree<S> {
             for (dof, stretch) in joint.dofs().zip(stretch) {
                 work.forces[dof] = self.applied[dof] - joint.stiffness * stretch - slope * qvel[dof];
                 work.armature[dof] = self.armature[dof] + slope * substep;
-                work.velocity[dof] = qvel[dof] + self.qacc[dof] * substep * S::HALF;
+                work.velocity[dof] = qvel[dof] + self.qacc[dof] * (substep * S::HALF * self.steadiness);
             }
             if !joint.actuators.is_empty() {
                 let dof = joint.dof_index;
@@ -62,8 +66,13 @@ impl<S: Number> Tree<S> {
 
     /// Notes the whole acceleration of the substep that [`Self::accelerate`] began, once constraints have acted.
     pub fn end_substep(&mut self, rate: S) {
+        let (mut largest, mut change) = (S::ZERO, S::ZERO);
         for ((acceleration, &after), &before) in self.qacc.iter_mut().zip(&self.qvel).zip(&self.work.velocity) {
-            *acceleration = (after - before) * rate;
+            let now = (after - before) * rate;
+            (largest, change) = (largest.larger(now.abs()), change.larger((now - *acceleration).abs()));
+            *acceleration = now;
         }
+        let roughness = change * largest.inverse_or_zero() * S::from_f64(1.0 / STEADY_CHANGE);
+        self.steadiness = (S::TWO - roughness).clamped(S::ZERO, S::ONE);
     }
 }

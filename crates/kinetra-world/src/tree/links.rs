@@ -1,6 +1,5 @@
 //! Keeping an articulation and the bodies that stand for its links in step.
 
-use kinetra_dynamics::JointKind;
 use kinetra_dynamics::internal::link_support;
 use kinetra_math::{Vec3, Wrench};
 
@@ -14,8 +13,8 @@ use crate::store::Arena;
 impl<S: Number> Tree<S> {
     /// Takes what acts on its links in the coming step.
     pub fn begin_step(&mut self, bodies: &Arena<BodyData<S>>, gravity: Vec3<S>) {
+        self.save_checkpoint();
         let links = || self.bodies.iter().map(|&body| &bodies[body]);
-        self.work.start_qpos.copy_from_slice(&self.qpos);
         self.work.center_wrenches.clear();
         if links().any(|link| link.applied != Wrench::ZERO || link.gravity_scale != S::ONE) {
             self.work.center_wrenches.extend(links().map(|link| {
@@ -38,13 +37,15 @@ impl<S: Number> Tree<S> {
     /// [`Self::place_links`] after a step. Returns the fastest motion that substeps must resolve (rad/s).
     ///
     /// A link that is pulled taut swings about its joint at about `2 √(pull · lever / inertia)`, as a bead on a
-    /// string does. The pull comes from the accelerations of the links beyond it.
+    /// string does. The pull comes from the accelerations of the links beyond it. A whip's pull peaks far
+    /// above its mean over a step, so that frequency counts four times.
     pub fn end_step(&mut self, bodies: &mut Arena<BodyData<S>>, gravity: Vec3<S>, dt: S) -> S {
         self.applied.fill(S::ZERO);
         for (pull, &body) in self.work.pulls.iter_mut().zip(&self.bodies) {
             *pull = bodies[body].velocity.linear;
         }
         self.place_links(bodies);
+        let turning = self.turning_frequency();
         let (pulls, rate) = (&mut self.work.pulls, S::ONE / dt);
         for (pull, &body) in pulls.iter_mut().zip(&self.bodies) {
             let body = &mut bodies[body];
@@ -60,13 +61,9 @@ impl<S: Number> Tree<S> {
         let scales = self.workspace.pivot_scales();
         let swings = self.levers.iter().map(|lever| {
             let scale = scales[lever.dofs.clone()].iter().fold(S::MAX, |least, &scale| least.smaller(scale));
-            (pulls[lever.link].abs().max_component() * lever.length).sqrt() * scale * S::TWO
+            (pulls[lever.link].abs().max_component() * lever.length).sqrt() * scale * S::from_int(8)
         });
-        // A joint should not turn by more than a quarter of a radian in a substep.
-        let turning = self.joints.iter().filter(|joint| joint.kind != JointKind::Slide);
-        let rates =
-            turning.flat_map(|joint| joint.dofs().rev().take(3)).map(|dof| self.qvel[dof].abs() * S::from_int(4));
-        swings.chain(rates).fold(S::ZERO, S::larger)
+        swings.fold(turning, S::larger)
     }
 }
 
@@ -75,6 +72,7 @@ impl<S: Number> State<S> {
     pub fn tree_edited(&mut self, tree: u32, jumped: bool) {
         let data = &mut self.trees[tree];
         data.qacc.fill(S::ZERO);
+        data.twice_energy = None;
         data.refresh();
         data.place_links(&mut self.bodies);
         let node = data.moving_bodies[0];

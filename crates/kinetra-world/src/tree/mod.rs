@@ -4,6 +4,7 @@ mod build;
 mod drive;
 mod forces;
 mod links;
+mod pace;
 mod smooth;
 
 use std::ops::{Index, IndexMut, Range};
@@ -92,6 +93,10 @@ pub(crate) struct Tree<S> {
     pub act: Vec<S>,
     /// The acceleration in the last substep, contacts included.
     pub qacc: Vec<S>,
+    /// How far that is a guide to the next substep's, from 0 to 1.
+    pub steadiness: S,
+    /// Twice its kinetic energy after the last substep (J), unless it has been edited since.
+    pub twice_energy: Option<S>,
     /// The user's forces on the degrees of freedom, for the next step.
     pub applied: Vec<S>,
     pub joints: Vec<JointData<S>>,
@@ -176,8 +181,7 @@ pub(crate) struct Work<S> {
     pub center_wrenches: Vec<Wrench<S>>,
     /// The same, about its origin.
     link_wrenches: Vec<Wrench<S>>,
-    /// The positions at the start of the step, to go back to if it fails.
-    pub start_qpos: Vec<S>,
+    start: pace::Checkpoint<S>,
     /// By link, the pull of its subtree on its parent (N).
     pulls: Vec<Vec3<S>>,
 }
@@ -257,10 +261,9 @@ impl<S: Number> Tree<S> {
 
     /// Goes back to where the step began, at rest.
     pub fn abandon_step(&mut self) {
-        self.qpos.copy_from_slice(&self.work.start_qpos);
+        self.rewind();
         self.dofs.fill(DofForces::default());
         self.couplings.iter_mut().for_each(|coupling| coupling.force = S::ZERO);
-        self.workspace.update_positions(&self.qpos);
         self.stop();
     }
 }
