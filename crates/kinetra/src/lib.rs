@@ -70,6 +70,10 @@ pub mod prelude {
 mod manual {
     #[doc = include_str!("../../../docs/dynamics.md")]
     mod dynamics {}
+    #[doc = include_str!("../../../docs/world.md")]
+    mod world {}
+    #[doc = include_str!("../../../docs/constraints.md")]
+    mod constraints {}
     #[doc = include_str!("../../../docs/contacts.md")]
     mod contacts {}
     #[doc = include_str!("../../../docs/file-formats.md")]
