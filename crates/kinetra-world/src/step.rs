@@ -86,10 +86,10 @@ impl<S: Number> World<S> {
         state.update_contacts(narrow, workers);
         state.wake_neighbours_of_driven_bodies();
         state.coast_rigid_bodies();
-        state.drive_vehicles(vehicles);
         state.anticipate_impacts(sweeps, workers);
         state.call_hook(hook, hooked);
         state.mute_seams(footings);
+        state.drive_vehicles(vehicles);
         state.record_trail();
         solver.build_islands(state);
         let mut report = solver.solve_islands(state, workers);

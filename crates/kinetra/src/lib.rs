@@ -58,8 +58,8 @@ pub mod math {
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
-        Actuator, Body, BodyHandle, Collider, Constraint, Event, Filter, Joint, LoadOptions, Material, Motor,
-        QueryFilter, Ray, Scene, Settings, Shape, World,
+        Actuator, Body, BodyHandle, Character, Collider, Constraint, Driver, Event, Filter, Joint, LoadOptions,
+        Material, Motor, QueryFilter, Ray, Scene, Settings, Shape, Vehicle, World,
         dynamics::{Context, Model, State},
         math::{Pose, Quat, Vec3},
     };
@@ -78,6 +78,10 @@ mod manual {
     mod contacts {}
     #[doc = include_str!("../../../docs/file-formats.md")]
     mod file_formats {}
+    #[doc = include_str!("../../../docs/characters.md")]
+    mod characters {}
+    #[doc = include_str!("../../../docs/vehicles.md")]
+    mod vehicles {}
     #[doc = include_str!("../../../README.md")]
     mod readme {}
 }

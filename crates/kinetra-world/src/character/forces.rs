@@ -56,7 +56,7 @@ impl<S: Number> CharacterData<S> {
         if self.crouched {
             let growth = self.physique.postures[0].height - self.posture().height;
             let mut mover = self.mover(state, scratch);
-            mover.look_around(collider, growth, |_| true);
+            mover.look_around(growth, |_| true);
             if mover.obstacle(self.up * growth).is_some() {
                 return;
             }
@@ -110,7 +110,7 @@ impl<S: Number> CharacterData<S> {
         let mut own = self.velocity - self.carrier;
         let mut mover = self.mover(state, scratch);
         let reach = margin + (own.length() + self.carrier.length()) * dt;
-        mover.look_around(self.collider.0.index, reach, |other| state.owner(other).is_movable());
+        mover.look_around(reach, |other| state.owner(other).is_movable());
         let speed = |&other: &u32| (state.owner(other).velocity_at(self.pose.translation) - self.carrier).length();
         let fastest = mover.scratch.nearby.colliders().iter().map(speed).fold(S::ZERO, S::larger);
         mover.feel(margin + self.physique.skin + (own.length() + fastest) * dt);
@@ -120,8 +120,17 @@ impl<S: Number> CharacterData<S> {
         for touch in &scratch.touches {
             own += self.take_blow(state, touch, own);
         }
+        let mut linear = self.carrier + planes.clip(own);
+        // Its ground may be carrying it against a body that is about to jam. So it does not even follow a body, unless
+        // another follows it.
+        for touch in &scratch.touches {
+            let followed = scratch.touches.iter().any(|other| other.normal.dot(touch.normal) < -S::HALF);
+            let speed = state.owner(touch.collider).velocity_at(touch.point).dot(touch.normal);
+            let retreat = if followed { speed.smaller(S::ZERO) } else { S::ZERO };
+            linear += touch.normal * (retreat - linear.dot(touch.normal)).larger(S::ZERO);
+        }
         let body = &mut state.bodies[self.body.0.index];
-        body.velocity = Motion { angular: Vec3::ZERO, linear: self.carrier + planes.clip(own) };
+        body.velocity = Motion { angular: Vec3::ZERO, linear };
         (body.target, body.aimed) = (None, false);
         if body.velocity != Motion::ZERO {
             state.stir(self.body.0.index);

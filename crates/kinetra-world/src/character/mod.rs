@@ -114,8 +114,8 @@ impl<S: Number> CharacterData<S> {
     }
 
     fn mover<'a>(&'a self, state: &'a State<S>, scratch: &'a mut Scratch<S>) -> Mover<'a, S> {
-        let pose = state.bodies[self.body.0.index].pose;
-        Mover { state, scratch, physique: &self.physique, posture: self.posture(), up: self.up, pose }
+        let (pose, collider) = (state.bodies[self.body.0.index].pose, self.collider.0.index);
+        Mover { state, scratch, physique: &self.physique, posture: self.posture(), collider, up: self.up, pose }
     }
 }
 

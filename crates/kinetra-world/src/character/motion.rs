@@ -50,10 +50,11 @@ impl<S: Number> CharacterData<S> {
                 (state.owner(other).velocity_at(pose.translation) * dt - shift).length() > length * S::HALF
             };
             let ground = self.footing.map(|footing| footing.ground.party.body.0.index);
-            mover.look_around(self.collider.0.index, length, |other| {
-                Some(state.colliders[other].body) != ground && is_left_behind(other)
-            });
+            let is_apart = |other: u32| Some(state.colliders[other].body) != ground;
+            mover.look_around(length, |other| is_apart(other) && is_left_behind(other));
             let planes = mover.slide(shift);
+            mover.look_around(S::ZERO, |other| is_apart(other) && state.owner(other).is_movable());
+            mover.back_off(mover.pose.translation - pose.translation);
             pose = mover.pose;
             self.carrier = planes.clip(self.carrier);
             self.report_hits(state, &scratch.hits);
@@ -86,7 +87,7 @@ impl<S: Number> CharacterData<S> {
         let climb = stride.length() / physique.slope_cosine + physique.step_height + physique.radius;
         let mut mover = self.mover(state, scratch);
         mover.scratch.hits.clear();
-        mover.look_around(self.collider.0.index, climb + leap.abs() + physique.snap_distance + farthest, |_| true);
+        mover.look_around(climb + leap.abs() + physique.snap_distance + farthest, |_| true);
         mover.escape();
         let (support, rise) = match &self.footing {
             Some(footing) => (self.go_on_ground(&mut mover, footing, stride), S::ZERO),
@@ -114,6 +115,9 @@ impl<S: Number> CharacterData<S> {
         let (aloft, hit_count) = (mover.pose, mover.scratch.hits.len());
         let climbed = -mover.height_of(start).smaller(S::ZERO);
         let support = mover.descend(climbed + self.physique.snap_distance + self.physique.skin);
+        // Ground that it could only reach by sliding down something steep is ground to fall to.
+        let strayed = self.level(mover.pose.translation - aloft.translation).length();
+        let support = support.filter(|_| strayed <= self.physique.skin * S::from_f64(0.25));
         if support.is_none() {
             mover.pose = aloft;
             mover.scratch.hits.truncate(hit_count);

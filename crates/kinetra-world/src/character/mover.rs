@@ -18,14 +18,17 @@ const ESCAPE_SWEEPS: usize = 8;
 /// seams. The edge of a step may come as near as the second, since a slow character must edge over it.
 const CLEARANCE: f64 = 0.85;
 const EDGE_CLEARANCE: f64 = 0.5;
-/// A body with less than this share of a character's mass is neither stepped onto nor given way to.
+/// A body with less than this share of a character's mass is not stepped onto. The character gives way to it only
+/// if it presses harder than its strength, and by the second share of its skin in a step.
 const LIGHT_SHARE: f64 = 0.1;
+const EASING: f64 = 0.5;
 
 pub(super) struct Mover<'a, S> {
     pub state: &'a State<S>,
     pub scratch: &'a mut Scratch<S>,
     pub physique: &'a Physique<S>,
     pub posture: &'a Posture<S>,
+    pub collider: u32,
     pub up: Vec3<S>,
     /// Of the body, whose origin is at the feet.
     pub pose: Pose<S>,
@@ -36,9 +39,9 @@ impl<'a, S: Number> Mover<'a, S> {
         (&self.posture.capsule, self.pose * self.posture.pose)
     }
 
-    /// Finds the colliders within `reach` that are `wanted` and that the character's own, `collider`, may meet.
-    pub fn look_around(&mut self, collider: u32, reach: S, wanted: impl Fn(u32) -> bool) {
-        let ((shape, pose), state) = (self.capsule(), self.state);
+    /// Finds the colliders within `reach` that are `wanted` and that its own may meet.
+    pub fn look_around(&mut self, reach: S, wanted: impl Fn(u32) -> bool) {
+        let ((shape, pose), state, collider) = (self.capsule(), self.state, self.collider);
         let aabb = shape.aabb(pose).expanded(reach + self.physique.skin * S::TWO);
         self.scratch.nearby.gather(state, aabb, &|other| wanted(other) && state.may_meet([collider, other]));
     }
@@ -67,6 +70,14 @@ impl<'a, S: Number> Mover<'a, S> {
     fn is_light(&self, touch: &Touch<S>) -> bool {
         let body = self.state.owner(touch.collider);
         body.kind == BodyKind::Dynamic && body.mass.mass < self.physique.mass * S::from_f64(LIGHT_SHARE)
+    }
+
+    /// The force with which the solver has just pressed a collider against it (N).
+    fn pressure(&self, touch: &Touch<S>) -> S {
+        let contacts = &self.state.contacts;
+        let pairs = contacts.graph.edges(self.collider).filter(|&(_, other)| other == touch.collider);
+        let patches = pairs.flat_map(|(pair, _)| contacts.patches_of(pair));
+        patches.fold(S::ZERO, |sum, patch| sum + contacts.patches[patch].forces.pressure())
     }
 
     /// What is in the way of a motion, and the share of the motion that is free.
@@ -99,6 +110,15 @@ impl<'a, S: Number> Mover<'a, S> {
             self.scratch.hits.push(hit);
         }
         planes
+    }
+
+    /// Takes back as much of a `motion` as has brought it within its skin of something ahead.
+    pub fn back_off(&mut self, motion: Vec3<S>) {
+        let (Some(direction), skin) = (motion.normalized(), self.physique.skin) else { return };
+        self.feel(skin);
+        let ahead = self.scratch.touches.iter().filter(|touch| touch.normal.dot(direction) < -S::HALF);
+        let excess = ahead.map(|touch| (skin * S::from_f64(CLEARANCE) - touch.distance) / -touch.normal.dot(direction));
+        self.pose.translation -= direction * excess.fold(S::ZERO, S::larger).smaller(motion.length());
     }
 
     /// Makes a level `motion`: over ground with the normal `floor`, up what is walkable, and along what is not.
@@ -163,21 +183,24 @@ impl<'a, S: Number> Mover<'a, S> {
     pub fn escape(&mut self) {
         let (skin, least) = (self.physique.skin, self.least_motion());
         let clearance = skin * S::from_f64(CLEARANCE);
-        for _ in 0..MOST_ESCAPE_ROUNDS {
+        for round in 0..MOST_ESCAPE_ROUNDS {
             self.feel(skin);
             let mut touches = std::mem::take(&mut self.scratch.touches);
-            touches.retain(|touch| {
-                let edging = touch.distance < clearance && touch.distance > skin * S::from_f64(EDGE_CLEARANCE);
-                self.is_walkable(touch.normal) || !(self.is_light(touch) || edging && self.ledge(touch).is_some())
+            touches.retain_mut(|touch| {
+                if self.is_walkable(touch.normal) || touch.distance >= clearance {
+                    return true;
+                }
+                if !self.is_light(touch) {
+                    return touch.distance <= skin * S::from_f64(EDGE_CLEARANCE) || self.ledge(touch).is_none();
+                }
+                // The solver pushes a light body out. If that one is jammed, it is the character that must ease off.
+                touch.distance = clearance - skin * S::from_f64(EASING);
+                round == 0 && !self.is_walkable(-touch.normal) && self.pressure(touch) > self.physique.strength
             });
-            let mut shift = Vec3::ZERO;
-            if touches.iter().any(|touch| touch.distance < clearance - least) {
-                shift = self.way_out(&touches, clearance);
-                let pressing = touches
-                    .iter()
-                    .filter(|it| it.distance < clearance && it.normal.dot(self.up) < self.physique.slope_cosine);
-                self.scratch.hits.extend(pressing);
-            }
+            let pressing = || touches.iter().filter(|touch| touch.distance < clearance - least);
+            let shift = if pressing().next().is_some() { self.way_out(&touches, clearance) } else { Vec3::ZERO };
+            let (up, slope_cosine) = (self.up, self.physique.slope_cosine);
+            self.scratch.hits.extend(pressing().filter(|touch| touch.normal.dot(up) < slope_cosine));
             self.scratch.touches = touches;
             if shift.length() <= least {
                 return;

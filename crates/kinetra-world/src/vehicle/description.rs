@@ -150,10 +150,14 @@ impl Vehicle {
 
     /// A car whose hubs are `hub_depth` below the chassis's origin (m): front left, front right, rear left and rear
     /// right. The front wheels steer and have an anti-roll bar; the rear ones drive and have the handbrake.
+    ///
+    /// Its front brakes lock first and its rear tyres are the stiffer, so it runs wide rather than spinning.
     pub fn car(wheelbase: f64, track: f64, hub_depth: f64) -> Self {
         let wheel = |x: f64, y: f64| Wheel::at([x * wheelbase / 2.0, y * track / 2.0, -hub_depth]);
-        let front = [1.0, -1.0].map(|y| wheel(1.0, y).with_max_steering(0.55));
-        let rear = [1.0, -1.0].map(|y| wheel(-1.0, y).with_drive(1.0).with_handbrake_torque(3000.0));
+        let front = [1.0, -1.0].map(|y| wheel(1.0, y).with_max_steering(0.55).with_brake_torque(2400.0));
+        let stiff = Tyre::default().with_peak_slip_angle(0.09);
+        let rear = [1.0, -1.0].map(|y| wheel(-1.0, y).with_drive(1.0).with_tyre(stiff));
+        let rear = rear.map(|wheel| wheel.with_brake_torque(800.0).with_handbrake_torque(3000.0));
         Self::new(front.into_iter().chain(rear)).with_anti_roll_bar([0, 1], 10_000.0)
     }
 
@@ -249,7 +253,12 @@ impl Default for Suspension {
 }
 
 impl Suspension {
-    setters!(with_frequency frequency: f64, with_damping_ratio damping_ratio: f64, with_bump bump: f64, with_droop droop: f64);
+    setters!(
+        with_frequency frequency: f64,
+        with_damping_ratio damping_ratio: f64,
+        with_bump bump: f64,
+        with_droop droop: f64,
+    );
 }
 
 impl Default for Tyre {

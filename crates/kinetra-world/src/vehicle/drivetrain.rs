@@ -211,13 +211,12 @@ impl<S: Scalar> Drivetrain<S> {
         if !design.automatic {
             return controls;
         }
-        let backwards = if throttle == S::ZERO { self.gear < 0 } else { throttle < S::ZERO };
-        if (if backwards { speed } else { -speed }) > S::from_f64(REVERSING_SPEED) && backwards != (self.gear < 0) {
-            return Controls { throttle: S::ZERO, brake: brake.larger(throttle.abs()), ..controls };
-        }
+        let wants_reverse = if throttle == S::ZERO { self.gear < 0 } else { throttle < S::ZERO };
+        let opposing_speed = if wants_reverse { speed } else { -speed };
+        let must_stop = wants_reverse != (self.gear < 0) && opposing_speed > S::from_f64(REVERSING_SPEED);
         let spin = design.shaft.terms.iter().fold(S::ZERO, |sum, term| sum + speed * term.1 / wheels[term.0].radius);
         let gear = match self.gear {
-            _ if backwards => -1,
+            _ if wants_reverse != must_stop => -1,
             ..=0 => 1,
             gear if self.shift_left > S::ZERO => gear,
             gear if gear < design.top_gear() && spin * design.ratio(gear) > design.upshift => gear + 1,
@@ -227,6 +226,9 @@ impl<S: Scalar> Drivetrain<S> {
             }
         };
         self.shift(design, gear);
+        if must_stop {
+            return Controls { throttle: S::ZERO, brake: brake.larger(throttle.abs()), ..controls };
+        }
         Controls { throttle: throttle.abs(), ..controls }
     }
 
@@ -239,6 +241,11 @@ impl<S: Scalar> Drivetrain<S> {
         dt: S,
     ) -> DriveLimits<S> {
         let (ratio, shifting) = (design.ratio(self.gear), self.shift_left > S::ZERO);
+        if shifting && ratio != S::ZERO {
+            // The engine is brought to the new gear's speed, so that closing the clutch does not skid the wheels.
+            let matched = (design.shaft.speed(wheels) * ratio).clamped(design.idle_speed, design.max_speed);
+            self.engine_speed += (matched - self.engine_speed) * (dt / self.shift_left.larger(dt));
+        }
         self.shift_left = (self.shift_left - dt).larger(S::ZERO);
         let throttle = if shifting { S::ZERO } else { controls.throttle };
         let range = design.max_speed - design.idle_speed;

@@ -43,7 +43,7 @@ impl<S: Number> Partner<S> {
         }
         ground.share = (body.mass.mass / (chassis.mass.mass * S::from_f64(LIGHT_GROUND))).smaller(S::ONE);
         let speed = body.velocity.linear.length() + body.velocity.angular.length() * body.extent;
-        let rests = speed <= state.tuning.sleep_speed && crate::BodyRef { state, index }.contacts().next().is_some();
+        let rests = speed <= state.tuning.sleep_speed && footholds(state, index) >= 3;
         if state.awake.contains(body.node) && !rests {
             let whitening = Whitening::of(body);
             let footprints = || wheels.iter().flat_map(|it| &it.footprint).filter(|it| it.party.body.0.index == index);
@@ -54,6 +54,15 @@ impl<S: Number> Partner<S> {
         }
         ground
     }
+}
+
+/// At how many points a body presses on something with friction. Three hold it in every direction.
+fn footholds<S: Number>(state: &State<S>, body: u32) -> usize {
+    let contacts = &state.contacts;
+    let pairs = state.colliders_of(body).flat_map(|collider| contacts.graph.edges(collider));
+    let patches = pairs.flat_map(|(pair, _)| contacts.patches_of(pair)).map(|patch| &contacts.patches[patch]);
+    let gripping = patches.filter(|patch| patch.friction() > S::ZERO && patch.forces.pressure() > S::ZERO);
+    gripping.map(|patch| patch.point_count()).sum()
 }
 
 impl<S: Scalar> Partner<S> {

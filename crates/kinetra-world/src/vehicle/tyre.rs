@@ -51,16 +51,23 @@ impl<S: Scalar> TyreDesign<S> {
 
     /// The largest force per unit of load, at σ and on a material with the friction `ground`.
     pub fn grip(&self, combined: S, ground: S) -> S {
-        let past = ((combined - S::ONE) / S::from_int(FULL_SLIDE - 1)).clamped(S::ZERO, S::ONE);
-        let eased = past * past * (S::from_int(3) - past - past);
-        (self.friction + (self.sliding_friction - self.friction) * eased)
-            * (ground / self.road_friction).smaller(S::ONE)
+        let friction = self.friction + (self.sliding_friction - self.friction) * slide_share(combined);
+        friction * (ground / self.road_friction).smaller(S::ONE)
     }
 
     /// The velocities of the tread, along and across, at which the damper gives the largest force (m/s).
+    ///
+    /// They fade as it slides, so that the force then opposes the tread's velocity, however the wheel points.
     pub fn give(&self, combined: S, rolling_speed: S) -> [S; 2] {
-        self.peak_slip.map(|peak| peak * rolling_speed.abs() / (S::TWO - combined.smaller(S::ONE)))
+        let speed = rolling_speed.abs() * (S::ONE - slide_share(combined)) / (S::TWO - combined.smaller(S::ONE));
+        self.peak_slip.map(|peak| peak * speed)
     }
+}
+
+/// Rises smoothly from 0 at the peak to 1 at [`FULL_SLIDE`].
+fn slide_share<S: Scalar>(combined: S) -> S {
+    let past = ((combined - S::ONE) / S::from_int(FULL_SLIDE - 1)).clamped(S::ZERO, S::ONE);
+    past * past * (S::from_int(3) - past - past)
 }
 
 fn length<S: Scalar>([x, y]: [S; 2]) -> S {

@@ -2,12 +2,15 @@
 
 mod allocation;
 mod articulations;
+mod characters;
 mod constraints;
 mod contact_events;
 mod continuous;
 mod determinism;
+mod driver;
 mod explosions;
 mod misuse;
+mod multi_body_car;
 mod queries;
 mod reference_values;
 mod resting;
@@ -20,3 +23,4 @@ mod stacks;
 mod support;
 mod surfaces;
 mod triggers;
+mod vehicles;

@@ -8,7 +8,9 @@ pub fn load(file: &str) -> Scene {
 
 #[test]
 fn the_sample_models_load_without_warnings_and_weigh_what_they_say() {
-    for (file, dofs, mass) in [("arm.urdf", 8, 12.67), ("humanoid.xml", 27, 66.0), ("quadruped.xml", 18, 14.0)] {
+    for (file, dofs, mass) in
+        [("arm.urdf", 8, 12.67), ("humanoid.xml", 27, 66.0), ("quadruped.xml", 18, 14.0), ("car.xml", 16, 1200.0)]
+    {
         let scene = load(file);
         assert_eq!(scene.warnings, [], "{file}");
         let model: Model<f64> = scene.to_model().unwrap();
