@@ -123,14 +123,19 @@ impl<S: Number> State<S> {
             if !self.is_present(collider) {
                 continue;
             }
-            let bounds = self.bounds_behind(collider);
-            if self.colliders[collider].trigger {
+            let data = &self.colliders[collider];
+            if data.trigger {
+                let bounds = self.bounds_behind(collider);
                 for tree in &self.broad.trees {
                     tree.overlapping(&bounds, |other| {
                         candidates.extend((!stale.contains(other)).then_some([collider, other]))
                     });
                 }
             } else {
+                // Every collider that moved comes here, so its box is a rough one: that of a ball along its way.
+                let body = &self.bodies[data.body];
+                let (from, to) = (data.world_pose.translation, body.pose * data.pose.translation);
+                let bounds = Aabb::new(from.min(to), from.max(to)).expanded(data.radius + data.reach * S::TWO);
                 tree.overlapping(&bounds, |trigger| candidates.push([trigger, collider]));
             }
         }
