@@ -22,6 +22,7 @@ pub struct Report {
     nq: usize,
     nv: usize,
     nu: usize,
+    na: usize,
     body_count: usize,
     collider_count: usize,
     mass: f64,
@@ -46,6 +47,7 @@ struct JointRow {
 struct ActuatorRow {
     name: String,
     joint: Option<String>,
+    target: String,
     control_range: Option<[f64; 2]>,
     force_range: Option<[f64; 2]>,
 }
@@ -64,7 +66,8 @@ pub fn describe(Arguments { model: file }: &Arguments) -> Result<Report> {
     });
     let actuators = scene.actuators().iter().map(|actuator| ActuatorRow {
         name: actuator.name.clone(),
-        joint: if let Transmission::Joint(name) = &actuator.transmission { Some(name.clone()) } else { None },
+        joint: actuator.joint().map(str::to_owned),
+        target: target(&actuator.transmission),
         control_range: actuator.control_range,
         force_range: actuator.force_range,
     });
@@ -73,6 +76,7 @@ pub fn describe(Arguments { model: file }: &Arguments) -> Result<Report> {
         nq: model.qpos_count(),
         nv: model.dof_count(),
         nu: scene.actuators().len(),
+        na: scene.actuators().iter().filter(|actuator| actuator.activation.is_some()).count(),
         body_count: model.link_count(),
         collider_count: scene.bodies().map(|(_, body)| body.colliders.len()).sum(),
         mass: model.link_masses().iter().fold(0.0, |sum, link| sum + link.mass),
@@ -82,6 +86,18 @@ pub fn describe(Arguments { model: file }: &Arguments) -> Result<Report> {
         actuators: actuators.collect(),
         keyframes: scene.keyframes()?.into_iter().map(|keyframe| keyframe.name).collect(),
     })
+}
+
+/// What an actuator pushes on: a joint by its name alone, and anything else after its kind.
+fn target(transmission: &Transmission) -> String {
+    match transmission {
+        Transmission::Joint(name) | Transmission::JointInParent(name) => name.clone(),
+        Transmission::Tendon(name) => format!("tendon {name}"),
+        Transmission::Site(site) | Transmission::SiteFrom { site, .. } => format!("site {site}"),
+        Transmission::SliderCrank { crank, .. } => format!("crank {crank}"),
+        Transmission::Adhesion(name) => format!("body {name}"),
+        _ => String::new(),
+    }
 }
 
 fn range(range: Option<[f64; 2]>) -> String {
@@ -104,11 +120,11 @@ impl fmt::Display for Report {
         }
         if !self.actuators.is_empty() {
             let rows = self.actuators.iter().enumerate().map(|(index, actuator)| {
-                let (name, joint) = (label(&actuator.name, "actuator", index), actuator.joint.clone());
+                let (name, target) = (label(&actuator.name, "actuator", index), actuator.target.clone());
                 let (controls, forces) = (range(actuator.control_range), range(actuator.force_range));
-                vec![name, joint.unwrap_or_default(), index.to_string(), controls, forces]
+                vec![name, target, index.to_string(), controls, forces]
             });
-            writeln!(f, "\n{}", table(&["actuator", "joint", "ctrl", "control range", "force range"], 2, rows))?;
+            writeln!(f, "\n{}", table(&["actuator", "drives", "ctrl", "control range", "force range"], 2, rows))?;
         }
         if !self.keyframes.is_empty() {
             let names = self.keyframes.iter().enumerate().map(|(index, name)| label(name, "keyframe", index));

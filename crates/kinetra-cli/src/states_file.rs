@@ -28,7 +28,7 @@ impl GivenState {
         [
             ("qpos", self.qpos.as_deref(), initial.qpos.len()),
             ("qvel", self.qvel.as_deref(), dofs),
-            ("act", self.act.as_deref(), 0),
+            ("act", self.act.as_deref(), initial.act.len()),
             ("ctrl", self.ctrl.as_deref(), initial.ctrl.len()),
             ("qacc", self.qacc.as_deref(), dofs),
             ("tau", self.tau.as_deref(), dofs),

@@ -171,6 +171,16 @@ impl<S: DynamicsScalar> Workspace<S> {
         (S::kernels().jacobian)(tree, &self.poses, (link.body, link.body_from_link * point), matrix);
     }
 
+    /// Calls `visit` for each joint that moves a link, from the link rootward, as far as degree of freedom `least`.
+    ///
+    /// It gets the joint's first degree of freedom, and the velocity at `point` that a unit rate of each gives, all in
+    /// the world's frame. A free joint comes as two: its turning, then its translation.
+    #[inline]
+    pub fn visit_columns(&self, link: usize, point: Vec3<S>, least: usize, visit: impl FnMut(usize, &[Motion<S>])) {
+        let tree = &self.model.0.tree;
+        poses::visit_columns(tree, &self.poses, (tree.links[link].body, point), least, visit);
+    }
+
     /// Writes the accelerations, and keeps the factors of the mass matrix for the rows and for whitening.
     ///
     /// The one error is [`DynamicsError::SingularJoint`], which positions that are not finite also give.

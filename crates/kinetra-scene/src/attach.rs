@@ -5,7 +5,7 @@ use kinetra_math::{Pose, Quat, Vec3};
 
 use crate::error::Item;
 use crate::keyframe::{JointState, StoredKeyframe};
-use crate::{BodyId, ItemKind, Scene, SceneError, Transmission, Warning};
+use crate::{BodyId, ItemKind, Scene, SceneError, Warning};
 
 impl Scene {
     /// Copies another scene into this one, with its origin at `pose` and `prefix` before each of its names.
@@ -53,12 +53,10 @@ impl Scene {
         }
         for actuator in &mut self.actuators {
             rename(&mut actuator.name);
-            match &mut actuator.transmission {
-                Transmission::Joint(joint) => rename(joint),
-                Transmission::Idle => {}
-            }
+            actuator.transmission.names_mut().into_iter().for_each(rename);
         }
-        for coupling in &mut self.couplings {
+        self.tendons.iter_mut().flat_map(|tendon| tendon.names_mut()).for_each(rename);
+        for coupling in self.couplings.iter_mut().chain(&mut self.tendon_couplings) {
             [&mut coupling.name, &mut coupling.follower].into_iter().chain(&mut coupling.leader).for_each(rename);
         }
         self.constraints_mut().for_each(|constraint| rename(&mut constraint.name));
@@ -90,6 +88,7 @@ impl Scene {
             ("gravity", ours.gravity != theirs.gravity),
             ("contacts", ours.contacts != theirs.contacts),
             ("parent_collision", ours.parent_collision != theirs.parent_collision),
+            ("fluid", ours.fluid != theirs.fluid),
             ("self_collision", self_collision_differs),
         ];
         self.warnings.extend(settings.iter().filter(|(_, differs)| *differs).map(|(setting, _)| {
@@ -102,6 +101,8 @@ impl Scene {
             name: _,
             options: _,
             couplings,
+            tendons,
+            tendon_couplings,
             exclusions,
             pairs,
             warnings,
@@ -118,16 +119,19 @@ impl Scene {
             }
             self.nodes.push(node);
         }
-        for StoredKeyframe { name, time, bodies, ctrl } in keyframes {
+        for StoredKeyframe { name, time, bodies, poses, ctrl, act } in keyframes {
             let namesake = self.keyframes.iter().position(|ours| !name.is_empty() && ours.name == name);
             let index = namesake.unwrap_or_else(|| {
-                self.keyframes.push(StoredKeyframe { name, time, bodies: Default::default(), ctrl: Vec::new() });
+                self.keyframes.push(StoredKeyframe { name, time, ..Default::default() });
                 self.keyframes.len() - 1
             });
             let joined = &mut self.keyframes[index];
             joined.bodies.extend(bodies.into_iter().map(|(id, states)| (renumber(id), states)));
             joined.ctrl.resize(self.actuators.len(), None);
             joined.ctrl.extend(ctrl);
+            joined.act.resize(self.actuators.len(), 0.0);
+            joined.act.extend(act);
+            joined.poses.extend(poses.into_iter().map(|(id, pose)| (renumber(id), pose)));
         }
         for mut constraint in constraints {
             constraint.bodies = constraint.bodies.map(|body| body.map(renumber).or(link));
@@ -135,6 +139,8 @@ impl Scene {
         }
         self.actuators.extend(actuators);
         self.couplings.extend(couplings);
+        self.tendons.extend(tendons);
+        self.tendon_couplings.extend(tendon_couplings);
         self.exclusions.extend(exclusions);
         self.pairs.extend(pairs);
         for warning in warnings {
@@ -146,8 +152,9 @@ impl Scene {
 }
 
 impl StoredKeyframe {
-    /// A free joint's coordinates are in the world's frame, so they change when the scene is moved.
+    /// A free joint's coordinates and a kinematic body's pose are in the world's frame, so they change when the scene is moved.
     pub(crate) fn move_free_joints(&mut self, new_from_old: Pose<f64>) {
+        self.poses.values_mut().for_each(|pose| *pose = new_from_old * *pose);
         let free = self.bodies.values_mut().flatten().filter(|state| state.kind == JointKind::Free);
         for JointState { qpos, qvel, .. } in free {
             if let [x, y, z, w, i, j, k] = qpos[..] {

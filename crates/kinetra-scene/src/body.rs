@@ -3,7 +3,7 @@
 use kinetra_dynamics::JointKind;
 use kinetra_math::{MassProperties, Pose, Quat, Vec3};
 
-use crate::{Collider, Joint, LockedAxes, Visual};
+use crate::{Collider, FluidEllipsoid, Joint, LockedAxes, Visual};
 
 /// A rigid body: a crate, a wall, a lift or a robot's link.
 ///
@@ -26,6 +26,8 @@ pub struct Body {
     pub pose: Pose<f64>,
     /// Its mass, in its own frame. `None` takes the sum of its colliders'.
     pub mass_properties: Option<MassProperties<f64>>,
+    /// Which principal axes its inertia has, where equal moments leave a choice. A fluid's drag depends on them.
+    pub inertia_axes: Option<Quat<f64>>,
     /// Its freedoms. Without any, it is welded to its parent or to the world.
     pub joints: Vec<Joint>,
     /// The shapes that it touches others with.
@@ -34,6 +36,8 @@ pub struct Body {
     pub visuals: Vec<Visual>,
     /// Named frames on it.
     pub sites: Vec<Site>,
+    /// What a fluid acts on. Without any, it acts on the box that has the body's mass and inertia.
+    pub fluid_ellipsoids: Vec<FluidEllipsoid>,
     /// The share of its weight that is cancelled: 1 makes it float.
     pub gravity_compensation: f64,
     /// Whether the user moves it, and nothing else does. Only for a body with no parent and no joints.
@@ -70,10 +74,12 @@ impl Body {
             name: String::new(),
             pose: Pose::IDENTITY,
             mass_properties: None,
+            inertia_axes: None,
             joints: Vec::new(),
             colliders: Vec::new(),
             visuals: Vec::new(),
             sites: Vec::new(),
+            fluid_ellipsoids: Vec::new(),
             gravity_compensation: 0.0,
             kinematic: false,
             self_collision: true,
@@ -188,6 +194,13 @@ impl Body {
     #[must_use]
     pub fn with_site(mut self, site: Site) -> Self {
         self.sites.push(site);
+        self
+    }
+
+    /// Adds to the [`fluid_ellipsoids`](Self::fluid_ellipsoids).
+    #[must_use]
+    pub fn with_fluid_ellipsoid(mut self, ellipsoid: FluidEllipsoid) -> Self {
+        self.fluid_ellipsoids.push(ellipsoid);
         self
     }
 

@@ -2,7 +2,10 @@
 
 use std::collections::HashSet;
 
-use crate::{Actuator, Body, BodyId, Collider, ItemKind, Joint, Scene, SceneError, Site};
+use crate::{
+    Actuator, Body, BodyId, Collider, Coupling, ItemKind, Joint, Scene, SceneError, Site, Tendon, TendonPath,
+    Transmission, Waypoint,
+};
 
 /// The first item of this name. An empty name finds nothing.
 fn find<'a, T>(kind: ItemKind, name: &str, mut items: impl Iterator<Item = (bool, T)> + 'a) -> Result<T, SceneError> {
@@ -74,6 +77,28 @@ impl Scene {
         Ok(&mut self.actuators[index])
     }
 
+    /// The tendon of this name.
+    pub fn tendon(&self, name: &str) -> Result<&Tendon, SceneError> {
+        Ok(&self.tendons[self.tendon_index(name)?])
+    }
+
+    /// The tendon of this name, to edit.
+    pub fn tendon_mut(&mut self, name: &str) -> Result<&mut Tendon, SceneError> {
+        let index = self.tendon_index(name)?;
+        Ok(&mut self.tendons[index])
+    }
+
+    fn tendon_index(&self, name: &str) -> Result<usize, SceneError> {
+        position(ItemKind::Tendon, name, self.tendons.iter().map(|tendon| &tendon.name))
+    }
+
+    /// Removes a tendon, with the actuators and couplings that refer to it.
+    pub fn remove_tendon(&mut self, name: &str) -> Result<Tendon, SceneError> {
+        let tendon = self.tendons.remove(self.tendon_index(name)?);
+        self.remove_users(&HashSet::from([(ItemKind::Tendon, name)]));
+        Ok(tendon)
+    }
+
     /// Removes a body and those below it, with all that refers to them, such as actuators and constraints.
     pub fn remove_body(&mut self, id: BodyId) -> Result<(), SceneError> {
         self.get(id)?;
@@ -86,18 +111,26 @@ impl Scene {
         }
         for keyframe in &mut self.keyframes {
             keyframe.bodies.retain(|id, _| self.nodes[id.0].is_some());
+            keyframe.poses.retain(|id, _| self.nodes[id.0].is_some());
         }
         self.constraints.retain(|it| it.bodies.iter().flatten().all(|id| self.nodes[id.0].is_some()));
         let bodies: HashSet<_> = removed.iter().map(|body| &body.name).collect();
         self.exclusions.retain(|exclusion| !exclusion.bodies.iter().any(|name| bodies.contains(name)));
         let colliders: HashSet<_> = removed.iter().flat_map(|body| &body.colliders).map(|part| &part.name).collect();
         self.pairs.retain(|pair| !pair.colliders.iter().any(|name| colliders.contains(name)));
-        let joints: HashSet<_> = removed.iter().flat_map(|body| &body.joints).map(|part| part.name.as_str()).collect();
-        self.remove_users_of_joints(|name| joints.contains(name));
+        let mut names = HashSet::new();
+        for body in &removed {
+            names.insert((ItemKind::Body, body.name.as_str()));
+            names.extend(body.joints.iter().map(|part| (ItemKind::Joint, part.name.as_str())));
+            names.extend(body.sites.iter().map(|part| (ItemKind::Site, part.name.as_str())));
+            names.extend(body.colliders.iter().map(|part| (ItemKind::Collider, part.name.as_str())));
+            names.extend(body.visuals.iter().map(|part| (ItemKind::Collider, part.name.as_str())));
+        }
+        self.remove_users(&names);
         Ok(())
     }
 
-    /// Removes a joint, which welds it at its reference, with the actuators and couplings that refer to it.
+    /// Removes a joint, which welds it at its reference, with the actuators, tendons and couplings that refer to it.
     pub fn remove_joint(&mut self, name: &str) -> Result<Joint, SceneError> {
         let places = self.live_nodes().flat_map(|(id, node)| {
             node.body.joints.iter().enumerate().map(move |(index, joint)| (joint.name == name, (id, index)))
@@ -108,17 +141,18 @@ impl Scene {
                 states.remove(index);
             }
         }
-        self.remove_users_of_joints(|other| other == name);
+        self.remove_users(&HashSet::from([(ItemKind::Joint, name)]));
         Ok(self.get_mut(id)?.joints.remove(index))
     }
 
-    /// Removes a collider, with the pairs that refer to it.
+    /// Removes a collider, with the pairs and tendons that refer to it.
     pub fn remove_collider(&mut self, name: &str) -> Result<Collider, SceneError> {
         let places = self.live_nodes().flat_map(|(id, node)| {
             node.body.colliders.iter().enumerate().map(move |(index, collider)| (collider.name == name, (id, index)))
         });
         let (id, index) = find(ItemKind::Collider, name, places)?;
         self.pairs.retain(|pair| pair.colliders.iter().all(|other| other != name));
+        self.remove_users(&HashSet::from([(ItemKind::Collider, name)]));
         Ok(self.get_mut(id)?.colliders.remove(index))
     }
 
@@ -126,15 +160,45 @@ impl Scene {
     pub fn retain_actuators(&mut self, keep: impl FnMut(&Actuator) -> bool) {
         let kept: Vec<bool> = self.actuators.iter().map(keep).collect();
         for keyframe in &mut self.keyframes {
-            let mut kept = kept.iter();
-            keyframe.ctrl.retain(|_| kept.next() == Some(&true));
+            retain_marked(&mut keyframe.ctrl, &kept);
+            retain_marked(&mut keyframe.act, &kept);
         }
-        let mut kept = kept.iter();
-        self.actuators.retain(|_| kept.next() == Some(&true));
+        retain_marked(&mut self.actuators, &kept);
     }
 
-    fn remove_users_of_joints(&mut self, is_removed: impl Fn(&str) -> bool) {
-        self.retain_actuators(|actuator| !actuator.joint().is_some_and(&is_removed));
-        self.couplings.retain(|it| !is_removed(&it.follower) && !it.leader.as_deref().is_some_and(&is_removed));
+    /// Removes the tendons, actuators and couplings that refer to these names. An obstacle counts as a collider.
+    fn remove_users(&mut self, removed: &HashSet<(ItemKind, &str)>) {
+        let gone = |kind, name: &String| removed.contains(&(kind, name.as_str()));
+        let (site, joint) = (|name: &String| gone(ItemKind::Site, name), |name: &String| gone(ItemKind::Joint, name));
+        let is_cut = |tendon: &mut Tendon| match &tendon.path {
+            TendonPath::Fixed(joints) => joints.iter().any(|(name, _)| joint(name)),
+            TendonPath::Spatial(waypoints) => waypoints.iter().any(|waypoint| match waypoint {
+                Waypoint::Site(name) => site(name),
+                Waypoint::Wrap { shape, side } => gone(ItemKind::Collider, shape) || side.as_ref().is_some_and(site),
+                Waypoint::Pulley(_) => false,
+            }),
+        };
+        let cut: HashSet<_> = self.tendons.extract_if(.., is_cut).map(|tendon| tendon.name).collect();
+        let tendon = |name: &String| cut.contains(name) || gone(ItemKind::Tendon, name);
+        self.retain_actuators(|actuator| !match &actuator.transmission {
+            Transmission::Joint(name) | Transmission::JointInParent(name) => joint(name),
+            Transmission::Tendon(name) => tendon(name),
+            Transmission::Site(name) => site(name),
+            Transmission::SiteFrom { site: first, reference: second }
+            | Transmission::SliderCrank { crank: first, slider: second, .. } => site(first) || site(second),
+            Transmission::Adhesion(name) => gone(ItemKind::Body, name),
+            Transmission::Idle => false,
+        });
+        self.couplings.retain(|it| !coupled(it).any(joint));
+        self.tendon_couplings.retain(|it| !coupled(it).any(tendon));
     }
+}
+
+fn coupled(coupling: &Coupling) -> impl Iterator<Item = &String> {
+    [&coupling.follower].into_iter().chain(&coupling.leader)
+}
+
+fn retain_marked<T>(items: &mut Vec<T>, kept: &[bool]) {
+    let mut kept = kept.iter();
+    items.retain(|_| kept.next() == Some(&true));
 }

@@ -19,7 +19,7 @@ const LONGEST_LAG: f64 = 0.05;
 impl Scene {
     /// Replaces the actuators of hinges and slides by position drives that hold the initial pose.
     ///
-    /// Each actuated joint gets one drive. In a tree that has no actuators, every hinge and slide gets one, except
+    /// Each actuated joint gets one drive. In a tree that has no such actuators, every hinge and slide gets one, except
     /// those that follow another. A drive is named after its joint; an unnamed joint is named `joint_N` after its
     /// index. The control is the target position, and each keyframe's controls hold that keyframe's pose.
     ///
@@ -35,7 +35,8 @@ impl Scene {
         };
         let places: Vec<_> = drives.iter().map(|&(index, _)| place(&resolved.joints[index], index)).collect();
 
-        self.retain_actuators(|actuator| actuator.joint().is_none());
+        let mut kept = resolved.actuators.iter().map(|it| it.joint.is_none()).collect::<Vec<_>>().into_iter();
+        self.retain_actuators(|_| kept.next() == Some(true));
         for ((_, drive), (body, joint, qpos_index)) in drives.into_iter().zip(places) {
             self.get_mut(body)?.joints[joint].name.clone_from(&drive.name);
             let slot = self.add_actuator(drive);
@@ -140,7 +141,7 @@ fn inertia_about(body: MassProperties<f64>, anchor: Vec3<f64>, axis: Vec3<f64>) 
 /// The forces that these actuators can put on their joint together; `None` if there is no bound.
 fn force_range(actuators: &[&Actuator]) -> Option<[f64; 2]> {
     let of_one = |actuator: &&Actuator| {
-        let is_motor = actuator.bias == [0.0; 3];
+        let is_motor = actuator.bias == [0.0; 3] && actuator.gain_slopes == [0.0; 2] && actuator.activation.is_none();
         let by_control = actuator.control_range.filter(|_| is_motor).map(|range| range.map(|end| end * actuator.gain));
         let [a, b] = match (by_control, actuator.force_range) {
             (Some(range), Some([lowest, highest])) => range.map(|end| end.clamp(lowest, highest)),

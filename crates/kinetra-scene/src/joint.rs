@@ -36,6 +36,8 @@ pub struct Joint {
     pub friction_loss: f64,
     /// Bounds on the sum of all actuators' forces on a hinge or a slide.
     pub actuator_force_range: Option<[f64; 2]>,
+    /// Whether gravity compensation counts as its actuators' force, and so is bounded with theirs.
+    pub actuators_compensate_gravity: bool,
     /// How its [`range`](Self::range) yields under Newton and PGS.
     pub limit_softness: Softness,
     /// How its [`friction_loss`](Self::friction_loss) yields under Newton and PGS.
@@ -59,6 +61,7 @@ impl Joint {
             spring_rest: 0.0,
             friction_loss: 0.0,
             actuator_force_range: None,
+            actuators_compensate_gravity: false,
             limit_softness: Softness::default(),
             friction_softness: Softness::default(),
         }
@@ -156,7 +159,8 @@ impl Joint {
     }
 }
 
-/// Makes one hinge or slide follow another: URDF's `mimic`, and MJCF's joint equality.
+/// Makes one hinge or slide follow another: URDF's `mimic`, and MJCF's joint equality. Among a scene's
+/// [`tendon_couplings`](crate::Scene::tendon_couplings) it names tendons instead.
 ///
 /// With `x` the leader's position and `y` the follower's, each measured from its [`Joint::reference`]:
 ///

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use kinetra_dynamics::JointKind;
+use kinetra_math::Pose;
 
 use crate::error::Item;
 use crate::resolve::Resolved;
@@ -22,6 +23,10 @@ pub struct Keyframe {
     pub qvel: Vec<f64>,
     /// One control for each actuator.
     pub ctrl: Vec<f64>,
+    /// One activation for each actuator that has one.
+    pub act: Vec<f64>,
+    /// The pose of each kinematic body, in the order of the bodies: MJCF's `mpos` and `mquat`.
+    pub kinematic_poses: Vec<Pose<f64>>,
 }
 
 impl Keyframe {
@@ -53,16 +58,32 @@ impl Keyframe {
     pub fn with_ctrl(self, ctrl: impl Into<Vec<f64>>) -> Self {
         Self { ctrl: ctrl.into(), ..self }
     }
+
+    /// Sets [`act`](Self::act).
+    #[must_use]
+    pub fn with_act(self, act: impl Into<Vec<f64>>) -> Self {
+        Self { act: act.into(), ..self }
+    }
+
+    /// Sets the [`kinematic_poses`](Self::kinematic_poses).
+    #[must_use]
+    pub fn with_kinematic_poses(self, poses: impl Into<Vec<Pose<f64>>>) -> Self {
+        Self { kinematic_poses: poses.into(), ..self }
+    }
 }
 
 /// A keyframe filed by body and by actuator, so that it survives edits that renumber the coordinates.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct StoredKeyframe {
     pub name: String,
     pub time: f64,
     pub bodies: BTreeMap<BodyId, Vec<JointState>>,
     /// By actuator; `None` or past the end for the initial control.
     pub ctrl: Vec<Option<f64>>,
+    /// By actuator; zero past the end.
+    pub act: Vec<f64>,
+    /// Of kinematic bodies.
+    pub poses: BTreeMap<BodyId, Pose<f64>>,
 }
 
 /// A joint's share of a keyframe. An empty vector stands for the initial value.
@@ -100,12 +121,22 @@ impl StoredKeyframe {
         for (control, stored) in keyframe.ctrl.iter_mut().zip(&self.ctrl) {
             *control = stored.unwrap_or(*control);
         }
+        for (actuator, &stored) in resolved.actuators.iter().zip(&self.act) {
+            actuator.activation.into_iter().for_each(|index| keyframe.act[index] = stored);
+        }
+        for (pose, id) in keyframe.kinematic_poses.iter_mut().zip(kinematic_bodies(resolved)) {
+            *pose = self.poses.get(&id).copied().unwrap_or(*pose);
+        }
         keyframe
     }
 
     fn states_of(&self, body: BodyId) -> &[JointState] {
         self.bodies.get(&body).map_or(&[], Vec::as_slice)
     }
+}
+
+fn kinematic_bodies<'a>(resolved: &'a Resolved) -> impl Iterator<Item = BodyId> + 'a {
+    resolved.bodies.iter().filter(|it| it.body.kinematic).map(|it| it.id)
 }
 
 /// One joint's values from a vector that may stop short of them, or in the middle of them.
@@ -125,21 +156,30 @@ impl Scene {
     /// Adds a keyframe, given in the coordinates that the scene has now. It follows later edits.
     pub fn add_keyframe(&mut self, keyframe: Keyframe) -> Result<(), SceneError> {
         let resolved = Resolved::new(self)?;
-        let Keyframe { name, time, qpos, qvel, ctrl } = keyframe;
+        let Keyframe { name, time, qpos, qvel, ctrl, act, kinematic_poses } = keyframe;
         if !name.is_empty() && self.keyframes.iter().any(|other| other.name == name) {
             return Err(SceneError::DuplicateName { kind: ItemKind::Keyframe, name });
         }
         let (item, initial) = (Item::numbered(ItemKind::Keyframe, &name, self.keyframes.len()), &resolved.initial);
         item.finite("time", &[time])?;
-        for (what, given, all) in
-            [("qpos", &qpos, &initial.qpos), ("qvel", &qvel, &initial.qvel), ("ctrl", &ctrl, &initial.ctrl)]
-        {
+        for (what, given, all) in [
+            ("qpos", &qpos, &initial.qpos),
+            ("qvel", &qvel, &initial.qvel),
+            ("ctrl", &ctrl, &initial.ctrl),
+            ("act", &act, &initial.act),
+        ] {
             item.finite(what, given)?;
             if given.len() > all.len() {
                 let (given, most) = (given.len(), all.len());
                 return Err(item.error(format_args!("its {what} has {given} numbers; give at most {most}")));
             }
         }
+        let few_enough = kinematic_poses.len() <= initial.kinematic_poses.len();
+        item.require(few_enough, "it has more poses than the scene has kinematic bodies; remove the extra ones")?;
+        let poses = kinematic_bodies(&resolved).zip(kinematic_poses).map(|(id, pose)| Ok((id, item.pose(pose)?)));
+        let poses = poses.collect::<Result<_, SceneError>>()?;
+        let given = |index: Option<usize>| index.and_then(|index| act.get(index).copied()).unwrap_or(0.0);
+        let act = resolved.actuators.iter().map(|it| given(it.activation)).collect();
         let mut bodies = BTreeMap::<_, Vec<_>>::new();
         for joint in resolved.joints.iter().take_while(|it| it.qpos_index < qpos.len() || it.qvel_index < qvel.len()) {
             let kind = joint.joint.kind;
@@ -147,7 +187,8 @@ impl Scene {
             let qvel = share(&qvel, &initial.qvel, joint.qvel_index, kind.dof_count());
             bodies.entry(resolved.bodies[joint.body].id).or_default().push(JointState { kind, qpos, qvel });
         }
-        self.keyframes.push(StoredKeyframe { name, time, bodies, ctrl: ctrl.into_iter().map(Some).collect() });
+        let ctrl = ctrl.into_iter().map(Some).collect();
+        self.keyframes.push(StoredKeyframe { name, time, bodies, ctrl, act, poses });
         Ok(())
     }
 

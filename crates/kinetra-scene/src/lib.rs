@@ -26,6 +26,7 @@ mod contact;
 mod edit;
 mod error;
 mod floor;
+mod fluid;
 mod hold;
 mod joint;
 mod keyframe;
@@ -34,21 +35,25 @@ mod model;
 mod placement;
 mod resolve;
 mod scene;
+mod tendon;
+mod transmit;
 mod validate;
 mod visual;
 mod warning;
 
-pub use actuator::{Actuator, Transmission};
+pub use actuator::{Activation, Actuator, Transmission};
 pub use body::{Body, Site};
 pub use collider::{Collider, ColliderMass};
 pub use constraint::{Constraint, ConstraintAxis, Motor};
 pub use contact::{ContactPair, Exclusion};
 pub use error::{ItemKind, SceneError};
+pub use fluid::{Fluid, FluidEllipsoid};
 pub use joint::{Coupling, Joint};
 pub use keyframe::Keyframe;
 pub use kinetra_collision::Softness;
 pub use locks::LockedAxes;
 pub use scene::{BodyId, Options, Scene};
+pub use tendon::{Tendon, TendonPath, Waypoint};
 pub use visual::{Visual, VisualGeometry};
 pub use warning::Warning;
 
@@ -58,8 +63,11 @@ pub mod internal {
     pub use crate::constraint::{Bound, ConstraintCoordinates, Coordinate, check_constraint, constraint_coordinates};
     pub use crate::placement::Placement;
     pub use crate::resolve::{
-        Resolved, ResolvedActuator, ResolvedBody, ResolvedCollider, ResolvedConstraint, ResolvedCoupling,
-        ResolvedJoint, ResolvedPair, Tree,
+        Resolved, ResolvedBody, ResolvedCollider, ResolvedConstraint, ResolvedCoupling, ResolvedJoint, ResolvedPair,
+        Tree,
     };
-    pub use crate::validate::{check_actuator, check_body, check_collider, check_joint, check_material, check_options};
+    pub use crate::transmit::{
+        Leg, Mount, Obstacle, ResolvedActuator, ResolvedTendon, Target, check_actuator, check_tendon,
+    };
+    pub use crate::validate::{check_body, check_collider, check_joint, check_material, check_options};
 }

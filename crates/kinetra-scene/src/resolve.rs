@@ -8,7 +8,8 @@ use kinetra_math::{MassProperties, Pose, Quat, Vec3};
 
 use crate::constraint::{self, Constraint, ConstraintCoordinates};
 use crate::error::Item;
-use crate::{Actuator, Body, BodyId, Collider, ContactPair, ItemKind, Joint, Keyframe, Scene, SceneError, validate};
+use crate::transmit::{ResolvedActuator, ResolvedTendon};
+use crate::{Body, BodyId, Collider, ContactPair, ItemKind, Joint, Keyframe, Scene, SceneError, validate};
 
 /// A valid scene. Making it takes time in proportion to the scene's size.
 #[derive(Debug)]
@@ -26,7 +27,11 @@ pub struct Resolved<'a> {
     /// In the order of `ctrl`.
     pub actuators: Vec<ResolvedActuator<'a>>,
     /// In the scene's order.
+    pub tendons: Vec<ResolvedTendon<'a>>,
+    /// In the scene's order.
     pub couplings: Vec<ResolvedCoupling>,
+    /// In the scene's order. Their indices are of tendons.
+    pub tendon_couplings: Vec<ResolvedCoupling>,
     /// In the scene's order.
     pub constraints: Vec<ResolvedConstraint<'a>>,
     /// Indices of bodies, the lower first; sorted and without repeats.
@@ -100,15 +105,6 @@ pub struct ResolvedCollider<'a> {
     pub pose: Pose<f64>,
 }
 
-/// A valid [`Actuator`].
-#[derive(Clone, Debug)]
-pub struct ResolvedActuator<'a> {
-    /// The source.
-    pub actuator: &'a Actuator,
-    /// The index of its hinge or slide; `None` if it is idle.
-    pub joint: Option<usize>,
-}
-
 /// A valid [`Coupling`](crate::Coupling). Its joints are hinges or slides, and may be in different trees.
 #[derive(Clone, Debug)]
 pub struct ResolvedCoupling {
@@ -143,13 +139,13 @@ pub struct ResolvedPair<'a> {
 }
 
 /// The index of each named item of one kind.
-struct Names<'a> {
+pub(crate) struct Names<'a> {
     kind: ItemKind,
     indices: HashMap<&'a str, usize>,
 }
 
 impl<'a> Names<'a> {
-    fn new(kind: ItemKind, names: impl Iterator<Item = &'a String>) -> Result<Self, SceneError> {
+    pub fn new(kind: ItemKind, names: impl Iterator<Item = &'a String>) -> Result<Self, SceneError> {
         let mut indices = HashMap::new();
         for (index, name) in names.enumerate().filter(|(_, name)| !name.is_empty()) {
             if indices.insert(name.as_str(), index).is_some() {
@@ -159,7 +155,7 @@ impl<'a> Names<'a> {
         Ok(Self { kind, indices })
     }
 
-    fn find(&self, user: Item, name: &str) -> Result<usize, SceneError> {
+    pub fn find(&self, user: Item, name: &str) -> Result<usize, SceneError> {
         let missing = || user.error(format_args!("the scene has no {} named {name:?}; correct the name", self.kind));
         self.indices.get(name).copied().ok_or_else(missing)
     }
@@ -176,7 +172,9 @@ impl<'a> Resolved<'a> {
             colliders: Vec::new(),
             trees: Vec::new(),
             actuators: Vec::new(),
+            tendons: Vec::new(),
             couplings: Vec::new(),
+            tendon_couplings: Vec::new(),
             constraints: Vec::new(),
             exclusions: Vec::new(),
             pairs: Vec::new(),
@@ -187,10 +185,9 @@ impl<'a> Resolved<'a> {
             index_of_slot[id.0] = index;
             resolved.add_body(id, &node.body, node.parent.map(|parent| index_of_slot[parent.0]))?;
         }
-        resolved.resolve_joint_users()?;
+        resolved.resolve_transmissions()?;
         resolved.resolve_constraints(&index_of_slot)?;
         resolved.resolve_contact_rules()?;
-        Names::new(ItemKind::Site, resolved.bodies.iter().flat_map(|it| &it.body.sites).map(|site| &site.name))?;
         scene.keyframes.iter().enumerate().try_for_each(|(index, keyframe)| keyframe.check(scene, index))?;
         Ok(resolved)
     }
@@ -210,6 +207,7 @@ impl<'a> Resolved<'a> {
             let (joints, colliders) = (first_joint..first_joint, first_collider..first_collider);
             self.trees.push(Tree { bodies: index..index, joints, colliders, qpos: nq..nq, qvel: nv..nv });
         }
+        self.initial.kinematic_poses.extend(body.kinematic.then_some(pose));
         for joint in &body.joints {
             self.add_joint(joint, body, pose);
         }
@@ -267,33 +265,6 @@ impl<'a> Resolved<'a> {
                 qvel.push(0.0);
             }
         }
-    }
-
-    fn resolve_joint_users(&mut self) -> Result<(), SceneError> {
-        let Scene { actuators, couplings, .. } = self.scene;
-        Names::new(ItemKind::Actuator, actuators.iter().map(|actuator| &actuator.name))?;
-        Names::new(ItemKind::Coupling, couplings.iter().map(|coupling| &coupling.name))?;
-        let names = Names::new(ItemKind::Joint, self.joints.iter().map(|it| &it.joint.name))?;
-        let scalar_joint = |user: Item, name: &str| match names.find(user, name)? {
-            index if self.joints[index].joint.is_scalar() => Ok(index),
-            _ => Err(user.error(format_args!("joint {name:?} has several freedoms; name a hinge or a slide"))),
-        };
-        for (index, actuator) in actuators.iter().enumerate() {
-            let item = Item::numbered(ItemKind::Actuator, &actuator.name, index);
-            validate::actuator(item, actuator)?;
-            let joint = actuator.joint().map(|name| scalar_joint(item, name)).transpose()?;
-            self.actuators.push(ResolvedActuator { actuator, joint });
-            self.initial.ctrl.push(actuator.initial_control);
-        }
-        for (index, coupling) in couplings.iter().enumerate() {
-            let item = Item::numbered(ItemKind::Coupling, &coupling.name, index);
-            item.finite("polynomial", &coupling.coefficients)?;
-            let follower = scalar_joint(item, &coupling.follower)?;
-            let leader = coupling.leader.as_deref().map(|name| scalar_joint(item, name)).transpose()?;
-            item.require(leader != Some(follower), "a joint follows itself; name two different joints")?;
-            self.couplings.push(ResolvedCoupling { follower, leader, coefficients: coupling.coefficients });
-        }
-        Ok(())
     }
 
     fn resolve_constraints(&mut self, index_of_slot: &[usize]) -> Result<(), SceneError> {

@@ -6,7 +6,7 @@ use kinetra_dynamics::JointKind;
 use kinetra_math::{MassProperties, Pose, Sym3, Vec3};
 
 use crate::error::Item;
-use crate::{Actuator, Body, Collider, ColliderMass, ItemKind, Joint, Options, SceneError};
+use crate::{Body, Collider, ColliderMass, ItemKind, Joint, Options, SceneError};
 
 type Checked<T = ()> = Result<T, SceneError>;
 
@@ -29,11 +29,6 @@ pub fn check_joint(it: &Joint) -> Checked {
     joint(Item::new(ItemKind::Joint, &it.name), it)
 }
 
-/// Checks an actuator's own values.
-pub fn check_actuator(it: &Actuator) -> Checked {
-    actuator(Item::new(ItemKind::Actuator, &it.name), it)
-}
-
 /// Checks the material of a contact pair.
 pub fn check_material(it: &Material) -> Checked {
     material(Item::new(ItemKind::ContactPair, ""), it)
@@ -43,6 +38,9 @@ pub fn check_material(it: &Material) -> Checked {
 pub fn check_options(options: &Options) -> Checked {
     let item = Item::new(ItemKind::Options, "");
     item.positive("timestep", options.timestep)?;
+    item.not_negative("fluid's density", options.fluid.density)?;
+    item.not_negative("fluid's viscosity", options.fluid.viscosity)?;
+    item.finite("wind", &options.fluid.wind.to_array())?;
     item.finite("gravity", &options.gravity.to_array())
 }
 
@@ -66,6 +64,15 @@ pub(crate) fn body(item: Item, body: &Body, has_parent: bool) -> Checked<(Pose<f
     for (index, part) in body.sites.iter().enumerate() {
         item.part(ItemKind::Site, &part.name, index).pose(part.pose)?;
     }
+    for it in &body.fluid_ellipsoids {
+        item.pose(it.pose)?;
+        it.radii.to_array().into_iter().try_for_each(|radius| item.positive("fluid ellipsoid's radius", radius))?;
+        item.finite(
+            "fluid ellipsoid",
+            &[it.blunt_drag, it.slender_drag, it.angular_drag, it.kutta_lift, it.magnus_lift],
+        )?;
+    }
+    item.pose(Pose::from_rotation(body.inertia_axes.unwrap_or_default()))?;
     let of_colliders = || body.colliders.iter().map(Collider::mass_properties).reduce(MassProperties::combined);
     let mass_properties = body.mass_properties.or_else(of_colliders).unwrap_or(MassProperties::ZERO);
     let Sym3 { xx, yy, zz, xy, xz, yz } = mass_properties.inertia;
@@ -115,7 +122,10 @@ fn joint(item: Item, joint: &Joint) -> Checked {
     }
     let plain = joint.reference == 0.0 && joint.spring_rest == 0.0 && joint.initial_position.is_none();
     item.require(plain, "only a hinge or a slide has a reference, rest or initial position; set the body's pose")?;
-    item.require(joint.actuator_force_range.is_none(), "only a hinge or a slide has actuators; remove their range")?;
+    item.require(
+        joint.actuator_force_range.is_none(),
+        "only a hinge or a slide bounds its actuators; remove their range",
+    )?;
     match (joint.kind, joint.range) {
         (JointKind::Free, Some(_)) => Err(item.error("a free joint has a range; remove it")),
         (_, Some([lowest, _])) => item.require(lowest == 0.0, "a ball's range is a cone; make its first number zero"),
@@ -138,16 +148,6 @@ fn collider(item: Item, collider: &Collider) -> Checked<Pose<f64>> {
 
 pub(crate) fn material(item: Item, material: &Material) -> Checked {
     Surface::<f64>::new(material).map(drop).map_err(|error| item.error(error))
-}
-
-pub(crate) fn actuator(item: Item, actuator: &Actuator) -> Checked {
-    item.finite("gear", &[actuator.gear])?;
-    item.finite("gain", &[actuator.gain])?;
-    item.finite("bias", &actuator.bias)?;
-    item.finite("initial control", &[actuator.initial_control])?;
-    item.range("control range", actuator.control_range)?;
-    item.range("force range", actuator.force_range)?;
-    actuator.speed_limit.map_or(Ok(()), |speed| item.positive("speed limit", speed))
 }
 
 impl Item<'_> {
@@ -177,7 +177,7 @@ impl Item<'_> {
         }
     }
 
-    fn positive(&self, what: &str, value: f64) -> Checked {
+    pub(crate) fn positive(&self, what: &str, value: f64) -> Checked {
         match value {
             f64::MIN_POSITIVE..f64::INFINITY => Ok(()),
             _ => Err(self.error(format_args!("its {what} is {value}; make it finite and positive"))),

@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::{Number, World};
 
 impl<S: Number> World<S> {
-    /// A hash of the bits of every pose, velocity and joint coordinate. The same calls give the same hash on any
+    /// A hash of the bits of every pose, velocity, joint coordinate and activation. The same calls give the same hash on any
     /// platform, lane width and thread count.
     pub fn state_hash(&self) -> u64 {
         let mut hasher = Xxh3::new();
@@ -20,7 +20,9 @@ impl<S: Number> World<S> {
         for tree in self.state.trees.iter() {
             add(&tree.qpos);
             add(&tree.qvel);
+            add(&tree.act);
         }
+        self.state.loose.iter().for_each(|actuator| add(&[actuator.activation()]));
         hasher.digest()
     }
 }

@@ -20,6 +20,7 @@ mod impulse;
 mod nearby;
 mod number;
 mod query;
+mod route;
 mod rules;
 mod sensor;
 mod settings;

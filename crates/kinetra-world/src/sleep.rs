@@ -61,6 +61,7 @@ impl<S: Number> State<S> {
         for &(node, island) in &islands.nodes {
             let island = &mut islands.islands[island as usize];
             let powered = self.trees.get(self.bodies[node].tree).is_some_and(|tree| !tree.actuators.is_empty());
+            island.restless |= self.trees.get(self.bodies[node].tree).is_some_and(|tree| tree.is_being_driven());
             let share = if island.edges == 0 || powered { S::from_f64(UNHELD_SHARE) } else { S::ONE };
             self.for_node_bodies(node, |state, body| island.restless |= !state.time_rest(body, share));
         }

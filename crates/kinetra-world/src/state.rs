@@ -11,7 +11,7 @@ use crate::driver::Trail;
 use crate::error::Checked;
 use crate::rules::Rules;
 use crate::settings::{Settings, Tuning};
-use crate::spawn::Spawn;
+use crate::spawn::{LooseActuator, Spawn};
 use crate::store::{ActiveList, Arena};
 use crate::tree::Trees;
 use crate::trigger::Triggers;
@@ -31,6 +31,8 @@ pub(crate) struct State<S> {
     pub colliders: Arena<ColliderData<S>>,
     pub trees: Trees<S>,
     pub spawns: Arena<Spawn<S>>,
+    /// By spawn, and then in the scene's order.
+    pub loose: Vec<LooseActuator<S>>,
     pub characters: Arena<CharacterData<S>>,
     pub vehicles: Arena<VehicleData<S>>,
     /// The nodes that are awake. Whatever touches or is joined to one of them is awake too.
@@ -59,6 +61,7 @@ impl<S: Number> State<S> {
             colliders: Arena::default(),
             trees: Trees::default(),
             spawns: Arena::default(),
+            loose: Vec::new(),
             characters: Arena::default(),
             vehicles: Arena::default(),
             awake: ActiveList::default(),

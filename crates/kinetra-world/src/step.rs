@@ -35,6 +35,7 @@ pub(crate) struct Scratch<S> {
     characters: character::Scratch<S>,
     vehicles: vehicle::Scratch<S>,
     sweeps: continuous::Scratch<S>,
+    bonds: Vec<crate::spawn::Bond<S>>,
     hooked: Vec<([u32; 2], u32)>,
     footings: Vec<contact::Footing<S>>,
     triggers: trigger::Scratch<S>,
@@ -75,7 +76,8 @@ impl<S: Number> World<S> {
 
     fn run_stages(&mut self, dt: S, hook: Option<Hook<'_, S>>, workers: Workers) -> StepReport<S> {
         let Self { state, scratch, events, moved, .. } = self;
-        let Scratch { broad, narrow, solver, characters, vehicles, sweeps, hooked, footings, triggers } = scratch;
+        let Scratch { broad, narrow, solver, characters, vehicles, sweeps, bonds, hooked, footings, triggers } =
+            scratch;
         let longer = dt > state.clock.dt;
         state.clock.advance(dt);
 
@@ -85,6 +87,7 @@ impl<S: Number> World<S> {
         state.find_pairs(broad, workers);
         state.update_contacts(narrow, workers);
         state.wake_neighbours_of_driven_bodies();
+        state.run_loose_actuators(bonds);
         state.coast_rigid_bodies();
         state.anticipate_impacts(sweeps, workers);
         state.call_hook(hook, hooked);

@@ -14,9 +14,9 @@ pub use kinetra_collision::{
 pub use kinetra_dynamics::JointKind;
 pub use kinetra_formats::{Drive, LoadError, LoadOptions, Problem as LoadProblem, load, load_str};
 pub use kinetra_scene::{
-    Actuator, Body, BodyId, Collider, ColliderMass, Constraint, ConstraintAxis, ContactPair, Coupling, Exclusion,
-    ItemKind, Joint, Keyframe, LockedAxes, Motor, Options, Scene, SceneError, Site, Transmission, Visual,
-    VisualGeometry, Warning,
+    Activation, Actuator, Body, BodyId, Collider, ColliderMass, Constraint, ConstraintAxis, ContactPair, Coupling,
+    Exclusion, Fluid, FluidEllipsoid, ItemKind, Joint, Keyframe, LockedAxes, Motor, Options, Scene, SceneError, Site,
+    Tendon, TendonPath, Transmission, Visual, VisualGeometry, Warning, Waypoint,
 };
 pub use kinetra_world::*;
 

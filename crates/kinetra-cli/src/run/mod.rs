@@ -46,6 +46,7 @@ fn starts(arguments: &Arguments, scene: &Scene, model: &Model<f64>) -> Result<Ve
             aim_at_own_pose(&mut start, scene, model);
         }
         start.ctrl = given.ctrl.unwrap_or(start.ctrl);
+        start.act = given.act.unwrap_or(start.act);
         start
     });
     Ok(starts.collect())
@@ -54,7 +55,9 @@ fn starts(arguments: &Arguments, scene: &Scene, model: &Model<f64>) -> Result<Ve
 /// Sets the target of each holding drive to its joint's position.
 fn aim_at_own_pose(start: &mut Keyframe, scene: &Scene, model: &Model<f64>) {
     for (control, actuator) in start.ctrl.iter_mut().zip(scene.actuators()) {
-        if let Some(joint) = actuator.joint().and_then(|name| model.find_joint(name)) {
+        if let Some(joint) =
+            actuator.joint().and_then(|name| model.find_joint(name)).filter(|it| it.qpos_range().len() == 1)
+        {
             *control = start.qpos[joint.qpos_range().start];
         }
     }

@@ -59,7 +59,7 @@ impl<S: Number> Simulation<S> {
             time: self.time(),
             qpos,
             qvel,
-            act: Vec::new(),
+            act: widened(self.world.spawned(self.spawn)?.act()),
             sensordata: Vec::new(),
             hash: format!("{:016x}", self.world.state_hash()),
             kinetic_energy: unfrozen.fold(0.0, |sum, body| sum + body.kinetic_energy().to_f64()),

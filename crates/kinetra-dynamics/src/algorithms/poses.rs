@@ -88,3 +88,29 @@ pub(crate) fn jacobian<S: Scalar>(
         index = body.parent;
     }
 }
+
+/// See [`Workspace::visit_columns`](crate::internal::Workspace::visit_columns).
+#[inline]
+pub(crate) fn visit_columns<S: Scalar>(
+    tree: &Tree<S>,
+    poses: &[Transform<S>],
+    (mut index, point): (usize, Vec3<S>),
+    least: usize,
+    mut visit: impl FnMut(usize, &[Motion<S>]),
+) {
+    while index != WORLD && tree.bodies[index].first_dof >= least {
+        let (body, Transform { rotation: Mat3 { x, y, z }, translation }) = (&tree.bodies[index], poses[index]);
+        let turn = |axis: Vec3<S>| Motion { angular: axis, linear: axis.cross(point - translation) };
+        let shift = |axis| Motion { angular: Vec3::ZERO, linear: axis };
+        match body.kind {
+            JointKind::Hinge => visit(body.first_dof, &[turn(z)]),
+            JointKind::Slide => visit(body.first_dof, &[shift(z)]),
+            JointKind::Ball => visit(body.first_dof, &[turn(x), turn(y), turn(z)]),
+            JointKind::Free => {
+                visit(body.first_dof + 3, &[turn(x), turn(y), turn(z)]);
+                visit(body.first_dof, &[shift(Vec3::X), shift(Vec3::Y), shift(Vec3::Z)]);
+            }
+        }
+        index = body.parent;
+    }
+}

@@ -105,6 +105,7 @@ fn add_body<'a>(
     let mut mass = BodyMass::new(context, element, parts)?;
     add_geoms(context, parts, (&mut body, number), Some(&mut mass), model)?;
     let aligned = mass.frame().filter(|_| joints.iter().any(|joint| joint.aligns));
+    body.inertia_axes = mass.frame().map(|frame| frame.rotation);
     body.mass_properties = mass.finish(element, &context.compiler)?;
     body.sites = sites(context, parts)?;
     aligned.into_iter().for_each(|frame| move_frame(&mut body, frame));
@@ -134,6 +135,8 @@ fn move_frame(body: &mut Body, old_from_new: Pose<f64>) {
     body.pose = body.pose * old_from_new;
     body.mass_properties = body.mass_properties.map(|mass| mass.in_parent(old_from_new.inverse()));
     let shapes = body.colliders.iter_mut().map(|it| &mut it.pose).chain(body.visuals.iter_mut().map(|it| &mut it.pose));
+    body.inertia_axes = body.inertia_axes.map(|axes| old_from_new.rotation.inverse() * axes);
+    let shapes = shapes.chain(body.fluid_ellipsoids.iter_mut().map(|it| &mut it.pose));
     shapes.chain(body.sites.iter_mut().map(|it| &mut it.pose)).for_each(|pose| *pose = old_from_new.inverse_mul(*pose));
 }
 
@@ -152,6 +155,7 @@ fn add_geoms<'a>(
         mass.iter_mut().for_each(|mass| mass.add(&geom));
         body.colliders.extend(geom.collider);
         body.visuals.extend(geom.visual);
+        body.fluid_ellipsoids.extend(geom.fluid_ellipsoid);
     }
     body.colliders.shrink_to_fit();
     Ok(())

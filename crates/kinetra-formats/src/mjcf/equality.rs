@@ -1,4 +1,4 @@
-//! `<equality>`: `connect` and `weld` become constraints, and `joint` a coupling.
+//! `<equality>`: `connect` and `weld` become constraints, and `joint` and `tendon` couplings.
 
 use kinetra_math::{Pose, Quat, Vec3};
 use kinetra_scene::{Constraint, Coupling};
@@ -10,12 +10,15 @@ use crate::xml::{Attribute, Element, Names};
 
 pub fn read(context: &Context, model: &mut Model) -> Loaded {
     let mut names = Names::new("equality");
-    for element in items(context.root, "equality").filter(|it| ["connect", "weld", "joint"].contains(&it.tag())) {
+    for element in
+        items(context.root, "equality").filter(|it| ["connect", "weld", "joint", "tendon"].contains(&it.tag()))
+    {
         names.insert(element, element.name(), ())?;
         let styled = context.defaults.style(element, "equality", Class::MAIN)?;
         styled.warn_unless_off(&["solref", "solimp"]);
         match element.tag() {
             "joint" => add_coupling(&styled, model)?,
+            "tendon" => add_tendon_coupling(&styled, model)?,
             _ => add_constraint(&styled, model)?,
         }
     }
@@ -40,6 +43,30 @@ fn add_coupling(styled: &Styled, model: &mut Model) -> Loaded {
     } else {
         element.warn_by_name("it is inactive, and is left out");
     }
+    Ok(())
+}
+
+fn add_tendon_coupling(styled: &Styled, model: &mut Model) -> Loaded {
+    let element = styled.element;
+    let (follower, leader) = (element.required("tendon1")?, element.get("tendon2"));
+    let coefficients = styled.overlay("polycoef", [0.0, 1.0, 0.0, 0.0, 0.0])?;
+    let mut coupling = match leader.map(Attribute::text) {
+        Some(leader) if leader == follower.text() => {
+            return Err(element.broken_rule("it names one tendon twice; name two"));
+        }
+        Some(leader) => Coupling::polynomial(follower.text(), leader, coefficients),
+        None => Coupling::constant(follower.text(), coefficients[0]),
+    };
+    coupling.softness = super::softness::read(styled, "")?;
+    let tendons = [follower].into_iter().chain(leader).map(|name| model.tendons.find(name).copied());
+    if tendons.collect::<Loaded<Vec<_>>>()?.contains(&None) {
+        element.warn_by_name("its tendon is left out, and so is it");
+    } else if styled.boolean("active", true)? {
+        model.scene.tendon_couplings.push(coupling.named(element.name()));
+    } else {
+        element.warn_by_name("it is inactive, and is left out");
+    }
+    styled.ignore(&["active"]);
     Ok(())
 }
 

@@ -3,7 +3,7 @@
 use kinetra_collision::{Filter, Shape};
 use kinetra_math::{MassProperties, Pose};
 use kinetra_scene::internal::check_collider;
-use kinetra_scene::{Collider, ColliderMass, Visual, VisualGeometry};
+use kinetra_scene::{Collider, ColliderMass, FluidEllipsoid, Visual, VisualGeometry};
 
 use super::assets::{HeightFieldAsset, MeshAsset};
 use super::contact::{self, Frictions};
@@ -53,6 +53,7 @@ pub struct Geom {
     pub mass: Option<MassProperties<f64>>,
     /// MuJoCo's frame for it, if it has mass.
     pub frame: Pose<f64>,
+    pub fluid_ellipsoid: Option<FluidEllipsoid>,
     /// Whether that mass is what the collider says of itself.
     pub is_plain_solid: bool,
 }
@@ -68,7 +69,6 @@ pub fn read<'a>(
     let (element, name) = (styled.element, styled.element.name());
     styled.ignore(&["user", "castshadow", "solmix", "fluidcoef", "fitscale", "mesh", "hfield", "size"]);
     styled.ignore(&contact::GEOM_ATTRIBUTES);
-    styled.warn_unless_off(&["fluidshape"]);
     let (group, is_shell) = (styled.integer("group", 0)?, styled.boolean("shellinertia", false)?);
     let filter = Filter::mjcf(bits(styled.get("contype"))?, bits(styled.get("conaffinity"))?);
     let collides = filter.layers() != 0 || context.paired_geoms.contains(name);
@@ -85,6 +85,7 @@ pub fn read<'a>(
     if mass.is_some() {
         geom.frame = pose * geometry.own_frame()?;
     }
+    geom.fluid_ellipsoid = fluid_ellipsoid(styled, &geometry)?.map(|ellipsoid| ellipsoid.with_pose(pose));
 
     if let Some(asset) = geometry.missing_asset().filter(|_| !collides || context.options.skip_missing_geometry) {
         let (loss, file) = (if collides { "touches nothing" } else { "is not drawn" }, asset.required("file")?.text());
@@ -191,6 +192,24 @@ impl<'a> Geometry<'_, 'a> {
             _ => unit,
         })
     }
+}
+
+fn fluid_ellipsoid(styled: &Styled, geometry: &Geometry) -> Loaded<Option<FluidEllipsoid>> {
+    if !styled.keyword("fluidshape", &[("none", false), ("ellipsoid", true)], false)? {
+        return Ok(None);
+    }
+    let radii = match *geometry {
+        Geometry::Primitive(Primitive::Sphere, [radius, ..], _) => [radius; 3],
+        Geometry::Primitive(Primitive::Capsule, [radius, half, _], _) => [radius, radius, half + radius],
+        Geometry::Primitive(Primitive::Cylinder, [radius, half, _], _) => [radius, radius, half],
+        Geometry::Primitive(_, size, _) => size,
+        _ => {
+            styled.element.warn("<geom fluidshape> is not applied to a mesh, a plane or a height field");
+            return Ok(None);
+        }
+    };
+    let [blunt, slender, angular, kutta, magnus] = styled.overlay("fluidcoef", [0.5, 0.25, 1.5, 1.0, 1.0])?;
+    Ok(Some(FluidEllipsoid::new(radii).with_drag(blunt, slender, angular).with_lift(kutta, magnus)))
 }
 
 fn density_for(mass: f64, shape: &Shape<f64>) -> f64 {

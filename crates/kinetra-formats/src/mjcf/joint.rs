@@ -70,7 +70,8 @@ fn joint(context: &Context, styled: &Styled) -> Loaded<Joint> {
     styled.ignore(&["group", "user", "pos", "axis", "ref", "springref", "range", "limited"]);
     styled.ignore(&["actuatorfrcrange", "actuatorfrclimited", "margin", "solreflimit", "solimplimit"]);
     styled.ignore(&["solreffriction", "solimpfriction"]);
-    styled.warn_unless_off(&["springyield", "actuatorgravcomp"]);
+    styled.warn_unless_off(&["springyield"]);
+    joint.actuators_compensate_gravity = styled.boolean("actuatorgravcomp", false)?;
     (joint.stiffness, joint.damping) = (styled.linear_term("stiffness")?, styled.linear_term("damping")?);
     (joint.armature, joint.friction_loss) = (styled.number("armature", 0.0)?, styled.number("frictionloss", 0.0)?);
     let unit = if joint.kind == JointKind::Slide { 1.0 } else { context.compiler.of(styled.element).angle_unit };
@@ -124,7 +125,7 @@ pub fn tune_spring_dampers(model: &mut Model) -> Loaded {
 
 /// The inertia that each joint shows in the reference pose with all others free: one over the mean of its entries on
 /// the diagonal of M⁻¹. An error is reported at the element that is given with the joint.
-pub fn reflected_inertias(scene: &Scene, joints: &[(Element, JointPlace)]) -> Loaded<Vec<f64>> {
+fn reflected_inertias(scene: &Scene, joints: &[(Element, JointPlace)]) -> Loaded<Vec<f64>> {
     let Some((first, _)) = joints.first() else { return Ok(Vec::new()) };
     let resolved = Resolved::new(scene).map_err(|error| first.error(error))?;
     let mut dynamics_of_trees = BTreeMap::new();

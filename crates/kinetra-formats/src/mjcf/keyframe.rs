@@ -1,8 +1,8 @@
 //! `<keyframe>`.
 
+use kinetra_math::{Pose, Quat, Vec3};
 use kinetra_scene::{Keyframe, Scene};
 
-use super::defaults::Styled;
 use super::items;
 use crate::error::Loaded;
 use crate::xml::{Attribute, Element};
@@ -18,11 +18,27 @@ pub fn read(root: Element, scene: &mut Scene) -> Loaded {
             key.warn("<key> is not applied, because it may count the coordinates of bodies that were left out");
             continue;
         }
-        Styled::plain(key).warn_unless_off(&["act"]);
+        key.mark_read();
         let values = |name| key.get(name).map_or(Ok(Vec::new()), Attribute::numbers);
         let keyframe = Keyframe::new(key.name()).with_time(key.number_or("time", 0.0)?);
         let keyframe = keyframe.with_qpos(values("qpos")?).with_qvel(values("qvel")?).with_ctrl(values("ctrl")?);
+        let keyframe = keyframe.with_act(values("act")?).with_kinematic_poses(mocap_poses(key, scene)?);
         scene.add_keyframe(keyframe).map_err(|error| key.error(error))?;
     }
     Ok(())
+}
+
+/// Empty if the key gives none, so that it follows edits of the bodies.
+fn mocap_poses(key: Element, scene: &Scene) -> Loaded<Vec<Pose<f64>>> {
+    let (given_positions, given_rotations) = (key.get("mpos"), key.get("mquat"));
+    if given_positions.or(given_rotations).is_none() {
+        return Ok(Vec::new());
+    }
+    let poses = scene.bodies().filter(|(_, body)| body.kinematic).map(|(_, body)| body.pose);
+    let (mut positions, mut rotations): (Vec<_>, Vec<_>) =
+        poses.map(|pose| (pose.translation.to_array(), pose.rotation.to_array())).unzip();
+    given_positions.map_or(Ok(()), |given| given.overwrite(positions.as_flattened_mut()))?;
+    given_rotations.map_or(Ok(()), |given| given.overwrite(rotations.as_flattened_mut()))?;
+    let pose = |(position, rotation): ([f64; 3], [f64; 4])| Pose::new(Vec3::from(position), Quat::from(rotation));
+    Ok(positions.into_iter().zip(rotations).map(pose).collect())
 }

@@ -3,6 +3,7 @@
 //! Each section has a file. They share a [`Context`] of what the file declares, and build one [`Model`].
 
 mod actuator;
+mod actuator_law;
 mod assets;
 mod body;
 mod body_mass;
@@ -21,6 +22,7 @@ mod option;
 mod placement;
 mod primitive;
 mod softness;
+mod tendon;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -55,6 +57,8 @@ struct Model<'a> {
     joint_count: usize,
     /// The number of each geom's body, if the geom became a collider.
     geoms: Names<'a, Option<usize>>,
+    /// The index of each tendon, unless it was left out.
+    tendons: Names<'a, Option<usize>>,
     spring_dampers: Vec<joint::SpringDamper<'a>>,
     frictions: contact::Frictions<'a>,
 }
@@ -84,6 +88,7 @@ pub fn read(root: Element, folder: &Path, expansion: &expand::Expansion, options
         joints: Names::new("joint"),
         joint_count: 0,
         geoms: Names::new("geom"),
+        tendons: Names::new("tendon"),
         spring_dampers: Vec::new(),
         frictions: Default::default(),
     };
@@ -92,6 +97,7 @@ pub fn read(root: Element, folder: &Path, expansion: &expand::Expansion, options
     body::read(&context, &mut model)?;
     body_mass::set_total(&context, &mut model.scene)?;
     contact::read(&context, &mut model)?;
+    tendon::read(&context, &mut model)?;
     equality::read(&context, &mut model)?;
     actuator::read(&context, &mut model)?;
     joint::tune_spring_dampers(&mut model)?;
@@ -99,7 +105,7 @@ pub fn read(root: Element, folder: &Path, expansion: &expand::Expansion, options
     expansion.keyframes.iter().try_for_each(|attached| attached.add_to(&mut model.scene, root, options))?;
     context.settings.apply(&mut model.scene);
     // With the section read, each kind of element in it gets a warning of its own.
-    for section in ["tendon", "sensor", "deformable", "extension"].into_iter().flat_map(|tag| root.all(tag)) {
+    for section in ["sensor", "deformable", "extension"].into_iter().flat_map(|tag| root.all(tag)) {
         section.ignore_parts(&["skin"]);
     }
     Ok(model.scene)

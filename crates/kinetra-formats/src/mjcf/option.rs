@@ -78,8 +78,12 @@ impl Settings {
         if let Some(groups) = option.get("actuatorgroupdisable") {
             self.disabled_actuator_groups.extend(groups.list::<i32>("whole numbers")?);
         }
-        let neutral = ["wind", "density", "viscosity", "noslip_iterations"].map(|name| option.peek(name));
-        neutral.into_iter().flatten().filter(|it| it.is_zero()).for_each(|it| it.mark_read());
+        let fluid = &mut self.options.fluid;
+        fluid.wind = option.array_or("wind", fluid.wind.to_array())?.into();
+        for (name, value) in [("density", &mut fluid.density), ("viscosity", &mut fluid.viscosity)] {
+            *value = option.get(name).map_or(Ok(*value), |given| given.not_negative())?;
+        }
+        option.peek("noslip_iterations").filter(|it| it.is_zero()).inspect(|it| it.mark_read());
         option.peek("integrator").filter(|it| it.text() == "Euler").inspect(|it| it.mark_read());
         Ok(())
     }
@@ -114,6 +118,7 @@ impl Settings {
         }
         if constraint_off("equality") {
             scene.couplings.clear();
+            scene.tendon_couplings.clear();
             scene.constraints_mut().for_each(|constraint| constraint.active = false);
         }
         let unless = |is_off: bool, value: f64| if is_off { 0.0 } else { value };
@@ -122,16 +127,24 @@ impl Settings {
             joint.friction_loss = unless(constraint_off("frictionloss"), joint.friction_loss);
             joint.stiffness = unless(off("spring"), joint.stiffness);
             joint.damping = unless(off("damper"), joint.damping);
+            if off("actuation") && joint.actuators_compensate_gravity && joint.kind.dof_count() == 1 {
+                joint.actuator_force_range = Some([0.0; 2]);
+            }
+        }
+        for tendon in &mut scene.tendons {
+            tendon.range = tendon.range.filter(|_| !constraint_off("limit"));
+            tendon.friction_loss = unless(constraint_off("frictionloss"), tendon.friction_loss);
+            tendon.stiffness = unless(off("spring"), tendon.stiffness);
+            tendon.damping = unless(off("damper"), tendon.damping);
         }
         // In MuJoCo, these two together disable every passive force.
         if off("spring") && off("damper") {
             scene.bodies_mut().for_each(|body| body.gravity_compensation = 0.0);
+            scene.options.fluid = kinetra_scene::Fluid::VACUUM;
         }
         for actuator in scene.actuators_mut() {
             actuator.control_range = actuator.control_range.filter(|_| !off("clampctrl"));
-            if off("actuation") {
-                actuator.transmission = kinetra_scene::Transmission::Idle;
-            }
+            actuator.enabled &= !off("actuation");
         }
     }
 }

@@ -75,14 +75,15 @@ fn equalities_become_couplings_and_constraints() {
 
 #[test]
 fn an_unsupported_actuator_keeps_its_place_in_the_controls() {
-    let rest = r#"<actuator><motor site="tip"/><pid joint="a"/><motor name="last" joint="b"/></actuator>
+    let rest = r#"<actuator><general joint="a" gaintype="user" dyntype="filter"/><pid joint="a"/><motor name="last" joint="b"/></actuator>
         <keyframe><key name="k" time="2" qpos="0.5" ctrl="1 2 3 4"/></keyframe>"#;
     let scene = mjcf(&[TWO_LINKS, rest].concat());
     assert_eq!(scene.actuators().iter().map(|it| it.joint()).collect::<Vec<_>>(), [None, None, None, Some("b")]);
     let key = scene.keyframe("k").unwrap();
     assert_eq!((key.time, key.qpos, key.ctrl), (2.0, vec![0.5, 0.0], vec![1.0, 2.0, 3.0, 4.0]));
+    assert_eq!(key.act, [0.0]);
     let idle = |what| format!("{what} is not applied: its control does nothing");
-    assert_eq!(warnings(&scene), [idle("<motor> on a site"), idle("<pid> on a joint")]);
+    assert_eq!(warnings(&scene), [idle("<general> with gaintype=\"user\""), idle("<pid>")]);
 }
 
 #[test]

@@ -204,6 +204,7 @@ impl<S: Number> State<S> {
             self.wake(data.node);
         }
         self.edited.insert(body);
+        self.wake_anchored(body);
     }
 
     /// Sets a body's mass to that of its colliders, if it follows them and they have any.

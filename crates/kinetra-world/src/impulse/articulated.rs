@@ -11,6 +11,7 @@ use super::link_contacts::LinkContact;
 use super::patch::ROWS;
 use super::softness::Pass;
 use super::sparse::{Blocks, dot};
+use super::tendon_rows::TendonRows;
 use super::tree_rows::TreeRows;
 use crate::Number;
 use crate::state::State;
@@ -24,6 +25,7 @@ pub(super) struct Articulated<S> {
     change: Vec<S>,
     qvel: Vec<S>,
     blocks: Blocks<S>,
+    tendon_rows: TendonRows<S>,
     own_rows: TreeRows<S>,
     constraints: LinkConstraints<S>,
     contacts: Vec<LinkContact<S>>,
@@ -61,6 +63,7 @@ impl<S: Number> Articulated<S> {
             self.constraints.withdraw(&mut self.blocks, velocities);
             self.contacts.iter().for_each(|contact| contact.withdraw(&mut self.blocks, velocities));
         }
+        self.tendon_rows.clear();
         self.own_rows.clear();
         for (slot, (LentTree { tree, singular, .. }, &offset)) in trees.iter_mut().zip(&self.offsets).enumerate() {
             *singular |= !tree.accelerate(pace.gravity, pace.substep.length);
@@ -70,8 +73,10 @@ impl<S: Number> Articulated<S> {
             }
             tree.workspace.whiten(&tree.qvel, whitened);
             self.unconstrained[offset - self.offsets[0]..][..whitened.len()].copy_from_slice(whitened);
+            self.tendon_rows.add_tree(tree, slot, offset, pace.substep.length);
             self.own_rows.add_tree(tree, slot, offset, pace.substep.length);
         }
+        self.tendon_rows.warm_start(velocities);
         self.own_rows.warm_start(velocities);
         self.contacts.iter_mut().for_each(|contact| contact.linearise(&mut self.blocks, trees, velocities));
         self.constraints.linearise(&mut self.blocks, pace, trees, rigid);
@@ -79,6 +84,7 @@ impl<S: Number> Articulated<S> {
 
     pub fn sweep(&mut self, pass: Pass, pace: &Pace<S>, trees: &[LentTree<S>], rigid: &mut Rigid<S>) {
         let velocities = rigid.velocities.as_flattened_mut();
+        self.tendon_rows.solve(pass, &pace.substep, trees, velocities);
         self.own_rows.solve(pass, &pace.substep, trees, velocities);
         self.constraints.solve(&mut self.blocks, velocities, pass, pace);
         self.contacts.iter_mut().for_each(|contact| contact.solve(&mut self.blocks, velocities, pass, pace));
@@ -103,6 +109,7 @@ impl<S: Number> Articulated<S> {
             self.unwhiten(slot, lent, velocities);
             integrate(&lent.tree.model, &mut lent.tree.qpos, &self.qvel, substep);
         }
+        self.tendon_rows.advance(velocities, substep);
         self.own_rows.advance(velocities, substep);
         self.constraints.advance(&mut self.blocks, velocities, substep);
         self.contacts.iter_mut().for_each(|contact| contact.advance(&mut self.blocks, velocities, substep));
@@ -123,14 +130,18 @@ impl<S: Number> Articulated<S> {
             tree.end_substep(pace.substep.rate);
             tree.workspace.update_positions(&tree.qpos);
         }
+        self.tendon_rows.store_forces(trees, pace.substep.rate);
         self.own_rows.store_forces(trees, pace.substep.rate);
     }
 
     pub fn finish(&self, pace: &Pace<S>, group: &mut Group<S>) {
-        group.trees.iter_mut().for_each(|LentTree { tree, .. }| tree.workspace.update_velocities(&tree.qvel));
+        for LentTree { tree, .. } in &mut group.trees {
+            tree.workspace.update_velocities(&tree.qvel);
+            tree.report_actuator_forces();
+        }
         let forces = &mut group.forces[group.contacts.len()..];
         forces.iter_mut().zip(&self.contacts).for_each(|(forces, contact)| *forces = contact.forces(pace));
         self.constraints.finish(pace, group);
-        group.residual = self.own_rows.residual.larger(group.residual);
+        group.residual = self.own_rows.residual.larger(self.tendon_rows.residual).larger(group.residual);
     }
 }

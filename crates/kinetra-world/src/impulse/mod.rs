@@ -16,6 +16,7 @@ mod patch;
 mod schedule;
 mod softness;
 mod sparse;
+mod tendon_rows;
 mod tree_rows;
 
 use std::sync::Mutex;

@@ -55,12 +55,12 @@ pub(super) struct TreeRows<S> {
 }
 
 #[inline(always)]
-fn speed<S: Scalar>(entries: &[(u32, S)], velocities: &[S]) -> S {
+pub(super) fn speed<S: Scalar>(entries: &[(u32, S)], velocities: &[S]) -> S {
     entries.iter().fold(S::ZERO, |sum, &(index, entry)| sum + entry * velocities[index as usize])
 }
 
 #[inline(always)]
-fn push<S: Scalar>(entries: &[(u32, S)], velocities: &mut [S], impulse: S) {
+pub(super) fn push<S: Scalar>(entries: &[(u32, S)], velocities: &mut [S], impulse: S) {
     if impulse != S::ZERO {
         entries.iter().for_each(|&(index, entry)| velocities[index as usize] += entry * impulse);
     }

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use kinetra_collision::internal::{ShapeConverter, Surface};
 use kinetra_math::Pose;
 use kinetra_scene::Scene;
-use kinetra_scene::internal::Resolved;
+use kinetra_scene::internal::{Resolved, Target};
 
-use super::{Home, Layout, NamedFrame, NamedJoint, Spawn};
+use super::actuation::NamedTendon;
+use super::group::articulations;
+use super::{Home, Layout, LooseActuator, NamedFrame, NamedJoint, Spawn};
 use crate::body::NewBody;
 use crate::constraint::ConstraintData;
 use crate::error::{Checked, applicable, finite};
@@ -28,41 +30,8 @@ pub(super) struct Plan<'a, S> {
     constraints: Vec<ConstraintData<S>>,
     pair_surfaces: Vec<Surface<S>>,
     controls: Vec<S>,
-}
-
-/// Gathers the scene's trees into articulations. Lone free bodies and trees without joints are in none.
-fn articulations(scene: &Resolved) -> Vec<TreeParts> {
-    let tree_of = |joint: usize| scene.bodies[scene.joints[joint].body].tree;
-    let mut leaders: Vec<usize> = (0..scene.trees.len()).collect();
-    let leader = |leaders: &[usize], mut tree: usize| {
-        while leaders[tree] != tree {
-            tree = leaders[tree];
-        }
-        tree
-    };
-    for coupling in &scene.couplings {
-        let ends = [coupling.follower, coupling.leader.unwrap_or(coupling.follower)];
-        let [a, b] = ends.map(|joint| leader(&leaders, tree_of(joint)));
-        leaders[a.max(b)] = a.min(b);
-    }
-    let mut parts: Vec<TreeParts> = scene.trees.iter().map(|_| TreeParts::default()).collect();
-    for (index, tree) in scene.trees.iter().enumerate() {
-        leaders[index] = leaders[leaders[index]];
-        let lone =
-            tree.bodies.len() == 1 && BodyKind::of_lone(scene.bodies[tree.bodies.start].body) == BodyKind::Dynamic;
-        if !lone && !tree.joints.is_empty() {
-            parts[leaders[index]].trees.push(index);
-        }
-    }
-    for (index, actuator) in scene.actuators.iter().enumerate() {
-        actuator.joint.into_iter().for_each(|joint| parts[leaders[tree_of(joint)]].actuators.push(index));
-    }
-    for (index, coupling) in scene.couplings.iter().enumerate() {
-        parts[leaders[tree_of(coupling.follower)]].couplings.push(index);
-    }
-    parts.retain(|parts| !parts.trees.is_empty());
-    parts.iter_mut().for_each(|parts| parts.actuators.sort_by_key(|&actuator| scene.actuators[actuator].joint));
-    parts
+    tendons: Vec<NamedTendon<S>>,
+    loose: Vec<LooseActuator<S>>,
 }
 
 impl<'a, S: Number> Plan<'a, S> {
@@ -70,6 +39,12 @@ impl<'a, S: Number> Plan<'a, S> {
         let scene = Resolved::new(scene)?;
         let (mut bodies, mut hosts, mut poses) =
             (Vec::<NewBody<S>>::new(), Vec::<(usize, Pose<f64>)>::new(), Vec::new());
+        let articulations = articulations(&scene);
+        let (mut articulated, mut housed) = (vec![false; scene.trees.len()], vec![false; scene.actuators.len()]);
+        for parts in &articulations {
+            parts.trees.iter().for_each(|&tree| articulated[tree] = true);
+            parts.actuators.iter().for_each(|&actuator| housed[actuator] = true);
+        }
         let mut shapes = ShapeConverter::default();
         for (index, it) in scene.bodies.iter().enumerate() {
             let tree = &scene.trees[it.tree];
@@ -78,7 +53,7 @@ impl<'a, S: Number> Plan<'a, S> {
             let jointed_to_kinematic =
                 applicable(carried.is_none() || !it.jointed, "it hangs by a joint from a kinematic body", remedy);
             jointed_to_kinematic.map_err(|error| error.within("body", &it.body.name))?;
-            let kind = if it.jointed && tree.bodies.len() > 1 { BodyKind::Link } else { BodyKind::of_lone(it.body) };
+            let kind = if it.jointed && articulated[it.tree] { BodyKind::Link } else { BodyKind::of_lone(it.body) };
             poses.push(it.parent.map_or(it.pose, |parent| poses[parent] * it.pose));
             hosts.push(carried.map_or((index, Pose::IDENTITY), |parent| (hosts[parent].0, hosts[parent].1 * it.pose)));
             let mut body = NewBody::new(it.body, kind, poses[index], it.mass_properties, &mut shapes)?;
@@ -88,14 +63,17 @@ impl<'a, S: Number> Plan<'a, S> {
             }
             bodies.push(body);
         }
-        let trees = articulations(&scene).into_iter().map(|parts| Tree::new(&scene, &parts).map(|tree| (parts, tree)));
+        let trees = articulations.into_iter().map(|parts| Tree::new(&scene, &parts).map(|tree| (parts, tree)));
         let pair_surfaces = scene.pairs.iter().map(|it| Surface::new(&it.pair.material));
         let controls = scene.initial.ctrl.iter().map(|&control| finite("a control", S::from_f64(control)));
         let constraints = scene.constraints.iter().map(|it| {
             let frame = |side: usize| it.bodies[side].map_or(it.frames[side], |body| hosts[body].1 * it.frames[side]);
             ConstraintData::new(it.constraint, [frame(0), frame(1)], &it.coordinates)
         });
+        let loose = (0..housed.len()).filter(|&index| !housed[index]).map(|index| LooseActuator::new(&scene, index));
         Ok(Self {
+            tendons: scene.tendons.iter().map(NamedTendon::new).collect::<Checked<_>>()?,
+            loose: loose.collect::<Checked<_>>()?,
             constraints: constraints.collect::<Checked<_>>()?,
             bodies,
             hosts,
@@ -108,7 +86,7 @@ impl<'a, S: Number> Plan<'a, S> {
 
     /// Returns the index of the new spawn.
     pub fn carry_out(self, state: &mut State<S>) -> u32 {
-        let Self { scene, bodies, hosts, trees, constraints, pair_surfaces, controls } = self;
+        let Self { scene, bodies, hosts, trees, constraints, pair_surfaces, controls, tendons, loose } = self;
         let spawn = state.spawns.insert(Spawn::default());
         let (mut indices, mut colliders) = (Vec::<u32>::new(), Vec::new());
         for (index, mut body) in bodies.into_iter().enumerate() {
@@ -121,6 +99,14 @@ impl<'a, S: Number> Plan<'a, S> {
             }
         }
         let mut layout = name_parts(&scene, &hosts, &indices, &colliders, state);
+        layout.tendons = tendons;
+        for mut actuator in loose {
+            if let Target::Adhesion(body) = scene.actuators[actuator.index].target {
+                actuator.body = Some(layout.links[body].body);
+            }
+            actuator.spawn = spawn;
+            state.loose.insert(state.loose.partition_point(|other| other.spawn <= spawn), actuator);
+        }
         for (parts, tree) in trees {
             plant(&scene, &parts, tree, &indices, &mut layout, state);
         }
@@ -171,6 +157,8 @@ fn name_parts<S: Number>(
         constraints: Vec::new(),
         joints: joints.collect(),
         actuators: scene.actuators.iter().map(|it| (it.actuator.name.clone(), None)).collect(),
+        tendons: Vec::new(),
+        kinematic_bodies: numbered().filter(|it| it.1.kinematic).map(|it| state.body_handle(bodies[it.0])).collect(),
         trees: Vec::new(),
         qpos_count: scene.initial.qpos.len(),
         dof_count: scene.initial.qvel.len(),
@@ -189,6 +177,9 @@ fn plant<S: Number>(
     let links = || parts.trees.iter().flat_map(|&tree| scene.trees[tree].bodies.clone());
     tree.bodies = links().map(|link| bodies[link]).collect();
     tree.moving_bodies = links().filter(|&link| scene.bodies[link].jointed).map(|link| bodies[link]).collect();
+    for anchor in &mut tree.anchors {
+        anchor.host = Some((layout.links[anchor.member].body, layout.links[anchor.member].pose));
+    }
     let index = state.trees.insert(tree);
     for (link, member) in links().enumerate() {
         let (weld, root) = (scene.bodies[member].weld_root, scene.trees[scene.bodies[member].tree].bodies.start);
@@ -208,6 +199,9 @@ fn plant<S: Number>(
     }
     for (actuator, &member) in parts.actuators.iter().enumerate() {
         layout.actuators[member].1 = Some((index, actuator));
+    }
+    for (tendon, &member) in parts.tendons.iter().enumerate() {
+        layout.tendons[member].home = Some((index, tendon));
     }
     layout.trees.push(index);
 }

@@ -7,16 +7,16 @@ use kinetra_math::{Mat3, Motion, Pose, RigidInertia, Vec3};
 use kinetra_scene::Keyframe;
 
 use super::{Home, Layout, SpawnRef};
-use crate::error::{Checked, finite, finite_slice, has_length, not_negative, require};
+use crate::error::{Checked, finite, finite_slice, has_length, not_negative, require, valid_pose};
 use crate::state::State;
 use crate::tree::{quaternion_at, vector_at};
 use crate::{BodyKind, BodyMut, Number, SpawnHandle, World, WorldError};
 
 /// A scene in a world, to change. A change wakes what it affects.
 pub struct SpawnMut<'a, S> {
-    state: &'a mut State<S>,
-    index: u32,
-    layout: Arc<Layout<S>>,
+    pub(super) state: &'a mut State<S>,
+    pub(super) index: u32,
+    pub(super) layout: Arc<Layout<S>>,
 }
 
 impl<S: Number> World<S> {
@@ -119,19 +119,32 @@ impl<S: Number> SpawnMut<'_, S> {
 
     fn store_control(&mut self, index: usize, control: S) {
         let changed = std::mem::replace(&mut self.state.spawns[self.index].controls[index], control) != control;
-        if let Some((tree, actuator)) = self.layout.actuators[index].1.filter(|_| changed) {
-            self.state.trees[tree].actuators[actuator].control = control;
-            self.state.stir(self.state.trees[tree].moving_bodies[0]);
+        if changed {
+            self.edit_actuator(index, |actuator, _| actuator.control = control);
         }
     }
 
-    /// Sets positions, velocities and controls from a keyframe of full length, as `Scene::keyframe` gives.
+    /// Sets the joints, controls, activations and kinematic bodies from a keyframe of full length, as `Scene::keyframe` gives.
     pub fn set_keyframe(&mut self, keyframe: &Keyframe) -> Result<(), WorldError> {
         let convert = |values: &[f64]| values.iter().map(|&value| S::from_f64(value)).collect::<Vec<_>>();
         let (qpos, qvel, ctrl) = (convert(&keyframe.qpos), convert(&keyframe.qvel), convert(&keyframe.ctrl));
         finite_slice("qvel", &qvel, self.layout.dof_count)?;
         finite_slice("ctrl", &ctrl, self.layout.actuators.len())?;
+        let act = convert(&keyframe.act);
+        self.check_act(&act)?;
+        has_length(
+            "the keyframe's list of kinematic poses",
+            &keyframe.kinematic_poses,
+            self.layout.kinematic_bodies.len(),
+        )?;
+        let poses = keyframe.kinematic_poses.iter().map(|pose| valid_pose("a kinematic pose", pose.cast()));
+        let poses = poses.collect::<Checked<Vec<_>>>()?;
         self.set_qpos(&qpos)?;
+        for (body, pose) in self.layout.kinematic_bodies.iter().zip(poses) {
+            let Ok(index) = body.find(&self.state.bodies) else { continue };
+            BodyMut { state: self.state, index }.set_pose(pose)?;
+        }
+        self.set_act(&act)?;
         self.set_qvel(&qvel)?;
         self.set_ctrl(&ctrl)
     }
@@ -176,12 +189,13 @@ impl<S: Number> SpawnMut<'_, S> {
         matrix.fill(S::ZERO);
         for &index in &self.layout.trees {
             let tree = &mut self.state.trees[index];
+            tree.follow_anchors(&self.state.bodies);
             if tree.qvel.len() == size {
-                tree.workspace.mass_matrix(&tree.inertias, &tree.armature, matrix);
+                tree.mass_matrix(matrix);
                 return Ok(());
             }
             let (dofs, mut own) = (self.layout.dofs_of(index), vec![S::ZERO; tree.qvel.len().pow(2)]);
-            tree.workspace.mass_matrix(&tree.inertias, &tree.armature, &mut own);
+            tree.mass_matrix(&mut own);
             let places = dofs.iter().flat_map(|row| dofs.iter().map(move |column| row * size + column));
             places.zip(own).for_each(|(place, value)| matrix[place] = value);
         }
@@ -209,6 +223,7 @@ impl<S: Number> SpawnMut<'_, S> {
         let gravity = self.state.tuning.gravity;
         forces.fill(S::ZERO);
         for &index in &self.layout.trees {
+            self.state.trees[index].follow_anchors(&self.state.bodies);
             let own = self.state.trees[index].bias_forces(gravity);
             let dofs = self.layout.joints_of(index).flat_map(|named| named.dofs());
             dofs.zip(own).for_each(|(dof, &force)| forces[dof] = force);

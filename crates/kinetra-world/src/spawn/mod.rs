@@ -1,8 +1,11 @@
 //! Scenes in a world: spawning them, and keeping their names and the order of their coordinates.
 
+mod actuation;
 mod build;
 mod edit;
 mod frame;
+mod group;
+mod loose;
 mod view;
 
 use std::ops::Range;
@@ -13,6 +16,7 @@ pub use frame::FrameRef;
 use kinetra_dynamics::JointKind;
 use kinetra_math::Pose;
 use kinetra_scene::Scene;
+pub(crate) use loose::{Bond, LooseActuator};
 pub use view::SpawnRef;
 
 use crate::{BodyHandle, ColliderHandle, ConstraintHandle, Number, Settings, SpawnHandle, World, WorldError};
@@ -32,8 +36,10 @@ struct Layout<S> {
     colliders: Vec<(String, ColliderHandle)>,
     constraints: Vec<(String, ConstraintHandle)>,
     joints: Vec<NamedJoint>,
-    /// Each with its tree and its index there, unless it is idle.
+    /// Each with its tree and its index there, unless it is loose.
     actuators: Vec<(String, Option<(u32, usize)>)>,
+    tendons: Vec<actuation::NamedTendon<S>>,
+    kinematic_bodies: Vec<BodyHandle>,
     trees: Vec<u32>,
     qpos_count: usize,
     dof_count: usize,
@@ -98,6 +104,7 @@ impl<S: Number> World<S> {
     /// Adds a copy of everything in a scene. The world keeps its own settings.
     ///
     /// A body with nothing but a plain free joint becomes a rigid body, and any other tree with joints an articulation.
+    /// So does a free body that a tendon, an actuator or a fluid acts on.
     pub fn spawn(&mut self, scene: &Scene) -> Result<SpawnHandle, WorldError> {
         let plan = build::Plan::new(scene)?;
         let index = plan.carry_out(&mut self.state);
@@ -119,6 +126,7 @@ impl<S: Number> World<S> {
             }
         }
         layout.trees.iter().for_each(|&tree| state.trees.remove(tree));
+        state.loose.retain(|actuator| actuator.spawn != index);
         state.spawns.remove(index);
         Ok(())
     }

@@ -3,35 +3,27 @@
 use kinetra_dynamics::internal::{Workspace, body_inertias};
 use kinetra_dynamics::{Model, ModelDescription};
 use kinetra_math::{Scalar, Vec3};
-use kinetra_scene::Actuator;
-use kinetra_scene::internal::{Resolved, ResolvedJoint};
+use kinetra_scene::internal::{Resolved, ResolvedCoupling, ResolvedJoint};
 
-use super::{ActuatorData, CouplingData, JointData, Lever, Tree, Work};
+use super::{CouplingData, JointData, Lever, Tree, Work};
 use crate::error::{Checked, finite};
 use crate::{Number, WorldError};
 
 /// A bound beyond the number type's range is no bound.
-fn bounds<S: Scalar>(range: Option<[f64; 2]>) -> [S; 2] {
+pub(super) fn bounds<S: Scalar>(range: Option<[f64; 2]>) -> [S; 2] {
     range.map_or([-S::MAX, S::MAX], |range| range.map(|bound| S::from_f64(bound).clamped(-S::MAX, S::MAX)))
 }
 
-fn number<S: Scalar>(what: &'static str, value: f64) -> Checked<S> {
+pub(super) fn number<S: Scalar>(what: &'static str, value: f64) -> Checked<S> {
     finite(what, S::from_f64(value))
 }
 
-impl<S: Scalar> ActuatorData<S> {
-    fn new(actuator: &Actuator) -> Checked<Self> {
-        let geared = actuator.force_range.map(|range| range.map(|force| force * actuator.gear));
-        let [constant, per_length, per_speed] = actuator.bias.map(|bias| number("the bias", bias));
-        Ok(Self {
-            gear: number("the gear", actuator.gear)?,
-            gain: number("the gain", actuator.gain)?,
-            bias: [constant?, per_length?, per_speed?],
-            control_range: bounds(actuator.control_range),
-            force_range: bounds(geared.map(|[a, b]| [a.min(b), a.max(b)])),
-            speed_limit: bounds(actuator.speed_limit.map(|speed| [speed; 2]))[1],
-            control: number("the control", actuator.initial_control)?,
-        })
+impl<S: Scalar> CouplingData<S> {
+    /// `own` turns the scene's index of a joint or a tendon into the tree's.
+    pub(super) fn new(coupling: &ResolvedCoupling, own: impl Fn(usize) -> usize) -> Checked<Self> {
+        let coefficients = coupling.coefficients.map(S::from_f64);
+        coefficients.iter().try_for_each(|&coefficient| finite("a coupling's coefficient", coefficient).map(drop))?;
+        Ok(Self { follower: own(coupling.follower), leader: coupling.leader.map(own), coefficients, force: S::ZERO })
     }
 }
 
@@ -39,8 +31,10 @@ impl<S: Scalar> ActuatorData<S> {
 #[derive(Default)]
 pub(crate) struct TreeParts {
     pub trees: Vec<usize>,
-    /// By joint, and then in the scene's order.
+    /// Those on hinges and slides by joint, then those on tendons by tendon, then the others.
     pub actuators: Vec<usize>,
+    pub tendons: Vec<usize>,
+    pub tendon_couplings: Vec<usize>,
     pub couplings: Vec<usize>,
 }
 
@@ -65,7 +59,12 @@ impl<S: Number> Tree<S> {
             qpos: Vec::new(),
             qvel: Vec::new(),
             act: Vec::new(),
-            smooth: super::smooth::Smooth::new(nv, parts.actuators.len()),
+            smooth: Default::default(),
+            tendons: Vec::new(),
+            tendon_couplings: Vec::new(),
+            anchors: Vec::new(),
+            medium: super::fluid::Medium::new(scene.scene.options.fluid),
+            sharing: Default::default(),
             qacc: vec![S::ZERO; nv],
             steadiness: S::ZERO,
             twice_energy: None,
@@ -94,27 +93,14 @@ impl<S: Number> Tree<S> {
         };
 
         let joints: Vec<usize> = parts.trees.iter().flat_map(|&tree| scene.trees[tree].joints.clone()).collect();
-        let mut actuators = parts.actuators.iter().map(|&index| &scene.actuators[index]).peekable();
-        for &joint in &joints {
-            let first = tree.actuators.len();
-            while let Some(it) = actuators.next_if(|actuator| actuator.joint == Some(joint)) {
-                let actuator =
-                    ActuatorData::new(it.actuator).map_err(|error| error.within("actuator", &it.actuator.name))?;
-                tree.actuators.push(actuator);
-            }
-            let joint = &scene.joints[joint];
-            tree.add_joint(scene, joint, first)
-                .map_err(|error: WorldError| error.within("joint", &joint.joint.name))?;
+        for joint in joints.iter().map(|&joint| &scene.joints[joint]) {
+            tree.add_joint(scene, joint).map_err(|error: WorldError| error.within("joint", &joint.joint.name))?;
         }
         let own = |joint: usize| joints.partition_point(|&other| other < joint);
-        for coupling in parts.couplings.iter().map(|&index| &scene.couplings[index]) {
-            let coefficients = coupling.coefficients.map(S::from_f64);
-            coefficients
-                .iter()
-                .try_for_each(|&coefficient| finite("a coupling's coefficient", coefficient).map(drop))?;
-            let (follower, leader) = (own(coupling.follower), coupling.leader.map(own));
-            tree.couplings.push(CouplingData { follower, leader, coefficients, force: S::ZERO });
+        for &coupling in &parts.couplings {
+            tree.couplings.push(CouplingData::new(&scene.couplings[coupling], own)?);
         }
+        tree.equip(scene, parts)?;
         tree.find_levers(&description);
         tree.weigh();
         tree.refresh();
@@ -122,7 +108,7 @@ impl<S: Number> Tree<S> {
         Ok(tree)
     }
 
-    fn add_joint(&mut self, scene: &Resolved, it: &ResolvedJoint, first_actuator: usize) -> Checked {
+    fn add_joint(&mut self, scene: &Resolved, it: &ResolvedJoint) -> Checked {
         let (joint, kind) = (it.joint, it.joint.kind);
         let (qpos_index, dof_index) = (self.qpos.len(), self.qvel.len());
         for &position in &scene.initial.qpos[it.qpos_index..][..kind.qpos_count()] {
@@ -145,7 +131,8 @@ impl<S: Number> Tree<S> {
             stiffness: number("the stiffness", joint.stiffness)?,
             spring_rest,
             friction_loss: number("the friction loss", joint.friction_loss)?,
-            actuators: first_actuator..self.actuators.len(),
+            actuators: 0..0,
+            compensates_gravity: joint.actuators_compensate_gravity,
             actuator_force_range: bounds(joint.actuator_force_range),
         });
         Ok(())

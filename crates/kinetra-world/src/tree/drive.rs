@@ -1,19 +1,8 @@
-//! What the actuators of a joint do together in a substep.
+//! What the actuators of a joint or a tendon do together in a substep.
 
 use kinetra_math::Scalar;
 
-/// See [`kinetra_scene::Actuator`]. A missing bound is at the end of the number range.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct ActuatorData<S> {
-    pub gear: S,
-    pub gain: S,
-    pub bias: [S; 3],
-    pub control_range: [S; 2],
-    /// On the joint, after the gear.
-    pub force_range: [S; 2],
-    pub speed_limit: S,
-    pub control: S,
-}
+use super::ActuatorData;
 
 /// A force that falls with the joint's velocity at the end of the substep: `offset − slope · velocity`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -45,28 +34,13 @@ pub(crate) struct DriveLaw<S> {
     pub assumed: Line<S>,
 }
 
-impl<S: Scalar> ActuatorData<S> {
-    /// Feedback that steadies the joint is taken at the end of the substep, so that no gain is too high for it.
-    fn line(&self, position: S, velocity: S, substep: S) -> Line<S> {
-        let Self { gear, gain, bias, control_range: [low, high], .. } = *self;
-        let offset = gear * (gain * self.control.clamped(low, high) + bias[0] + bias[1] * gear * position);
-        let slope = -(gear * gear * (bias[2] + bias[1].smaller(S::ZERO) * substep));
-        if slope > S::ZERO { Line { offset, slope } } else { Line::constant(offset - slope * velocity) }
-    }
-}
-
 impl<S: Scalar> DriveLaw<S> {
-    /// `last_force` is the joint's in the last substep, and `range` bounds the sum.
-    pub fn new(
-        actuators: &[ActuatorData<S>],
-        range: [S; 2],
-        [position, velocity, last_force]: [S; 3],
-        substep: S,
-    ) -> Self {
+    /// `last_force` is the joint's in the last substep, and `range` bounds the sum. Each actuator must be aimed.
+    pub fn new(actuators: &[ActuatorData<S>], range: [S; 2], velocity: S, last_force: S) -> Self {
         let (mut sum, mut bounds, mut speed_limit) = (Line::default(), [S::ZERO; 2], S::MAX);
         let mut feedback = false;
         for actuator in actuators {
-            let (mut line, mut own) = (actuator.line(position, velocity, substep), actuator.force_range);
+            let (mut line, mut own) = (actuator.line, actuator.geared_range);
             let now = line.at(velocity).clamped(own[0], own[1]);
             // One row can follow only one actuator's bounds exactly. Another that is at its own stays there.
             if line.slope == S::ZERO || feedback && now != line.at(velocity) {
@@ -86,6 +60,31 @@ impl<S: Scalar> DriveLaw<S> {
             false => Line::constant(force),
         };
         Self { line: sum, range, speed_limit, assumed }
+    }
+
+    /// For a tendon, whose row applies all of it. `range` bounds the sum before the gears.
+    pub fn for_row(actuators: &[ActuatorData<S>], range: [S; 2], velocity: S) -> Self {
+        // Scaling the forces alike scales their geared sum alike.
+        let forces =
+            actuators.iter().map(|it| (it.line.at(velocity), it.line.at(velocity) * it.gear.inverse_or_zero()));
+        let (geared, plain) = forces.fold((S::ZERO, S::ZERO), |sums, it| (sums.0 + it.0, sums.1 + it.1));
+        let gear = match actuators {
+            [first, rest @ ..] if plain == S::ZERO || rest.iter().all(|it| it.gear == first.gear) => first.gear,
+            _ => geared * plain.inverse_or_zero(),
+        };
+        let [a, b] = range.map(|bound| bound * gear);
+        let range = if range[1] < S::MAX { [a.smaller(b), a.larger(b)] } else { range };
+        Self { assumed: Line::default(), ..Self::new(actuators, range, velocity, S::ZERO) }
+    }
+
+    /// Its force at a velocity, whatever the speed limit.
+    pub fn force_at(&self, velocity: S) -> S {
+        self.line.at(velocity).clamped(self.range[0], self.range[1])
+    }
+
+    /// Whether its force depends on the velocity.
+    pub fn has_feedback(&self) -> bool {
+        self.line.slope > S::ZERO || self.speed_limit < S::MAX
     }
 
     /// Whether the joint could leave the assumed piece.

@@ -4,6 +4,7 @@ use kinetra_dynamics::JointKind;
 use kinetra_dynamics::internal::Forcing;
 use kinetra_math::{Scalar, Vec3, Wrench};
 
+use super::sharing::shifted;
 use super::{DriveLaw, JointData, Tree, quaternion_at, vector_at};
 use crate::Number;
 
@@ -31,6 +32,10 @@ impl<S: Number> Tree<S> {
     /// The velocity-product terms take the velocity at its middle, so that they add no energy to first order.
     /// That is a guess from the last substep, and unstable where the acceleration changes quickly, so it then fades.
     pub fn accelerate(&mut self, gravity: Vec3<S>, substep: S) -> bool {
+        let shares = !self.sharing.asked.is_empty();
+        if shares {
+            self.aim_tendons(substep);
+        }
         let Self { work, qpos, qvel, .. } = self;
         for (joint, drive) in self.joints.iter().zip(&mut work.drives) {
             let slope = joint.damping + joint.stiffness * substep;
@@ -42,9 +47,11 @@ impl<S: Number> Tree<S> {
             }
             if !joint.actuators.is_empty() {
                 let dof = joint.dof_index;
-                let now = [qpos[joint.qpos_index], qvel[dof], self.dofs[dof].actuators];
-                *drive =
-                    DriveLaw::new(&self.actuators[joint.actuators.clone()], joint.actuator_force_range, now, substep);
+                let actuators = &mut self.actuators[joint.actuators.clone()];
+                actuators.iter_mut().for_each(|it| it.aim(&mut self.act, qpos[joint.qpos_index], qvel[dof], substep));
+                let range = joint.actuator_force_range;
+                let range = if shares { shifted(range, self.sharing.asked[dof]) } else { range };
+                *drive = DriveLaw::new(actuators, range, qvel[dof], self.dofs[dof].actuators);
                 work.forces[dof] += drive.assumed.at(qvel[dof]);
                 work.armature[dof] += drive.assumed.slope * substep;
             }
@@ -55,6 +62,14 @@ impl<S: Number> Tree<S> {
             let center = self.workspace.link_transform(link).rotation * self.masses[link].center;
             Wrench { torque: torque + center.cross(force), force }
         }));
+        if shares {
+            self.share_tendon_forces(substep);
+        }
+        if !self.medium.parts.is_empty() {
+            self.workspace.update_velocities(&self.qvel);
+            self.split_fluid_forces(substep);
+        }
+        let Self { work, qvel, .. } = self;
         let forcing =
             Forcing { inertias: &self.inertias, armature: &work.armature, gravity, link_wrenches: &work.link_wrenches };
         let regular =
@@ -74,5 +89,6 @@ impl<S: Number> Tree<S> {
         }
         let roughness = change * largest.inverse_or_zero() * S::from_f64(1.0 / STEADY_CHANGE);
         self.steadiness = (S::TWO - roughness).clamped(S::ZERO, S::ONE);
+        self.move_anchors(rate);
     }
 }

@@ -22,6 +22,10 @@ impl<S: Number> Tree<S> {
                 Wrench { torque: link.applied.torque, force: link.applied.force + lift }
             }));
         }
+        for (lift, link) in self.sharing.lifts.iter_mut().zip(links()) {
+            *lift = gravity * (link.mass.mass * (link.gravity_scale - S::ONE));
+        }
+        self.follow_anchors(bodies);
     }
 
     /// Gives the links their poses and velocities, from a workspace that is current.

@@ -1,19 +1,29 @@
 //! Articulations: trees of links in joint coordinates.
 
+mod actuator;
 mod build;
+mod drag;
 mod drive;
+mod equip;
+mod fluid;
 mod forces;
+mod gauge;
 mod links;
 mod pace;
+mod sharing;
 mod smooth;
+mod tendon;
 
 use std::ops::{Index, IndexMut, Range};
 
+pub(crate) use actuator::{ActuatorData, ActuatorReading};
 pub(crate) use build::TreeParts;
-pub(crate) use drive::{ActuatorData, DriveLaw};
+pub(crate) use drive::{DriveLaw, Line};
+pub(crate) use equip::axes_of;
 use kinetra_dynamics::internal::{BodyInertia, Forcing, Workspace, fold_masses};
 use kinetra_dynamics::{DynamicsError, JointKind, Model};
-use kinetra_math::{MassProperties, Quat, Scalar, Vec3, Wrench};
+use kinetra_math::{MassProperties, Mat3, Quat, Scalar, Vec3, Wrench};
+pub(crate) use tendon::{Spring, TendonData};
 
 use crate::Number;
 use crate::store::{Arena, NONE};
@@ -100,8 +110,15 @@ pub(crate) struct Tree<S> {
     /// The user's forces on the degrees of freedom, for the next step.
     pub applied: Vec<S>,
     pub joints: Vec<JointData<S>>,
-    /// In the order of their joints.
+    /// In the order of their joints, and then of their tendons.
     pub actuators: Vec<ActuatorData<S>>,
+    /// The scene's, and then one for each actuator on a site, a ball or a free joint.
+    pub tendons: Vec<TendonData<S>>,
+    /// Their indices are of tendons.
+    pub tendon_couplings: Vec<CouplingData<S>>,
+    pub anchors: Vec<gauge::Anchor<S>>,
+    pub medium: fluid::Medium<S>,
+    pub sharing: sharing::Sharing<S>,
     pub couplings: Vec<CouplingData<S>>,
     /// By degree of freedom.
     pub dofs: Vec<DofForces<S>>,
@@ -132,6 +149,8 @@ pub(crate) struct JointData<S> {
     pub actuators: Range<usize>,
     /// Bounds on the sum of its actuators' forces.
     pub actuator_force_range: [S; 2],
+    /// Whether gravity compensation counts in that sum.
+    pub compensates_gravity: bool,
 }
 
 impl<S> JointData<S> {
@@ -194,6 +213,10 @@ pub(crate) fn quaternion_at<S: Scalar>(values: &[S], first: usize) -> Quat<S> {
     Quat::new(values[first], values[first + 1], values[first + 2], values[first + 3])
 }
 
+fn rotated<S: Scalar>(rotation: Mat3<S>, Wrench { torque, force }: Wrench<S>) -> Wrench<S> {
+    Wrench { torque: rotation * torque, force: rotation * force }
+}
+
 impl<S: Number> Tree<S> {
     /// Brings the workspace up to date with the coordinates.
     pub fn refresh(&mut self) {
@@ -228,6 +251,7 @@ impl<S: Number> Tree<S> {
 
     pub fn set_link_mass(&mut self, link: usize, mass: MassProperties<S>) {
         self.masses[link] = mass;
+        self.medium.set_link_mass(link, mass);
         fold_masses(&self.model, &self.masses, &mut self.inertias);
         self.weigh();
     }
@@ -256,14 +280,33 @@ impl<S: Number> Tree<S> {
         let Work { forces, acceleration, .. } = &mut self.work;
         acceleration.fill(S::ZERO);
         self.workspace.inverse_dynamics(&forcing, &self.qvel, acceleration, forces);
-        forces
+        self.measure_tendons();
+        for tendon in self.tendons.iter().filter(|tendon| tendon.armature > S::ZERO) {
+            tendon.gauge.apply(tendon.armature * self.tendon_bias(tendon), &mut self.work.forces);
+        }
+        &self.work.forces
+    }
+
+    /// Writes the dense mass matrix, with the armature of joints and tendons.
+    pub fn mass_matrix(&mut self, matrix: &mut [S]) {
+        self.workspace.mass_matrix(&self.inertias, &self.armature, matrix);
+        self.measure_tendons();
+        self.add_tendon_inertia(matrix);
+    }
+
+    /// Whether something that its own motion does not show will move it: an activation, or an anchor.
+    pub fn is_being_driven(&self) -> bool {
+        let activating = !self.act.is_empty() && self.actuators.iter().any(|actuator| actuator.is_changing(&self.act));
+        activating || self.anchors.iter().any(|anchor| anchor.velocity != kinetra_math::Motion::ZERO)
     }
 
     /// Goes back to where the step began, at rest.
     pub fn abandon_step(&mut self) {
         self.rewind();
         self.dofs.fill(DofForces::default());
-        self.couplings.iter_mut().for_each(|coupling| coupling.force = S::ZERO);
+        self.couplings.iter_mut().chain(&mut self.tendon_couplings).for_each(|coupling| coupling.force = S::ZERO);
+        self.tendons.iter_mut().for_each(|tendon| tendon.forces = Default::default());
+        self.medium.parts.iter_mut().for_each(|part| part.forces = [S::ZERO; 6]);
         self.stop();
     }
 }

@@ -1,5 +1,6 @@
 //! The public API, as a user's program sees it.
 
+mod actuators;
 mod allocation;
 mod articulations;
 mod characters;
@@ -9,6 +10,8 @@ mod continuous;
 mod determinism;
 mod driver;
 mod explosions;
+mod fluids;
+mod force_references;
 mod misuse;
 mod multi_body_car;
 mod queries;
@@ -24,3 +27,4 @@ mod support;
 mod surfaces;
 mod triggers;
 mod vehicles;
+mod tendons;

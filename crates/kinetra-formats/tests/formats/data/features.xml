@@ -79,7 +79,7 @@
   <actuator>
     <motor name="motor" joint="second" gear="30" ctrlrange="-1 1" armature="0.0001" class="outer"/>
     <position name="inheriting" joint="slide" class="inner" inheritrange="0.8"/>
-    <position name="critical" joint="hinge" kp="25" dampratio="0.9" gear="3"/>
+    <position name="geared" joint="hinge" kp="25" kv="0.9" gear="3"/>
     <velocity name="velocity" joint="hinge" class="outer" ctrlrange="-2 2" ctrllimited="false"/>
     <velocity name="after_general" joint="slide" class="inner"/>
     <general name="general" joint="slide" class="inner" gainprm="9" biasprm="0.5 -4"/>
