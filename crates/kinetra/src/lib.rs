@@ -68,6 +68,8 @@ pub mod prelude {
 /// Compiles the manual's examples with the tests.
 #[cfg(doctest)]
 mod manual {
+    #[doc = include_str!("../../../docs/actuators.md")]
+    mod actuators {}
     #[doc = include_str!("../../../docs/dynamics.md")]
     mod dynamics {}
     #[doc = include_str!("../../../docs/world.md")]

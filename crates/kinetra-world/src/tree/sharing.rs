@@ -137,7 +137,12 @@ impl<S: Number> Tree<S> {
             let own = self.dofs[dof].actuators;
             let share = self.sharing.asked.get(dof).map_or(S::ZERO, |&asked| asked);
             let at_bound = own <= low - share || own >= high - share;
-            note_forces(&mut self.actuators[joint.actuators.clone()], self.qvel[dof], (!at_bound).then_some(own));
+            note_forces(
+                &mut self.actuators[joint.actuators.clone()],
+                self.qvel[dof],
+                (!at_bound).then_some(own),
+                [-S::MAX, S::MAX],
+            );
             for dof in joint.dofs().filter(|_| !self.sharing.asked.is_empty()) {
                 let own = if joint.actuators.is_empty() { S::ZERO } else { own };
                 let shared =
@@ -153,7 +158,12 @@ impl<S: Number> Tree<S> {
                     self.dofs[dof].actuators += entry * tendon.forces.actuators;
                 }
             }
-            note_forces(&mut self.actuators[tendon.actuators.clone()], velocity, Some(tendon.forces.actuators));
+            note_forces(
+                &mut self.actuators[tendon.actuators.clone()],
+                velocity,
+                Some(tendon.forces.actuators),
+                tendon.actuator_force_range,
+            );
         }
         for joint in self.joints.iter().filter(|_| !self.sharing.asked.is_empty()) {
             let force = &mut self.dofs[joint.dof_index].actuators;
@@ -168,10 +178,13 @@ pub(super) fn shifted<S: Scalar>(range: [S; 2], shared: S) -> [S; 2] {
 }
 
 /// Notes the forces of one transmission's actuators. The solver's `total` is more exact than a stiff law at the final
-/// velocity, but says nothing of how several share it.
-fn note_forces<S: Scalar>(actuators: &mut [super::ActuatorData<S>], velocity: S, total: Option<S>) {
-    let total = total.filter(|_| actuators.len() == 1);
-    for it in actuators {
+/// velocity, but says nothing of how several share it. `range` bounds their sum, before the gears.
+fn note_forces<S: Scalar>(actuators: &mut [super::ActuatorData<S>], velocity: S, total: Option<S>, range: [S; 2]) {
+    let (total, mut sum) = (total.filter(|_| actuators.len() == 1), S::ZERO);
+    for it in actuators.iter_mut() {
         it.force = it.bounded(total.unwrap_or_else(|| it.line.at(velocity)) * it.gear.inverse_or_zero());
+        sum += it.force;
     }
+    let allowed = sum.clamped(range[0], range[1]);
+    actuators.iter_mut().filter(|_| allowed != sum).for_each(|it| it.force *= allowed / sum);
 }

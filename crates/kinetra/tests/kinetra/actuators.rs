@@ -52,7 +52,7 @@ fn a_slow_integrator_keeps_its_joint_awake_until_it_reaches_its_bound() {
     run(&mut world, 4.0, FRAME);
     let robot = world.spawned(robot).unwrap();
     assert_near(robot.joint_position("lift").unwrap(), 2e-4 - GRAVITY / 1e6, 1e-9);
-    assert!(!world.body(robot.body("car").unwrap()).unwrap().is_awake());
+    assert!(world.body(robot.body("car").unwrap()).unwrap().is_asleep());
 }
 
 #[test]

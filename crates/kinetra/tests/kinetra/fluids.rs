@@ -55,7 +55,7 @@ fn a_new_wind_wakes_a_body_and_carries_it_along() {
     let (mut world, spawn) =
         immersed(cube(0.2, 0.01), Fluid::new(1.2, 50.0), Settings::default().with_gravity([0.0; 3]));
     run(&mut world, 1.0, FRAME);
-    assert!(world.bodies().all(|body| !body.is_awake()));
+    assert!(world.bodies().all(|body| body.is_asleep()));
     world.spawned_mut(spawn).unwrap().set_wind([3.0, 0.0, 0.0]).unwrap();
     run(&mut world, 1.0, FRAME);
     assert_near(world.spawned(spawn).unwrap().qvel()[0], 3.0, 1e-9);

@@ -83,7 +83,7 @@ fn a_moving_hook_wakes_and_lifts_what_hangs_from_it() {
     let (mut world, robot) = spawn::<f64>(&scene, Settings::default());
     let [hook, bob] = ["hook", "bob"].map(|name| world.spawned(robot).unwrap().body(name).unwrap());
     run(&mut world, 1.0, FRAME);
-    assert!(!world.body(bob).unwrap().is_awake());
+    assert!(world.body(bob).unwrap().is_asleep());
     world.body_mut(hook).unwrap().set_linear_velocity([0.0, 0.0, 1e-4]).unwrap();
     run(&mut world, 2.0, FRAME);
     assert_near(velocity(&world, bob).z, 1e-4, 1e-9);
