@@ -87,20 +87,20 @@ fn bad_urdf_is_explained() {
 #[test]
 fn whatever_is_not_applied_is_named_once() {
     let scene = mjcf(
-        r#"<option density="1000" viscosity="0"/>
+        r#"<option densty="1000" viscosity="0"/>
         <default><geom solref="0.01 1"/><goem/><default class="unused"><joint typo="1"/></default></default>
         <worldbody><light/><geom size="1" contype="0" conaffinity="0"/><geom size="1" frictoin="2"/>
         <geom size="1" frictoin="2"/><composite/><body><joint damping="1 2"/></body></worldbody>
-        <tendon><fixed/></tendon><sensor><gyro/></sensor><visual><map/></visual>"#,
+        <tendon><fixd/></tendon><sensor><gyro/></sensor><visual><map/></visual>"#,
     );
     let expected = [
-        "<option density> is not applied",
+        "<option densty> is not applied",
         "<geom solref> is not applied",
         "<goem> in <default> is not applied",
         "<geom frictoin> is not applied (2 places)",
         "<composite> in <worldbody> is not applied",
         "only the first number of <joint damping> is applied",
-        "<fixed> in <tendon> is not applied",
+        "<fixd> in <tendon> is not applied",
         "<gyro> in <sensor> is not applied",
     ];
     assert_eq!(warnings(&scene), expected);

@@ -305,8 +305,6 @@ impl<S: Number> Tree<S> {
         self.rewind();
         self.dofs.fill(DofForces::default());
         self.couplings.iter_mut().chain(&mut self.tendon_couplings).for_each(|coupling| coupling.force = S::ZERO);
-        self.tendons.iter_mut().for_each(|tendon| tendon.forces = Default::default());
-        self.medium.parts.iter_mut().for_each(|part| part.forces = [S::ZERO; 6]);
         self.stop();
     }
 }

@@ -38,6 +38,8 @@ impl<S: Number> Tree<S> {
         let own = [&mut self.qpos, &mut self.qvel, &mut self.qacc, &mut self.act];
         own.into_iter().zip(values).for_each(|(to, from)| to.clone_from(from));
         self.dofs.clone_from(dofs);
+        self.tendons.iter_mut().for_each(|tendon| tendon.forces = Default::default());
+        self.medium.parts.iter_mut().for_each(|part| part.forces = [S::ZERO; 6]);
         (self.twice_energy, self.steadiness) = (*twice_energy, S::ZERO);
         self.refresh();
     }

@@ -25,6 +25,6 @@ mod sleep;
 mod stacks;
 mod support;
 mod surfaces;
+mod tendons;
 mod triggers;
 mod vehicles;
-mod tendons;
