@@ -1,0 +1,145 @@
+//! Newton's method on the primal problem.
+
+use kinetra_math::Scalar;
+
+use crate::hessian::Hessian;
+use crate::problem::{Rows, dot, with_row_count};
+use crate::{Budget, Outcome, Problem};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Memory<S> {
+    hessian: Hessian<S>,
+    /// By row, `Y x + b`, and its change along the direction.
+    excesses: Vec<S>,
+    changes: Vec<S>,
+    /// Minus the gradient, and the Newton step.
+    descent: Vec<S>,
+    direction: Vec<S>,
+}
+
+pub(crate) fn solve<S: Scalar>(problem: &mut Problem<S>, budget: &Budget<S>) -> Outcome<S> {
+    let Problem { added, forces, rows, newton: Memory { hessian, excesses, changes, descent, direction }, .. } =
+        problem;
+    rows.excesses(added, excesses);
+    let (cold, mut cost) = (respond(rows, &rows.offsets, forces), total_cost(rows, added, excesses, forces));
+    if cold <= cost || !cost.is_finite() {
+        added.fill(S::ZERO);
+        excesses.copy_from_slice(&rows.offsets);
+        cost = respond(rows, excesses, forces);
+    }
+
+    let mut outcome = Outcome::default();
+    loop {
+        descent.clear();
+        descent.extend(added.iter().map(|&value| -value));
+        for block in &rows.blocks {
+            with_row_count!(block, |N| rows.apply::<N>(block, block.of(forces), descent));
+        }
+        // The curvature is at least the identity, so the cost can fall by no more than this.
+        outcome.residual = dot(descent, descent) * S::HALF;
+        if outcome.residual <= budget.tolerance || outcome.iterations == budget.iterations || !cost.is_finite() {
+            return outcome;
+        }
+
+        if outcome.iterations == 0 {
+            hessian.plan(rows, added.len());
+        }
+        outcome.iterations += 1;
+        factor_hessian(rows, excesses, hessian);
+        direction.clone_from(descent);
+        hessian.solve(direction);
+        rows.project_all(direction, changes);
+
+        let line = Line { rows, excesses, changes, slope: dot(added, direction), curvature: dot(direction, direction) };
+        let first_slope = -dot(descent, direction);
+        let length = line.search(first_slope, budget);
+        added.iter_mut().zip(direction.iter()).for_each(|(value, &change)| *value += change * length);
+        excesses.iter_mut().zip(changes.iter()).for_each(|(value, &change)| *value += change * length);
+        cost = total_cost(rows, added, excesses, forces);
+        // What the full step promised. Unlike a difference of costs, it is not lost in rounding.
+        outcome.residual = -first_slope * S::HALF;
+        if outcome.residual <= budget.tolerance.larger(cost * S::EPSILON * S::TOLERANCE) || length == S::ZERO {
+            return outcome;
+        }
+    }
+}
+
+fn total_cost<S: Scalar>(rows: &Rows<S>, added: &[S], excesses: &[S], forces: &mut [S]) -> S {
+    dot(added, added) * S::HALF + respond(rows, excesses, forces)
+}
+
+/// Writes the forces, and returns the constraints' cost.
+fn respond<S: Scalar>(rows: &Rows<S>, excesses: &[S], forces: &mut [S]) -> S {
+    rows.blocks.iter().fold(S::ZERO, |cost, block| {
+        with_row_count!(block, |N| {
+            let response = block.law.respond::<N>(block.stiffness, block.of(excesses));
+            *block.of_mut(forces) = response.force;
+            cost + response.cost
+        })
+    })
+}
+
+fn factor_hessian<S: Scalar>(rows: &Rows<S>, excesses: &[S], hessian: &mut Hessian<S>) {
+    hessian.set_identity();
+    for block in &rows.blocks {
+        with_row_count!(block, |N| {
+            let response = block.law.respond::<N>(block.stiffness, block.of(excesses));
+            if response.curved {
+                hessian.add(rows.support(block), rows.columns(block), &response.curvature);
+            }
+        });
+    }
+    hessian.factor();
+}
+
+/// The cost along a direction.
+struct Line<'a, S> {
+    rows: &'a Rows<S>,
+    excesses: &'a [S],
+    changes: &'a [S],
+    /// Of `½ |x|²`, at the start.
+    slope: S,
+    curvature: S,
+}
+
+impl<S: Scalar> Line<'_, S> {
+    /// The slope and the curvature at `length`.
+    fn derivatives(&self, length: S) -> (S, S) {
+        let (mut slope, mut curvature) = (self.slope + self.curvature * length, self.curvature);
+        for block in &self.rows.blocks {
+            with_row_count!(block, |N| {
+                let (mut excess, change) = (*block.of::<N>(self.excesses), block.of::<N>(self.changes));
+                (0..N).for_each(|row| excess[row] += change[row] * length);
+                let response = block.law.respond(block.stiffness, &excess);
+                slope -= dot(&response.force, change);
+                (0..N).for_each(|row| curvature += change[row] * dot(&response.curvature[row], change));
+            });
+        }
+        (slope, curvature)
+    }
+
+    /// Where the slope is about zero. The slope only rises, so Newton's steps are kept within a bracket of its root.
+    fn search(&self, first_slope: S, budget: &Budget<S>) -> S {
+        if first_slope >= S::ZERO {
+            return S::ZERO;
+        }
+        let (mut below, mut above, mut length) = ((S::ZERO, first_slope), None, S::ONE);
+        for _ in 0..budget.search_iterations {
+            let (slope, curvature) = self.derivatives(length);
+            if slope.abs() <= -first_slope * budget.search_tolerance.larger(S::TOLERANCE) {
+                return length;
+            }
+            if slope < S::ZERO {
+                below = (length, slope);
+            } else {
+                above = Some((length, slope));
+            }
+            length -= slope / curvature;
+            if let Some((high, _)) = above.filter(|&(high, _)| length <= below.0 || length >= high) {
+                length = (below.0 + high) * S::HALF;
+            }
+        }
+        // Out of trials: the bracket's chord, or else the farthest point that is known to be better.
+        above.map_or(below.0, |(high, slope)| below.0 + (high - below.0) * below.1 / (below.1 - slope))
+    }
+}

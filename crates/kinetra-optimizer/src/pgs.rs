@@ -1,0 +1,179 @@
+//! Projected Gauss-Seidel on the dual problem. It keeps `x = Yᵀ f` up to date, and never forms `Y Yᵀ` whole.
+
+use kinetra_math::Scalar;
+
+use crate::problem::{Block, Rows, dot, with_row_count};
+use crate::{Budget, Law, MOST_ROWS, Outcome, Problem, ball};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Memory<S> {
+    excesses: Vec<S>,
+    /// By block.
+    cells: Vec<Cell<S>>,
+}
+
+#[derive(Clone, Debug)]
+struct Cell<S> {
+    /// The block's own part of `Y Yᵀ`.
+    coupling: [[S; MOST_ROWS]; MOST_ROWS],
+    /// By row, the diagonal of `R`. A pyramid has one, for all its edges.
+    compliances: [S; MOST_ROWS],
+    /// A pyramid's forces, by row and sign.
+    edges: [[S; 2]; MOST_ROWS],
+}
+
+pub(crate) fn solve<S: Scalar>(problem: &mut Problem<S>, budget: &Budget<S>) -> Outcome<S> {
+    let Problem { added, forces, rows, pgs: Memory { excesses, cells }, .. } = problem;
+    rows.excesses(added, excesses);
+    added.fill(S::ZERO);
+    cells.clear();
+    let mut cost = S::ZERO;
+    for block in &rows.blocks {
+        with_row_count!(block, |N| {
+            let (excess, force) = (block.of::<N>(excesses), block.of_mut::<N>(forces));
+            let response = block.law.respond(block.stiffness, excess);
+            *force = response.force;
+            // `½ f·R f`, from the definition of `s`.
+            cost += dot(force, block.of::<N>(&rows.offsets)) - dot(force, excess) - response.cost;
+            rows.apply(block, force, added);
+            cells.push(Cell::new(rows, block, excess));
+        });
+    }
+    cost += dot(added, added) * S::HALF;
+    // No force at all costs nothing.
+    if cost > S::ZERO || !cost.is_finite() {
+        added.fill(S::ZERO);
+        forces.fill(S::ZERO);
+        cells.iter_mut().for_each(|cell| cell.edges = Default::default());
+    }
+
+    let mut outcome = Outcome::default();
+    while outcome.iterations < budget.iterations {
+        outcome = Outcome { iterations: outcome.iterations + 1, residual: S::ZERO };
+        for (block, cell) in rows.blocks.iter().zip(cells.iter_mut()) {
+            outcome.residual += with_row_count!(block, |N| cell.relax::<N>(rows, block, block.of_mut(forces), added));
+        }
+        if outcome.residual <= budget.tolerance || !outcome.residual.is_finite() {
+            break;
+        }
+    }
+    outcome
+}
+
+/// The change of one force that minimises the cost within its bounds, and what the cost falls by.
+#[inline(always)]
+fn scalar_step<S: Scalar>(force: S, gradient: S, curvature: S, [low, high]: [S; 2]) -> (S, S) {
+    let change = (force - gradient / curvature).clamped(low, high) - force;
+    (change, -change * (gradient + curvature * change * S::HALF))
+}
+
+impl<S: Scalar> Cell<S> {
+    #[inline(always)]
+    fn new<const N: usize>(rows: &Rows<S>, block: &Block<S>, excess: &[S; N]) -> Self {
+        let compliances = [S::ONE / block.stiffness; MOST_ROWS];
+        let mut cell = Self { coupling: Default::default(), compliances, edges: Default::default() };
+        for column in rows.columns::<N>(block) {
+            (0..N).for_each(|row| (0..N).for_each(|other| cell.coupling[row][other] += column[row] * column[other]));
+        }
+        for row in 1..N {
+            match block.law {
+                Law::Pyramid { friction } => {
+                    let edges = [friction[row - 1], -friction[row - 1]].map(|slope| excess[0] + slope * excess[row]);
+                    cell.edges[row] = edges.map(|edge| (-block.stiffness * edge).larger(S::ZERO));
+                }
+                Law::Ellipse { friction, ratio } => {
+                    cell.compliances[row] *= ratio / (friction[row - 1] * friction[row - 1]);
+                }
+                _ => {}
+            }
+        }
+        cell
+    }
+
+    /// Improves one block's forces, and returns what the cost fell by.
+    #[inline(always)]
+    fn relax<const N: usize>(&mut self, rows: &Rows<S>, block: &Block<S>, force: &mut [S; N], added: &mut [S]) -> S {
+        let (mut excess, mut change) = (rows.project::<N>(block, added), [S::ZERO; N]);
+        (0..N).for_each(|row| excess[row] += block.of::<N>(&rows.offsets)[row]);
+        let gain = match &block.law {
+            Law::Pyramid { friction } if N > 1 => self.relax_pyramid(friction, excess, &mut change),
+            Law::Ellipse { friction, .. } if N > 1 => self.relax_ellipse(block, friction, excess, force, &mut change),
+            law => {
+                let bounds = match *law {
+                    Law::Equality => [-S::MAX, S::MAX],
+                    Law::Bounded(bound) => [-bound, bound],
+                    _ => [S::ZERO, S::MAX],
+                };
+                let (gradient, curvature) =
+                    (excess[0] + self.compliances[0] * force[0], self.coupling[0][0] + self.compliances[0]);
+                let (step, gain) = scalar_step(force[0], gradient, curvature, bounds);
+                change[0] = step;
+                gain
+            }
+        };
+        (0..N).for_each(|row| force[row] += change[row]);
+        rows.apply(block, &change, added);
+        gain
+    }
+
+    fn relax_pyramid<const N: usize>(&mut self, friction: &[S; 5], mut excess: [S; N], change: &mut [S; N]) -> S {
+        let (coupling, compliance, mut gain) = (&self.coupling, self.compliances[0], S::ZERO);
+        for row in 1..N {
+            for (edge, slope) in self.edges[row].iter_mut().zip([friction[row - 1], -friction[row - 1]]) {
+                let response = |other: usize| coupling[0][other] + slope * coupling[row][other];
+                let gradient = excess[0] + slope * excess[row] + compliance * *edge;
+                let curvature = (response(0) + slope * response(row)).larger(S::ZERO) + compliance;
+                let (step, own_gain) = scalar_step(*edge, gradient, curvature, [S::ZERO, S::MAX]);
+                (0..N).for_each(|other| excess[other] += response(other) * step);
+                change[0] += step;
+                change[row] += step * slope;
+                *edge += step;
+                gain += own_gain;
+            }
+        }
+        gain
+    }
+
+    /// Steps along single rows would stall on the cone's surface. So it moves along the ray from the cone's tip, and
+    /// then within the slice of that normal force, as MuJoCo's manual describes.
+    fn relax_ellipse<const N: usize>(
+        &self,
+        block: &Block<S>,
+        friction: &[S; 5],
+        excess: [S; N],
+        force: &[S; N],
+        change: &mut [S; N],
+    ) -> S {
+        let matrix = |row: usize, other: usize| {
+            self.coupling[row][other] + if row == other { self.compliances[row] } else { S::ZERO }
+        };
+        let times = |vector: &[S; N]| -> [S; N] {
+            std::array::from_fn(|row| (0..N).fold(S::ZERO, |sum, other| sum + matrix(row, other) * vector[other]))
+        };
+        // The gradient where the block has no force.
+        let bare: [S; N] = std::array::from_fn(|row| excess[row] - dot(&self.coupling[row][..N], force));
+        // At the tip there is no ray. The law's own force then points downhill, if anything in the cone does.
+        let downhill = force[0] > S::ZERO && dot(force, &bare) < S::ZERO;
+        let ray = if downhill { *force } else { block.law.respond(block.stiffness, &bare).force };
+        let mut next = [S::ZERO; N];
+        if ray[0] > S::TINY {
+            let unit = ray.map(|value| value / ray[0]);
+            next[0] = (-dot(&unit, &bare) / dot(&unit, &times(&unit))).larger(S::ZERO);
+        }
+        if next[0] > S::TINY {
+            let (mut slice, mut linear) = ([[S::ZERO; 5]; 5], [S::ZERO; 5]);
+            for row in 1..N {
+                linear[row - 1] = (bare[row] + matrix(row, 0) * next[0]) * friction[row - 1];
+                for other in 1..N {
+                    slice[row - 1][other - 1] = matrix(row, other) * friction[row - 1] * friction[other - 1];
+                }
+            }
+            let within = ball::minimise(&slice, &linear, N - 1, next[0]);
+            (1..N).for_each(|row| next[row] = within[row - 1] * friction[row - 1]);
+        }
+        (0..N).for_each(|row| change[row] = next[row] - force[row]);
+        let curved = times(change);
+        let mean_gradient = |row: usize| excess[row] + self.compliances[row] * force[row] + curved[row] * S::HALF;
+        (0..N).fold(S::ZERO, |gain, row| gain - change[row] * mean_gradient(row))
+    }
+}

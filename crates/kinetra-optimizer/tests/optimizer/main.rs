@@ -1,0 +1,4 @@
+//! The solvers against closed forms, and against each other.
+
+mod gains;
+mod solvers;
