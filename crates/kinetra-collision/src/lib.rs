@@ -27,7 +27,9 @@ pub use softness::Softness;
 /// What only a world needs.
 pub mod internal {
     pub use crate::material::{PairMaterial, Surface};
-    pub use crate::narrow::{ConvexMethod, Manifold, ManifoldPoint, PairCache, Scratch, collide, is_seam};
+    pub use crate::narrow::{
+        ConvexMethod, Manifold, ManifoldPoint, PairCache, Scratch, collide, collide_pointwise, is_seam,
+    };
     pub use crate::query::{
         cast_reach, checked_cast, checked_gap, checked_limit, checked_pose, checked_ray, checked_vector, closest_point,
         distance, overlaps, ray_cast, ray_cast_all, shape_cast, time_of_impact,

@@ -4,6 +4,8 @@ use std::cmp::Ordering;
 
 use kinetra_math::{Scalar, Vec3};
 
+use crate::Softness;
+
 /// How the coefficients of two surfaces become one. Where the two rules differ, the later in this list wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -54,6 +56,13 @@ pub struct Material {
     pub priority: i32,
     /// The velocity of the surface, as of a conveyor belt, in the collider's frame (m/s).
     pub surface_velocity: Vec3<f64>,
+    /// Which friction acts, as in MJCF: 1 for none, 3 for sliding, 4 for torsional too, and 6 for all. A pair takes the
+    /// larger. Where both have one, `friction_rule` combines all three coefficients. Default: all that is not zero.
+    pub condim: Option<u8>,
+    /// How its contacts yield under Newton and PGS. The margins of two surfaces add.
+    pub softness: Softness,
+    /// Under Newton and PGS, contacts are found this far beyond the margin, without force (m). Gaps add. Default 0.
+    pub gap: f64,
 }
 
 impl Default for Material {
@@ -67,6 +76,9 @@ impl Default for Material {
             restitution_rule: CombineRule::Average,
             priority: 0,
             surface_velocity: Vec3::ZERO,
+            condim: None,
+            softness: Softness::default(),
+            gap: 0.0,
         }
     }
 }
@@ -89,8 +101,16 @@ impl Material {
         with_torsional_friction torsional_friction: f64,
         with_friction_rule friction_rule: CombineRule,
         with_restitution_rule restitution_rule: CombineRule,
-        with_priority priority: i32
+        with_priority priority: i32,
+        with_softness softness: Softness,
+        with_gap gap: f64
     );
+
+    /// With this [`condim`](Self::condim).
+    #[must_use]
+    pub fn with_condim(self, condim: u8) -> Self {
+        Self { condim: Some(condim), ..self }
+    }
 
     /// With this [`surface_velocity`](Self::surface_velocity).
     #[must_use]
@@ -99,9 +119,11 @@ impl Material {
     }
 }
 
+const FINITE: &str = "a finite number, and no negative coefficient";
+
 /// A number of a [`Material`] is negative, not finite, or out of the number type's range.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-#[error("the material's {property} is {value}; give a finite number, and no negative coefficient")]
+#[error("the material's {property} is {value}; give {}", if *.property == "condim" { "1, 3, 4 or 6" } else { FINITE })]
 #[non_exhaustive]
 pub struct MaterialError {
     /// The name of the field.
@@ -122,6 +144,9 @@ pub struct Surface<S> {
     pub restitution_rule: CombineRule,
     pub priority: i32,
     pub surface_velocity: Vec3<S>,
+    pub condim: Option<u8>,
+    pub softness: Softness,
+    pub gap: f64,
 }
 
 /// The coefficients of a contact between two surfaces.
@@ -142,6 +167,15 @@ impl<S: Scalar> Surface<S> {
             if value >= least && converted.is_finite() { Ok(converted) } else { Err(MaterialError { property, value }) }
         };
         let [x, y, z] = material.surface_velocity.to_array().map(|speed| convert("surface_velocity", speed, f64::MIN));
+        let Softness { solref, solimp, margin } = material.softness;
+        for (property, values) in
+            [("solref", &solref[..]), ("solimp", &solimp), ("margin", &[margin]), ("gap", &[material.gap])]
+        {
+            values.iter().try_for_each(|&value| convert(property, value, f64::MIN).map(drop))?;
+        }
+        if let Some(condim) = material.condim.filter(|condim| ![1, 3, 4, 6].contains(condim)) {
+            return Err(MaterialError { property: "condim", value: condim.into() });
+        }
         Ok(Self {
             friction: convert("friction", material.friction, 0.0)?,
             restitution: convert("restitution", material.restitution, 0.0)?,
@@ -151,6 +185,9 @@ impl<S: Scalar> Surface<S> {
             restitution_rule: material.restitution_rule,
             priority: material.priority,
             surface_velocity: Vec3::new(x?, y?, z?),
+            condim: material.condim,
+            softness: material.softness,
+            gap: material.gap,
         })
     }
 
@@ -165,22 +202,57 @@ impl<S: Scalar> Surface<S> {
             restitution_rule: self.restitution_rule,
             priority: self.priority,
             surface_velocity: self.surface_velocity.cast(),
+            condim: self.condim,
+            softness: self.softness,
+            gap: self.gap,
+        }
+    }
+
+    /// Its share of the distance within which Newton and PGS look for contacts (m).
+    #[inline]
+    pub fn reach(&self) -> f64 {
+        self.softness.margin + self.gap.max(0.0)
+    }
+
+    /// The `condim` of a contact with `other`; `None` if all its friction acts.
+    #[inline]
+    pub fn combined_condim(&self, other: &Self) -> Option<u8> {
+        let needed = |it: &Self| {
+            let coefficients = [(it.rolling_friction, 6), (it.torsional_friction, 4), (it.friction, 3)];
+            it.condim.unwrap_or_else(|| coefficients.iter().find(|it| it.0 > S::ZERO).map_or(1, |it| it.1))
+        };
+        match self.priority.cmp(&other.priority) {
+            Ordering::Greater => self.condim,
+            Ordering::Less => other.condim,
+            Ordering::Equal => self.condim.or(other.condim).map(|_| needed(self).max(needed(other))),
         }
     }
 
     /// The coefficients of a contact with `other`. The order does not matter.
     #[inline]
     pub fn combine(&self, other: &Self) -> PairMaterial<S> {
+        let mut pair = self.combine_coefficients(other);
+        if let Some(condim) = self.combined_condim(other) {
+            let acts = [(&mut pair.friction, 3), (&mut pair.torsional_friction, 4), (&mut pair.rolling_friction, 6)];
+            acts.into_iter().filter(|it| condim < it.1).for_each(|it| *it.0 = S::ZERO);
+        }
+        pair
+    }
+
+    #[inline]
+    fn combine_coefficients(&self, other: &Self) -> PairMaterial<S> {
         let winner = match self.priority.cmp(&other.priority) {
             Ordering::Greater => self,
             Ordering::Less => other,
             Ordering::Equal => {
                 let restitution_rule = self.restitution_rule.max(other.restitution_rule);
+                let friction_rule = self.friction_rule.max(other.friction_rule);
+                let turning_rule = self.condim.and(other.condim).map_or(CombineRule::Max, |_| friction_rule);
                 return PairMaterial {
-                    friction: self.friction_rule.max(other.friction_rule).apply(self.friction, other.friction),
+                    friction: friction_rule.apply(self.friction, other.friction),
                     restitution: restitution_rule.apply(self.restitution, other.restitution),
-                    rolling_friction: self.rolling_friction.larger(other.rolling_friction),
-                    torsional_friction: self.torsional_friction.larger(other.torsional_friction),
+                    rolling_friction: turning_rule.apply(self.rolling_friction, other.rolling_friction),
+                    torsional_friction: turning_rule.apply(self.torsional_friction, other.torsional_friction),
                 };
             }
         };

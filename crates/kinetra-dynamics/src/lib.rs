@@ -29,6 +29,7 @@ mod batch;
 mod check;
 mod context;
 mod description;
+mod drift;
 mod error;
 pub mod internal;
 mod kinematics;

@@ -13,8 +13,6 @@
 //! `R` is a diagonal compliance and `Ω` the forces that the constraints can give. The model is Todorov's, as the
 //! *Computation* chapter of MuJoCo's manual describes it.
 
-#![expect(clippy::needless_range_loop, reason = "the loops index several small arrays at once, as the formulas do")]
-
 mod ball;
 mod gains;
 mod hessian;

@@ -25,14 +25,19 @@ pub struct ContactPair {
     pub name: String,
     /// Their names.
     pub colliders: [String; 2],
-    /// The contact's friction and restitution, in place of the combination of the colliders' own.
+    /// The contact's material, in place of the combination of the colliders' own.
     pub material: Material,
+    /// Under Newton and PGS, the sliding and the rolling friction along the second tangent, if they differ.
+    pub second_friction: Option<[f64; 2]>,
+    /// Under Newton and PGS with elliptic cones, a [`solref`](crate::Softness::solref) for friction alone.
+    pub friction_solref: Option<[f64; 2]>,
 }
 
 impl ContactPair {
     /// Pairs the colliders of these names.
     pub fn new(first: impl Into<String>, second: impl Into<String>, material: Material) -> Self {
-        Self { name: String::new(), colliders: [first.into(), second.into()], material }
+        let colliders = [first.into(), second.into()];
+        Self { name: String::new(), colliders, material, second_friction: None, friction_solref: None }
     }
 
     /// Sets the [`name`](Self::name).

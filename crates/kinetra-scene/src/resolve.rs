@@ -114,6 +114,8 @@ pub struct ResolvedCoupling {
     pub leader: Option<usize>,
     /// Of the polynomial between the two positions, each less its joint's reference; the constant first.
     pub coefficients: [f64; 5],
+    /// How it yields.
+    pub softness: crate::Softness,
 }
 
 /// A valid [`Constraint`].
@@ -295,6 +297,8 @@ impl<'a> Resolved<'a> {
         for (index, pair) in pairs.iter().enumerate() {
             let item = Item::numbered(ItemKind::ContactPair, &pair.name, index);
             validate::material(item, &pair.material)?;
+            pair.second_friction.iter().flatten().try_for_each(|&it| item.not_negative("second friction", it))?;
+            item.finite("solref for friction", pair.friction_solref.as_slice().as_flattened())?;
             let colliders = [names.find(item, &pair.colliders[0])?, names.find(item, &pair.colliders[1])?];
             let apart = self.colliders[colliders[0]].body != self.colliders[colliders[1]].body;
             item.require(apart, "both colliders are on one body; pair colliders of different bodies")?;

@@ -224,7 +224,7 @@ fn couplings(
         if leader == Some(follower) {
             return Err(item.error(format_args!("a {kind} follows itself; name two different {kind}s")));
         }
-        Ok(ResolvedCoupling { follower, leader, coefficients: coupling.coefficients })
+        Ok(ResolvedCoupling { follower, leader, coefficients: coupling.coefficients, softness: coupling.softness })
     };
     couplings.iter().enumerate().map(resolve).collect()
 }

@@ -83,7 +83,7 @@ impl<S: Number> State<S> {
         }
         let turn = (body.velocity.angular * dt).length().smaller(S::TWO);
         let margin = self.tuning.contact_margin * S::HALF + turn * (collider.reach + collider.swing);
-        let tight = collider.shape.aabb(pose).expanded(margin);
+        let tight = collider.shape.aabb(pose).expanded(margin + self.detection_padding(collider));
         let (shift, radius, fixed) = (velocity * dt, collider.radius, body.kind == crate::BodyKind::Fixed);
         let roomy = move || {
             let fat = if fixed { S::ZERO } else { (radius * S::from_f64(FAT_SHARE)).smaller(S::from_f64(MOST_FAT)) };

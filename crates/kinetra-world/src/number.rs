@@ -14,6 +14,15 @@ pub trait Number: DynamicsScalar + Stepped {}
 
 /// Seals [`Number`].
 pub trait Stepped: DynamicsScalar {
+    /// Whether the Newton and PGS solvers are compiled for it.
+    #[doc(hidden)]
+    const OPTIMIZES: bool;
+
+    #[doc(hidden)]
+    fn evaluate_world(world: &mut World<Self>) -> StepReport<Self>
+    where
+        Self: Number;
+
     #[doc(hidden)]
     fn step_world(world: &mut World<Self>, dt: Self, hook: Option<Hook<'_, Self>>) -> StepReport<Self>
     where
@@ -21,10 +30,17 @@ pub trait Stepped: DynamicsScalar {
 }
 
 macro_rules! compile_for {
-    ($($scalar:ty),*) => {$(
+    ($($scalar:ty: $optimizes:literal),*) => {$(
         impl Number for $scalar {}
 
         impl Stepped for $scalar {
+            const OPTIMIZES: bool = $optimizes;
+
+            #[inline(never)]
+            fn evaluate_world(world: &mut World<Self>) -> StepReport<Self> {
+                if $optimizes { world.evaluate() } else { StepReport::default() }
+            }
+
             #[inline(never)]
             fn step_world(world: &mut World<Self>, dt: Self, hook: Option<Hook<'_, Self>>) -> StepReport<Self> {
                 world.step_checked(dt, hook)
@@ -33,4 +49,4 @@ macro_rules! compile_for {
     )*};
 }
 
-compile_for!(f32, f64, Fixed);
+compile_for!(f32: true, f64: true, Fixed: false);

@@ -1,6 +1,8 @@
 //! Which colliders may touch.
 
 use kinetra_collision::internal::Surface;
+use kinetra_math::Scalar;
+use kinetra_scene::ContactPair;
 
 use crate::error::applicable;
 use crate::state::State;
@@ -37,8 +39,18 @@ pub(crate) struct Rules<S> {
     exclusions: Arena<()>,
     excluded: Adjacency,
     /// Pairs of colliders that always do, with a surface of their own.
-    explicit_surfaces: Arena<Surface<S>>,
+    explicit_pairs: Arena<ExplicitPair<S>>,
     explicit: Adjacency,
+    /// No such pair has had a longer [`Surface::reach`] (m).
+    pub widest_reach: f64,
+}
+
+/// A checked [`ContactPair`].
+#[derive(Clone, Debug)]
+pub(crate) struct ExplicitPair<S> {
+    pub surface: Surface<S>,
+    pub second_friction: Option<[f64; 2]>,
+    pub friction_solref: Option<[f64; 2]>,
 }
 
 fn edge_between(graph: &Adjacency, [a, b]: [u32; 2]) -> Option<u32> {
@@ -47,7 +59,7 @@ fn edge_between(graph: &Adjacency, [a, b]: [u32; 2]) -> Option<u32> {
     both.find_map(|((at_a, from_a), (at_b, from_b))| (from_a == b).then_some(at_a).or((from_b == a).then_some(at_b)))
 }
 
-impl<S> Rules<S> {
+impl<S: Scalar> Rules<S> {
     pub fn set_excluded(&mut self, bodies: [u32; 2], excluded: bool) {
         match (edge_between(&self.excluded, bodies), excluded) {
             (None, true) => self.excluded.link(self.exclusions.insert(()), bodies),
@@ -59,13 +71,21 @@ impl<S> Rules<S> {
         }
     }
 
-    pub fn add_explicit_pair(&mut self, colliders: [u32; 2], surface: Surface<S>) {
-        self.explicit.link(self.explicit_surfaces.insert(surface), colliders);
+    pub fn add_explicit_pair(&mut self, colliders: [u32; 2], surface: Surface<S>, pair: &ContactPair) {
+        self.widest_reach = self.widest_reach.max(surface.reach());
+        let ContactPair { second_friction, friction_solref, .. } = *pair;
+        let edge = self.explicit_pairs.insert(ExplicitPair { surface, second_friction, friction_solref });
+        self.explicit.link(edge, colliders);
+    }
+
+    #[inline]
+    pub fn explicit_pair(&self, colliders: [u32; 2]) -> Option<&ExplicitPair<S>> {
+        edge_between(&self.explicit, colliders).map(|edge| &self.explicit_pairs[edge])
     }
 
     #[inline]
     pub fn explicit_surface(&self, colliders: [u32; 2]) -> Option<&Surface<S>> {
-        edge_between(&self.explicit, colliders).map(|edge| &self.explicit_surfaces[edge])
+        self.explicit_pair(colliders).map(|pair| &pair.surface)
     }
 
     pub fn forget_body(&mut self, body: u32) {
@@ -78,7 +98,7 @@ impl<S> Rules<S> {
     pub fn forget_collider(&mut self, collider: u32) {
         while let Some((edge, _)) = self.explicit.cursor(collider).next(&self.explicit) {
             self.explicit.unlink(edge);
-            self.explicit_surfaces.remove(edge);
+            self.explicit_pairs.remove(edge);
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use kinetra_collision::ConvexMethod;
 use kinetra_math::{InstructionSet, Scalar, Vec3};
-use kinetra_scene::{LockedAxes, Options};
+use kinetra_scene::{Integrator, LockedAxes, OptimizerOptions, Options, Solver, Warning};
 
-use crate::error::{Checked, finite_vector, not_negative, positive, require};
+use crate::Number;
+use crate::error::{Checked, applicable, finite_vector, not_negative, positive, require};
 
 /// How nearby colliders are found. Both ways find the same pairs, so the choice changes no result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -23,6 +24,14 @@ pub enum BroadPhase {
 pub struct Settings {
     /// The acceleration of free fall (m/s²). Default: 9.81 along −z.
     pub gravity: Vec3<f64>,
+    /// Default: the impulse solver. The substeps and `iterations` below are its alone.
+    pub solver: Solver,
+    /// Under Newton and PGS. Default: semi-implicit Euler.
+    pub integrator: Integrator,
+    /// The options of Newton and PGS.
+    pub optimizer: OptimizerOptions,
+    /// The step that [`World::forward`](crate::World::forward) assumes until one has been taken (s). Default 0.002.
+    pub expected_timestep: f64,
     /// How many substeps an easy island takes in each step. Default 4.
     pub substeps: u32,
     /// A hard island doubles its substeps, up to this many. Default 64.
@@ -63,6 +72,10 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             gravity: Vec3::new(0.0, 0.0, -9.81),
+            solver: Solver::default(),
+            integrator: Integrator::default(),
+            optimizer: OptimizerOptions::default(),
+            expected_timestep: 0.002,
             substeps: 4,
             max_substeps: 64,
             iterations: 1,
@@ -98,6 +111,9 @@ pub(crate) use setters;
 
 impl Settings {
     setters!(
+        with_solver solver: Solver,
+        with_integrator integrator: Integrator,
+        with_optimizer optimizer: OptimizerOptions,
         with_substeps substeps: u32,
         with_max_substeps max_substeps: u32,
         with_iterations iterations: u32,
@@ -116,12 +132,21 @@ impl Settings {
     pub fn with_gravity(self, gravity: impl Into<Vec3<f64>>) -> Self {
         Self { gravity: gravity.into(), ..self }
     }
+
+    /// What these settings ask for, and a world will not do.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let unused = self.solver == Solver::Impulse && self.integrator != Integrator::Euler;
+        let message = || format!("the integrator {} is not applied: the impulse solver has its own", self.integrator);
+        unused.then(|| Warning::new(message())).into_iter().collect()
+    }
 }
 
 /// The defaults, with what a scene asks for.
 impl From<&Options> for Settings {
     fn from(options: &Options) -> Self {
-        Self::default().with_gravity(options.gravity).with_contacts(options.contacts)
+        let Options { gravity, contacts, solver, integrator, optimizer, timestep, .. } = *options;
+        let sleep = options.sleep.unwrap_or(solver == Solver::Impulse);
+        Self { gravity, contacts, solver, integrator, optimizer, expected_timestep: timestep, sleep, ..Self::default() }
     }
 }
 
@@ -137,7 +162,7 @@ pub(crate) struct Tuning<S> {
     pub sleep_time: S,
 }
 
-impl<S: Scalar> Tuning<S> {
+impl<S: Number> Tuning<S> {
     pub fn new(settings: &Settings) -> Checked<Self> {
         let counts = [
             ("substeps", settings.substeps as usize),
@@ -148,6 +173,7 @@ impl<S: Scalar> Tuning<S> {
         for (what, count) in counts {
             require((1..=1024).contains(&count), what, "from 1 to 1024")?;
         }
+        check_optimizer::<S>(settings)?;
         Ok(Self {
             gravity: finite_vector("gravity", settings.gravity.cast())?,
             contact_margin: positive("contact_margin", settings.contact_margin.cast())?,
@@ -158,4 +184,21 @@ impl<S: Scalar> Tuning<S> {
             sleep_time: not_negative("sleep_time", settings.sleep_time.cast())?,
         })
     }
+}
+
+/// Refuses a number type for which Newton and PGS do not exist.
+pub(crate) fn require_optimizers<S: Number>() -> Checked {
+    applicable(S::OPTIMIZES, "the Newton and PGS solvers need f32 or f64", "use one of those, or the impulse solver")
+}
+
+fn check_optimizer<S: Number>(settings: &Settings) -> Checked {
+    if settings.solver != Solver::Impulse {
+        require_optimizers::<S>()?;
+    }
+    let options = &settings.optimizer;
+    not_negative("the solver's tolerance", options.tolerance)?;
+    not_negative("the line search's tolerance", options.line_search_tolerance)?;
+    require(options.line_search_iterations > 0, "the line search's iterations", "at least 1")?;
+    require((1e-9..=1e9).contains(&options.impedance_ratio), "the impedance ratio", "from 1e-9 to 1e9")?;
+    positive("expected_timestep", settings.expected_timestep).map(drop)
 }

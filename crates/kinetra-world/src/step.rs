@@ -2,6 +2,10 @@
 
 use crate::contact::Hook;
 use crate::error::{positive, require};
+use crate::forward::Moment;
+use crate::integrate::Stepper;
+use crate::settings::require_optimizers;
+use crate::state::State;
 use crate::workers::Workers;
 use crate::{
     Number, PendingContact, World, WorldError, broad, character, contact, continuous, impulse, trigger, vehicle,
@@ -15,7 +19,10 @@ const LEAST_FOR_THREADS: usize = 96;
 #[non_exhaustive]
 pub struct StepReport<S> {
     /// The largest correction that the solver's last sweep still made to a contact or a joint (m/s or rad/s).
+    /// Under Newton and PGS, the largest figure that was last held against the tolerance.
     pub residual: S,
+    /// The most iterations that Newton or PGS took for an island.
+    pub iterations: u32,
     /// The most substeps that an island took.
     pub substeps: u32,
     /// The number of islands that were simulated.
@@ -32,6 +39,7 @@ pub(crate) struct Scratch<S> {
     broad: broad::Scratch<S>,
     narrow: contact::Scratch<S>,
     solver: impulse::Solver<S>,
+    stepper: Stepper<S>,
     characters: character::Scratch<S>,
     vehicles: vehicle::Scratch<S>,
     sweeps: continuous::Scratch<S>,
@@ -51,13 +59,31 @@ impl<S: Number> World<S> {
     /// colliders.
     ///
     /// It gets each such contact that is awake, and touches or may touch in this step, once, in the order of the
-    /// colliders' handles. The calls come one after another, though perhaps on one of the world's threads.
+    /// colliders' handles. The calls come one after another, though perhaps on one of the world's threads. An
+    /// integrator that evaluates several times in a step calls it for each evaluation.
     pub fn step_with(
         &mut self,
         dt: S,
         mut hook: impl FnMut(&mut PendingContact<'_, S>) + Send,
     ) -> Result<StepReport<S>, WorldError> {
         self.step_hooked(dt, Some(&mut hook))
+    }
+
+    /// Finds the contacts, forces, accelerations and sensor values of the present state, and moves nothing.
+    ///
+    /// The impulse solver has no forces but a step's, so under it this evaluates as Newton does.
+    pub fn forward(&mut self) -> Result<StepReport<S>, WorldError> {
+        require_optimizers::<S>().map(|()| S::evaluate_world(self))
+    }
+
+    pub(crate) fn evaluate(&mut self) -> StepReport<S> {
+        let Self { state, scratch: Scratch { broad, narrow, stepper, .. }, .. } = self;
+        let dt = if state.clock.dt > S::ZERO { state.clock.dt } else { S::from_f64(state.settings.expected_timestep) };
+        state.find_pairs(broad, Workers::ONE);
+        state.update_contacts(narrow, Workers::ONE);
+        let report = stepper.evaluator.evaluate(state, Moment { dt, elapsed: S::ZERO }, Workers::ONE);
+        state.read_sensors();
+        report
     }
 
     fn step_hooked(&mut self, dt: S, hook: Option<Hook<'_, S>>) -> Result<StepReport<S>, WorldError> {
@@ -74,11 +100,11 @@ impl<S: Number> World<S> {
         }
     }
 
-    fn run_stages(&mut self, dt: S, hook: Option<Hook<'_, S>>, workers: Workers) -> StepReport<S> {
+    fn run_stages(&mut self, dt: S, mut hook: Option<Hook<'_, S>>, workers: Workers) -> StepReport<S> {
         let Self { state, scratch, events, moved, .. } = self;
-        let Scratch { broad, narrow, solver, characters, vehicles, sweeps, bonds, hooked, footings, triggers } =
+        let Scratch { broad, narrow, solver, stepper, characters, vehicles, sweeps, bonds, hooked, footings, triggers } =
             scratch;
-        let longer = dt > state.clock.dt;
+        let (longer, optimizes) = (dt > state.clock.dt, state.has_fresh_contacts());
         state.clock.advance(dt);
 
         state.aim_kinematic_bodies();
@@ -88,25 +114,43 @@ impl<S: Number> World<S> {
         state.update_contacts(narrow, workers);
         state.wake_neighbours_of_driven_bodies();
         state.run_loose_actuators(bonds);
-        state.coast_rigid_bodies();
-        state.anticipate_impacts(sweeps, workers);
-        state.call_hook(hook, hooked);
-        state.mute_seams(footings);
-        state.drive_vehicles(vehicles);
-        state.record_trail();
-        solver.build_islands(state);
-        let mut report = solver.solve_islands(state, workers);
-        state.move_kinematic_bodies();
-        state.rescue_fast_bodies(sweeps, workers);
+        let mut report;
+        if S::OPTIMIZES && optimizes {
+            state.call_hook(hook.as_mut().map(|hook| &mut **hook as Hook<S>), hooked);
+            state.drive_vehicles(vehicles);
+            state.record_trail();
+            let mut collide_again = |state: &mut State<S>| {
+                state.list_moved_bodies(moved);
+                state.follow_moved_bodies(moved, broad, workers);
+                state.find_pairs(broad, workers);
+                state.update_contacts(narrow, workers);
+                state.call_hook(hook.as_mut().map(|hook| &mut **hook as Hook<S>), hooked);
+            };
+            report = stepper.advance(state, &mut collide_again, workers);
+            state.move_kinematic_bodies();
+        } else {
+            state.coast_rigid_bodies();
+            state.anticipate_impacts(sweeps, workers);
+            state.call_hook(hook, hooked);
+            state.mute_seams(footings);
+            state.drive_vehicles(vehicles);
+            state.record_trail();
+            solver.build_islands(state);
+            report = solver.solve_islands(state, workers);
+            state.move_kinematic_bodies();
+            state.rescue_fast_bodies(sweeps, workers);
+        }
         state.move_characters(characters);
         state.list_moved_bodies(moved);
         state.update_triggers(moved, triggers);
         state.follow_moved_bodies(moved, broad, workers);
         state.report_contacts();
-        state.read_sensors();
+        if !optimizes {
+            state.read_sensors();
+        }
         state.review_constraints();
-        state.sleep_resting_islands(solver.islands());
-        report.frozen = state.freeze(solver.failed_nodes());
+        state.sleep_resting_islands(if optimizes { &mut stepper.evaluator.islands } else { solver.islands() });
+        report.frozen = state.freeze(if optimizes { &stepper.failed } else { solver.failed_nodes() });
         state.publish_events(events);
         report
     }

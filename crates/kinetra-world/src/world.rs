@@ -77,7 +77,8 @@ impl<S: Number> World<S> {
         }
         let old = std::mem::replace(&mut state.settings, settings);
         state.tuning = tuning;
-        let pairing = |settings: &Settings| (settings.contacts, settings.contact_margin, settings.convex_method);
+        let pairing =
+            |settings: &Settings| (settings.contacts, settings.contact_margin, settings.convex_method, settings.solver);
         let motion = |settings: &Settings| (settings.gravity, settings.locked_axes, settings.sleep);
         if pairing(&old) == pairing(&settings) && motion(&old) == motion(&settings) {
             return Ok(());

@@ -15,8 +15,9 @@ pub use kinetra_dynamics::JointKind;
 pub use kinetra_formats::{Drive, LoadError, LoadOptions, Problem as LoadProblem, load, load_str};
 pub use kinetra_scene::{
     Activation, Actuator, Body, BodyId, Collider, ColliderMass, Constraint, ConstraintAxis, ContactPair, Coupling,
-    Exclusion, Fluid, FluidEllipsoid, ItemKind, Joint, Keyframe, LockedAxes, Motor, Options, Scene, SceneError, Site,
-    Tendon, TendonPath, Transmission, Visual, VisualGeometry, Warning, Waypoint,
+    Exclusion, Fluid, FluidEllipsoid, FrictionCone, Integrator, ItemKind, Joint, Keyframe, LockedAxes, Motor,
+    OptimizerOptions, Options, Scene, SceneError, Site, SoftnessRule, Solver, Tendon, TendonPath, Transmission, Visual,
+    VisualGeometry, Warning, Waypoint,
 };
 pub use kinetra_world::*;
 
@@ -58,8 +59,8 @@ pub mod math {
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
-        Actuator, Body, BodyHandle, Character, Collider, Constraint, Driver, Event, Filter, Joint, LoadOptions,
-        Material, Motor, QueryFilter, Ray, Scene, Settings, Shape, Vehicle, World,
+        Actuator, Body, BodyHandle, Character, Collider, Constraint, Driver, Event, Filter, Integrator, Joint,
+        LoadOptions, Material, Motor, QueryFilter, Ray, Scene, Settings, Shape, Solver, Vehicle, World,
         dynamics::{Context, Model, State},
         math::{Pose, Quat, Vec3},
     };
@@ -84,6 +85,8 @@ mod manual {
     mod characters {}
     #[doc = include_str!("../../../docs/vehicles.md")]
     mod vehicles {}
+    #[doc = include_str!("../../../docs/solvers.md")]
+    mod solvers {}
     #[doc = include_str!("../../../README.md")]
     mod readme {}
 }

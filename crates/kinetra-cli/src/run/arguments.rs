@@ -1,10 +1,12 @@
 //! The flags of `kinetra run`, and the scene and settings that they ask for.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ValueEnum, value_parser};
-use kinetra::{Keyframe, LoadOptions, Scene, Settings};
+use kinetra::{Integrator, Keyframe, LoadOptions, Scene, Settings, Solver, Warning};
 
 use crate::coordinates::label;
 use crate::model_file::ModelFile;
@@ -50,17 +52,25 @@ pub struct Arguments {
     #[arg(long, value_name = "SECONDS", value_parser = timestep, allow_negative_numbers = true)]
     #[arg(help_heading = "Solver")]
     timestep: Option<f64>,
-    /// How contacts and limits are solved
-    #[arg(long, default_value = "impulse", help_heading = "Solver")]
-    pub solver: Solver,
+    /// How contacts and limits are solved [default: an MJCF file's, or impulse]
+    #[arg(long, value_parser = one_of(&SOLVERS), help_heading = "Solver")]
+    solver: Option<Solver>,
+    /// How newton and pgs take a step [default: the file's, or euler]
+    #[arg(long, value_parser = one_of(&INTEGRATORS), help_heading = "Solver")]
+    integrator: Option<Integrator>,
     /// The least number of substeps in a step
     #[arg(long, value_name = "N", default_value_t = Settings::default().substeps, help_heading = "Solver")]
     #[arg(value_parser = value_parser!(u32).range(1..=1024))]
     substeps: u32,
-    /// Sweeps over the constraints in each half of a substep
-    #[arg(long, value_name = "N", default_value_t = Settings::default().iterations, help_heading = "Solver")]
-    #[arg(value_parser = value_parser!(u32).range(1..=1024))]
-    iterations: u32,
+    /// The most iterations of newton or pgs [default: the file's], or impulse's sweeps in each half substep [default: 1]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), help_heading = "Solver")]
+    iterations: Option<u32>,
+    /// The most trials in each of newton's line searches [default: the file's, or 50]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), help_heading = "Solver")]
+    ls_iterations: Option<u32>,
+    /// The gain in cost below which newton and pgs stop [default: the file's, or 1e-8]
+    #[arg(long, value_name = "X", value_parser = tolerance, allow_negative_numbers = true, help_heading = "Solver")]
+    tolerance: Option<f64>,
     /// The number type
     #[arg(long, default_value = "f64", help_heading = "Solver")]
     pub precision: Precision,
@@ -73,9 +83,17 @@ pub struct Arguments {
     no_sleep: bool,
 }
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
-pub enum Solver {
-    Impulse,
+const SOLVERS: [Solver; 3] = [Solver::Impulse, Solver::Pgs, Solver::Newton];
+
+const INTEGRATORS: [Integrator; 6] = {
+    use Integrator::{Euler, ExplicitEuler, Implicit, ImplicitFast, Rk4, Verlet};
+    [Euler, ExplicitEuler, Verlet, Rk4, ImplicitFast, Implicit]
+};
+
+/// Reads each choice by the name that it prints as.
+fn one_of<T: Copy + Display + Send + Sync>(choices: &'static [T]) -> impl TypedValueParser<Value = T> {
+    let named = |name: String| choices.iter().copied().find(|it| it.to_string() == name).ok_or("no such choice");
+    PossibleValuesParser::new(choices.iter().map(T::to_string)).try_map(named)
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -87,6 +105,10 @@ pub enum Precision {
 
 fn duration(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|time| (0.0..f64::INFINITY).contains(time)).ok_or("give a number of seconds, 0 or more")
+}
+
+fn tolerance(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|value| (0.0..f64::INFINITY).contains(value)).ok_or("give a number, 0 or more")
 }
 
 fn timestep(text: &str) -> Result<f64, &'static str> {
@@ -102,6 +124,7 @@ impl Arguments {
         let mut scene = self.model.load(options)?;
         scene.options.timestep = self.timestep.unwrap_or(scene.options.timestep);
         scene.options.contacts &= !self.no_contacts;
+        self.choose_solver(&mut scene);
         if self.ground {
             scene.add_floor().context("--ground")?;
         }
@@ -112,14 +135,33 @@ impl Arguments {
         Ok(scene)
     }
 
+    fn choose_solver(&self, Scene { options, warnings, .. }: &mut Scene) {
+        if self.solver.is_none() && matches!(self.precision, Precision::Fixed) && options.solver != Solver::Impulse {
+            warnings.push(Warning::new(format!("{} needs f32 or f64, so the impulse solver is used", options.solver)));
+            options.solver = Solver::Impulse;
+        }
+        options.solver = self.solver.unwrap_or(options.solver);
+        options.integrator = self.integrator.unwrap_or(options.integrator);
+        let optimizer = &mut options.optimizer;
+        optimizer.iterations = self.iterations.unwrap_or(optimizer.iterations);
+        optimizer.line_search_iterations = self.ls_iterations.unwrap_or(optimizer.line_search_iterations);
+        optimizer.tolerance = self.tolerance.unwrap_or(optimizer.tolerance);
+        if options.solver == Solver::Impulse && (self.ls_iterations.is_some() || self.tolerance.is_some()) {
+            warnings.push(Warning::new("--ls-iterations and --tolerance are not applied by the impulse solver"));
+        }
+        warnings.extend(Settings::from(&*options).warnings());
+    }
+
     /// For a world that steps on one thread.
     pub fn settings(&self, scene: &Scene) -> Settings {
         let settings = Settings::from(&scene.options);
         settings
             .with_substeps(self.substeps)
             .with_max_substeps(settings.max_substeps.max(self.substeps))
-            .with_iterations(self.iterations)
-            .with_sleep(!self.no_sleep)
+            .with_iterations(
+                self.iterations.filter(|_| settings.solver == Solver::Impulse).unwrap_or(settings.iterations),
+            )
+            .with_sleep(settings.sleep && !self.no_sleep)
     }
 
     pub fn step_count(&self, scene: &Scene) -> Result<u64> {

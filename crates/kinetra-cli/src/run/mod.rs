@@ -91,7 +91,7 @@ fn simulate_in<S: Number>(
 
     Ok(Report {
         name: arguments.model.name(&scene),
-        solver: format!("{:?}", arguments.solver).to_lowercase(),
+        solver: settings.solver.to_string(),
         precision: S::NAME,
         timestep: scene.options.timestep,
         steps,

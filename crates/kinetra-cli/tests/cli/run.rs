@@ -33,11 +33,31 @@ fn a_ball_falls_as_semi_implicit_euler_says_in_every_precision() {
     let folder = with_ball();
     for (precision, tolerance) in [("f64", 1e-11), ("f32", 2e-4), ("fixed", 2e-6)] {
         for substeps in [1, 8] {
-            let state = end(&folder, &format!("ball.xml --time 1 --precision {precision} --substeps {substeps}"));
+            let flags = format!("--solver impulse --precision {precision} --substeps {substeps}");
+            let state = end(&folder, &format!("ball.xml --time 1 {flags}"));
             assert_near(&state["time"], 1.0, tolerance);
             assert_near(&state["qvel"][2], -9.81, tolerance);
             assert_near(&state["qpos"][2], 10.0 - 9.81 / 2.0 * (1.0 + 0.01 / f64::from(substeps)), tolerance);
         }
+    }
+}
+
+#[test]
+fn flags_override_the_files_solver_and_integrator() {
+    let folder = with_ball();
+    let converged = "--iterations 200 --ls-iterations 50 --tolerance 1e-12";
+    for (integrator, lead) in [("euler", 0.01), ("explicit-euler", -0.01), ("verlet", 0.0), ("rk4", 0.0)] {
+        let result = folder.json(&format!("run ball.xml --time 1 --solver pgs --integrator {integrator} {converged}"));
+        assert_eq!(result["solver"], "pgs");
+        assert_near(&result["states"][0]["qpos"][2], 10.0 - 9.81 / 2.0 * (1.0 + lead), 1e-11);
+    }
+    for (flags, warning) in [
+        ("--solver impulse --integrator rk4", "the integrator rk4 is not applied"),
+        ("--solver impulse --tolerance 1", "--tolerance are not applied"),
+        ("--precision fixed", "newton needs f32 or f64, so the impulse solver is used"),
+    ] {
+        let outcome = folder.run(&format!("run ball.xml --steps 1 {flags}"));
+        assert!(outcome.code == Some(0) && outcome.stderr.contains(warning), "{flags}: {}", outcome.stderr);
     }
 }
 
@@ -96,7 +116,7 @@ fn a_state_ends_alike_alone_among_others_and_on_any_threads() {
 fn the_humanoid_stands_and_falls_when_shoved() {
     let folder = Folder::new();
     let text = folder.text("run humanoid.xml --time 3");
-    assert!(text.starts_with("humanoid: 1500 steps of 0.002 s, impulse solver, f64\n"), "{text}");
+    assert!(text.starts_with("humanoid: 1500 steps of 0.002 s, newton solver, f64\n"), "{text}");
     assert!((row(&text, "pelvis")[3].parse::<f64>().unwrap() - 0.95).abs() < 0.005, "{text}");
     // On its back, the pelvis is at its own radius.
     assert_near(&end(&folder, "humanoid.xml --keyframe shove --time 4")["qpos"][2], 0.09, 0.01);
@@ -143,7 +163,9 @@ fn bad_flags_and_states_are_refused() {
     folder.write("far.json", r#"[{"qpos": [1e12, 0, 0, 1, 0, 0, 0]}]"#);
     folder.write("ctrl.json", r#"[{"ctrl": [1]}]"#);
     for (flags, message) in [
-        ("--solver newton", "[possible values: impulse]"),
+        ("--solver cg", "[possible values: impulse, pgs, newton]"),
+        ("--solver newton --precision fixed", "need f32 or f64"),
+        ("--tolerance -1", "give a number, 0 or more"),
         ("--steps 1 --time 1", "cannot be used with"),
         ("--steps -1", "invalid value '-1' for '--steps <N>'"),
         ("--time -1", "give a number of seconds, 0 or more"),
@@ -155,7 +177,7 @@ fn bad_flags_and_states_are_refused() {
         ("--threads 0", "1..=1024"),
         ("--keyframe early", "there is no keyframe \"early\"; give one of: late"),
         ("--states zero.json", "state 1: "),
-        ("--states far.json --precision fixed", "state 0: "),
+        ("--states far.json --precision fixed --solver impulse", "state 0: "),
         ("--states ctrl.json", "`ctrl` has 1 number; this model needs 0"),
     ] {
         folder.assert_refuses(&format!("run ball.xml {flags}"), message);

@@ -150,7 +150,7 @@ fn add_geoms<'a>(
     let weighs = mass.as_ref().is_some_and(|mass| mass.comes_from_geoms());
     for part in parts.iter().filter(|part| part.element.tag() == "geom") {
         let styled = context.defaults.style(part.element, "geom", part.class)?;
-        let geom = geom::read(context, &styled, part.body_from_frame, weighs, &mut model.frictions)?;
+        let geom = geom::read(context, &styled, part.body_from_frame, weighs)?;
         model.geoms.insert(part.element, part.element.name(), geom.collider.is_some().then_some(number))?;
         mass.iter_mut().for_each(|mass| mass.add(&geom));
         body.colliders.extend(geom.collider);

@@ -4,7 +4,7 @@ use kinetra_math::{Pose, Quat, Vec3};
 use kinetra_scene::{Constraint, Coupling};
 
 use super::defaults::{Class, Styled};
-use super::{BodyFrame, Context, Model, items};
+use super::{BodyFrame, Context, Model, items, softness};
 use crate::error::Loaded;
 use crate::xml::{Attribute, Element, Names};
 
@@ -15,7 +15,6 @@ pub fn read(context: &Context, model: &mut Model) -> Loaded {
     {
         names.insert(element, element.name(), ())?;
         let styled = context.defaults.style(element, "equality", Class::MAIN)?;
-        styled.warn_unless_off(&["solref", "solimp"]);
         match element.tag() {
             "joint" => add_coupling(&styled, model)?,
             "tendon" => add_tendon_coupling(&styled, model)?,
@@ -33,11 +32,12 @@ fn add_coupling(styled: &Styled, model: &mut Model) -> Loaded {
     };
     let coefficients = styled.overlay("polycoef", [0.0, 1.0, 0.0, 0.0, 0.0])?;
     let follower = joint_name(element.required("joint1")?)?;
-    let coupling = match element.get("joint2").map(joint_name).transpose()? {
+    let mut coupling = match element.get("joint2").map(joint_name).transpose()? {
         Some(leader) if leader == follower => return Err(element.broken_rule("it names one joint twice; name two")),
         Some(leader) => Coupling::polynomial(follower, leader, coefficients),
         None => Coupling::constant(follower, coefficients[0]),
     };
+    coupling.softness = softness::read(styled, "")?;
     if styled.boolean("active", true)? {
         model.scene.couplings.push(coupling.named(element.name()));
     } else {
@@ -57,7 +57,7 @@ fn add_tendon_coupling(styled: &Styled, model: &mut Model) -> Loaded {
         Some(leader) => Coupling::polynomial(follower.text(), leader, coefficients),
         None => Coupling::constant(follower.text(), coefficients[0]),
     };
-    coupling.softness = super::softness::read(styled, "")?;
+    coupling.softness = softness::read(styled, "")?;
     let tendons = [follower].into_iter().chain(leader).map(|name| model.tendons.find(name).copied());
     if tendons.collect::<Loaded<Vec<_>>>()?.contains(&None) {
         element.warn_by_name("its tendon is left out, and so is it");
@@ -78,10 +78,8 @@ fn add_constraint(styled: &Styled, model: &mut Model) -> Loaded {
         frames_on_bodies(element, model)?
     };
     let torque_scale = if element.tag() == "weld" { styled.number("torquescale", 1.0)? } else { 0.0 };
-    if ![0.0, 1.0].contains(&torque_scale) {
-        element.warn_not_applied("torquescale");
-    }
-    let constraint = if torque_scale == 0.0 { Constraint::ball() } else { Constraint::fixed() };
+    let mut constraint = if torque_scale == 0.0 { Constraint::ball() } else { Constraint::fixed() };
+    (constraint.softness, constraint.torque_scale) = (softness::read(styled, "")?, torque_scale.abs());
     let constraint = constraint.named(element.name()).with_frames(a.pose, b.pose).with_collide_connected(true);
     let constraint = constraint.with_active(styled.boolean("active", true)?);
     model.scene.add_constraint(a.id, b.id, constraint).map_err(|error| element.error(error))

@@ -6,7 +6,7 @@ use kinetra_scene::internal::check_collider;
 use kinetra_scene::{Collider, ColliderMass, FluidEllipsoid, Visual, VisualGeometry};
 
 use super::assets::{HeightFieldAsset, MeshAsset};
-use super::contact::{self, Frictions};
+use super::contact;
 use super::defaults::Styled;
 use super::primitive::Primitive;
 use super::{Context, placement};
@@ -59,13 +59,7 @@ pub struct Geom {
 }
 
 /// `weighs` says whether the body takes its mass from its geoms.
-pub fn read<'a>(
-    context: &Context<'a>,
-    styled: &Styled<'a>,
-    body_from_frame: Pose<f64>,
-    weighs: bool,
-    frictions: &mut Frictions<'a>,
-) -> Loaded<Geom> {
+pub fn read<'a>(context: &Context<'a>, styled: &Styled<'a>, body_from_frame: Pose<f64>, weighs: bool) -> Loaded<Geom> {
     let (element, name) = (styled.element, styled.element.name());
     styled.ignore(&["user", "castshadow", "solmix", "fluidcoef", "fitscale", "mesh", "hfield", "size"]);
     styled.ignore(&contact::GEOM_ATTRIBUTES);
@@ -92,7 +86,7 @@ pub fn read<'a>(
         asset.doubt_by_name(format_args!("it {loss}: cannot find {file:?}"));
     } else if collides {
         let mut collider = Collider::new(geometry.shape(context)?).named(name).with_pose(pose).with_filter(filter);
-        (collider.material, collider.color) = (contact::geom_material(context, styled, frictions)?, color);
+        (collider.material, collider.color) = (contact::geom_material(context, styled)?, color);
         collider.mass = match mass {
             Some(mass) if !is_plain_solid => ColliderMass::Density(density_for(mass.mass, &collider.shape)),
             _ if is_plain_solid => amount,

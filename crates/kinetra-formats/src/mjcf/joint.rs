@@ -87,12 +87,6 @@ fn joint(context: &Context, styled: &Styled) -> Loaded<Joint> {
     }
     joint.limit_softness = softness::read(styled, "limit")?.with_margin(styled.number("margin", 0.0)?);
     joint.friction_softness = softness::read(styled, "friction")?;
-    if joint.range.is_some() {
-        styled.warn_unless_off(&["margin", "solreflimit", "solimplimit"]);
-    }
-    if joint.friction_loss != 0.0 {
-        styled.warn_unless_off(&["solreffriction", "solimpfriction"]);
-    }
     Ok(joint)
 }
 

@@ -22,6 +22,7 @@ mod option;
 mod placement;
 mod primitive;
 mod softness;
+mod solver;
 mod tendon;
 
 use std::collections::HashSet;
@@ -60,7 +61,6 @@ struct Model<'a> {
     /// The index of each tendon, unless it was left out.
     tendons: Names<'a, Option<usize>>,
     spring_dampers: Vec<joint::SpringDamper<'a>>,
-    frictions: contact::Frictions<'a>,
 }
 
 /// A body with a pose: its own in the world, or that of something on it.
@@ -90,7 +90,6 @@ pub fn read(root: Element, folder: &Path, expansion: &expand::Expansion, options
         geoms: Names::new("geom"),
         tendons: Names::new("tendon"),
         spring_dampers: Vec::new(),
-        frictions: Default::default(),
     };
     model.scene.name = root.get("model").map_or("", |name| name.text()).to_owned();
 

@@ -2,13 +2,17 @@
 
 use kinetra_collision::CombineRule;
 use kinetra_math::Vec3;
-use kinetra_scene::{Options, Scene};
+use kinetra_scene::{Options, Scene, Solver};
 
+use super::solver::{self, ContactOverride};
 use crate::error::Loaded;
 use crate::xml::Element;
 
 /// The flags that are applied. All are enabled by default.
-const APPLIED_FLAGS: [&str; 11] = [
+const APPLIED_FLAGS: [&str; 14] = [
+    "warmstart",
+    "refsafe",
+    "eulerdamp",
     "constraint",
     "equality",
     "frictionloss",
@@ -23,17 +27,13 @@ const APPLIED_FLAGS: [&str; 11] = [
 ];
 
 /// The flags that only change how MuJoCo gets its answer, or what else it reports.
-const IRRELEVANT_FLAGS: [&str; 7] = ["warmstart", "midphase", "island", "autoreset", "energy", "fwdinv", "invdiscrete"];
+const IRRELEVANT_FLAGS: [&str; 6] = ["midphase", "island", "autoreset", "energy", "fwdinv", "invdiscrete"];
 
 /// The other flags, which get a warning unless they have this, their default value.
-const OTHER_FLAGS: [(&str, bool); 11] = [
-    ("refsafe", true),
+const OTHER_FLAGS: [(&str, bool); 7] = [
     ("sensor", true),
     ("nativeccd", true),
-    ("eulerdamp", true),
     ("multiccd", true),
-    ("override", false),
-    ("sleep", false),
     ("diagexact", false),
     ("ipc", false),
     ("speculative", false),
@@ -44,6 +44,8 @@ pub struct Settings {
     pub friction_rule: CombineRule,
     pub disabled_actuator_groups: Vec<i32>,
     options: Options,
+    contact_override: ContactOverride,
+    overrides_contacts: bool,
     disabled: Vec<&'static str>,
 }
 
@@ -53,8 +55,11 @@ impl Settings {
             friction_rule: CombineRule::Max,
             disabled_actuator_groups: Vec::new(),
             options: Options::default(),
+            contact_override: ContactOverride::default(),
+            overrides_contacts: false,
             disabled: Vec::new(),
         };
+        settings.options.solver = Solver::Newton;
         for option in root.all("option") {
             settings.read_option(option)?;
             option.all("flag").try_for_each(|flag| settings.read_flags(flag))?;
@@ -84,8 +89,12 @@ impl Settings {
             *value = option.get(name).map_or(Ok(*value), |given| given.not_negative())?;
         }
         option.peek("noslip_iterations").filter(|it| it.is_zero()).inspect(|it| it.mark_read());
-        option.peek("integrator").filter(|it| it.text() == "Euler").inspect(|it| it.mark_read());
-        Ok(())
+        solver::read(option, &mut self.options)?;
+        self.contact_override.read(option)
+    }
+
+    pub fn contact_override(&self) -> Option<&ContactOverride> {
+        self.overrides_contacts.then_some(&self.contact_override)
     }
 
     fn read_flags(&mut self, flags: Element) -> Loaded {
@@ -98,6 +107,8 @@ impl Settings {
                 None => {}
             }
         }
+        self.overrides_contacts = enabled("override")?.unwrap_or(self.overrides_contacts);
+        self.options.sleep = enabled("sleep")?.or(self.options.sleep);
         for (name, default) in OTHER_FLAGS {
             if enabled(name)? == Some(!default) {
                 flags.warn_not_applied(name);
@@ -113,6 +124,9 @@ impl Settings {
         scene.options = self.options.clone();
         scene.options.contacts = !constraint_off("contact");
         scene.options.parent_collision = off("filterparent");
+        let optimizer = &mut scene.options.optimizer;
+        (optimizer.warm_start, optimizer.safe_reference) = (!off("warmstart"), !off("refsafe"));
+        optimizer.implicit_damping = !off("eulerdamp");
         if off("gravity") {
             scene.options.gravity = Vec3::ZERO;
         }

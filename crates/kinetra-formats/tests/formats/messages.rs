@@ -88,14 +88,14 @@ fn bad_urdf_is_explained() {
 fn whatever_is_not_applied_is_named_once() {
     let scene = mjcf(
         r#"<option densty="1000" viscosity="0"/>
-        <default><geom solref="0.01 1"/><goem/><default class="unused"><joint typo="1"/></default></default>
+        <default><geom adhesion="1"/><goem/><default class="unused"><joint typo="1"/></default></default>
         <worldbody><light/><geom size="1" contype="0" conaffinity="0"/><geom size="1" frictoin="2"/>
         <geom size="1" frictoin="2"/><composite/><body><joint damping="1 2"/></body></worldbody>
         <tendon><fixd/></tendon><sensor><gyro/></sensor><visual><map/></visual>"#,
     );
     let expected = [
         "<option densty> is not applied",
-        "<geom solref> is not applied",
+        "<geom adhesion> is not applied",
         "<goem> in <default> is not applied",
         "<geom frictoin> is not applied (2 places)",
         "<composite> in <worldbody> is not applied",

@@ -1,8 +1,9 @@
+use kinetra_collision::internal::Surface;
 use kinetra_collision::{CombineRule, Filter};
 use kinetra_formats::{LoadOptions, load};
 use kinetra_math::Vec3;
 use kinetra_scene::internal::Resolved;
-use kinetra_scene::{Coupling, Exclusion};
+use kinetra_scene::{Coupling, Exclusion, Integrator, Solver};
 
 use crate::meshes::{binary_stl, cuboid, mjcf_with_mesh};
 use crate::{Folder, assert_within, colliders, mjcf, warnings};
@@ -41,7 +42,8 @@ fn a_mesh_that_gives_mass_is_needed_even_when_missing_geometry_is_skipped() {
 fn condim_chooses_the_coefficients() {
     let geom = |condim| format!(r#"<geom size="1" condim="{condim}" friction="0.7 0.02" contype="2" priority="5"/>"#);
     let scene = mjcf(&format!("<worldbody>{}</worldbody>", [1, 3, 4, 6].map(geom).concat()));
-    let materials = colliders(&scene).into_iter().map(|it| it.material);
+    let materials = colliders(&scene).into_iter().map(|it| Surface::<f64>::new(&it.material).unwrap());
+    let materials = materials.map(|surface| surface.combine(&surface));
     let coefficients: Vec<_> = materials.map(|it| [it.friction, it.torsional_friction, it.rolling_friction]).collect();
     assert_eq!(coefficients, [[0.0; 3], [0.7, 0.0, 0.0], [0.7, 0.02, 0.0], [0.7, 0.02, 0.0001]]);
     let first = colliders(&scene)[0];
@@ -84,6 +86,18 @@ fn an_unsupported_actuator_keeps_its_place_in_the_controls() {
     assert_eq!(key.act, [0.0]);
     let idle = |what| format!("{what} is not applied: its control does nothing");
     assert_eq!(warnings(&scene), [idle("<general> with gaintype=\"user\""), idle("<pid>")]);
+}
+
+#[test]
+fn options_choose_the_solver_and_the_integrator() {
+    let options = |attributes: &str| mjcf(&format!("<option {attributes}/>")).options;
+    assert_eq!((options("").solver, options("").integrator), (Solver::Newton, Integrator::Euler));
+    assert_eq!(options("solver='CG'").solver, Solver::Newton);
+    let own = options("solver='PGS' integrator='RK4' iterations='7' ls_iterations='3' tolerance='0.5'");
+    assert_eq!((own.solver, own.integrator), (Solver::Pgs, Integrator::Rk4));
+    assert_eq!((own.optimizer.iterations, own.optimizer.line_search_iterations, own.optimizer.tolerance), (7, 3, 0.5));
+    let discrete = mjcf("<option integrator='discrete'/>");
+    assert_eq!((discrete.options.integrator, discrete.warnings.len()), (Integrator::ImplicitFast, 1));
 }
 
 #[test]

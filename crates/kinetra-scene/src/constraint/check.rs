@@ -20,6 +20,8 @@ pub fn constraint(item: Item, it: &Constraint) -> Checked {
     let frames = [item.pose(it.frames[0])?, item.pose(it.frames[1])?];
     it.break_force.map_or(Ok(()), |force| item.not_negative("breaking force", force))?;
     it.break_torque.map_or(Ok(()), |torque| item.not_negative("breaking torque", torque))?;
+    item.softness(&it.softness)?;
+    item.not_negative("torque scale", it.torque_scale)?;
     let mut coordinates = it.coordinates;
     item.finite("gear ratio", &[coordinates.gear_ratio])?;
     coordinates.target_orientation = item.pose(Pose::from_rotation(coordinates.target_orientation))?.rotation;

@@ -4,6 +4,7 @@ mod check;
 mod coordinate;
 mod in_scene;
 
+use kinetra_collision::Softness;
 use kinetra_math::{Pose, Quat, Vec3};
 
 pub use check::check_constraint;
@@ -46,6 +47,10 @@ pub struct Constraint {
     pub collide_connected: bool,
     /// Whether it acts. The default is true.
     pub active: bool,
+    /// How its locks and limits yield under Newton and PGS.
+    pub softness: Softness,
+    /// Under Newton and PGS, how much a locked orientation counts against a locked position (m). The default is 1.
+    pub torque_scale: f64,
     /// The user's own; kinetra only hands it back.
     pub user_data: u64,
     coordinates: ConstraintCoordinates,
@@ -70,6 +75,8 @@ impl Constraint {
             break_torque: None,
             collide_connected: false,
             active: true,
+            softness: Softness::default(),
+            torque_scale: 1.0,
             user_data: 0,
             coordinates,
             main_axis,
@@ -244,6 +251,12 @@ impl Constraint {
     #[must_use]
     pub fn with_active(self, active: bool) -> Self {
         Self { active, ..self }
+    }
+
+    /// Sets the [`softness`](Self::softness).
+    #[must_use]
+    pub fn with_softness(self, softness: Softness) -> Self {
+        Self { softness, ..self }
     }
 
     /// Sets the [`user_data`](Self::user_data).

@@ -56,6 +56,7 @@ impl<S: Number> NewBody<S> {
                 rest: Rest::default(),
                 target: None,
                 aimed: false,
+                acceleration: Motion::ZERO,
                 family: Family::NONE,
                 spawn: NONE,
                 user_data: body.user_data,

@@ -82,6 +82,8 @@ pub(crate) struct BodyData<S> {
     /// The pose that a kinematic body is to reach in the next step, and whether its velocity came from such a pose.
     pub target: Option<Pose<S>>,
     pub aimed: bool,
+    /// Of a rigid body's centre of mass, in the world's axes, as Newton or PGS last found it.
+    pub acceleration: Motion<S>,
     pub family: Family,
     /// The spawned scene that it belongs to, or [`NONE`].
     pub spawn: u32,

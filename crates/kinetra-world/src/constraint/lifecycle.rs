@@ -179,17 +179,17 @@ impl<S: Number> State<S> {
         }
     }
 
-    pub(super) fn anchoring(&self, data: &ConstraintData<S>, signature: Signature) -> super::Anchoring<S> {
+    pub fn anchoring(&self, data: &ConstraintData<S>, signature: Signature) -> super::Anchoring<S> {
         let bodies = data.bodies.map(|body| (body != NONE).then(|| &self.bodies[body]));
         let poses = bodies.map(|body| body.map_or(Pose::IDENTITY, |body| body.pose));
         data.anchoring(signature, poses, bodies.map(|body| body.map_or(Vec3::ZERO, |body| body.center_offset())))
     }
 
-    pub(super) fn velocities(&self, data: &ConstraintData<S>) -> [Motion<S>; 2] {
+    pub fn velocities(&self, data: &ConstraintData<S>) -> [Motion<S>; 2] {
         data.bodies.map(|body| if body == NONE { Motion::ZERO } else { self.bodies[body].velocity })
     }
 
-    pub(super) fn measure(&self, data: &ConstraintData<S>, signature: Signature, coordinate: usize) -> Measure<S> {
+    pub fn measure(&self, data: &ConstraintData<S>, signature: Signature, coordinate: usize) -> Measure<S> {
         let last = data.coordinates[coordinate].forces.position;
         Gauge::new(&self.anchoring(data, signature), signature).measure(coordinate, last)
     }

@@ -9,7 +9,7 @@ pub use edit::ConstraintMut;
 pub(crate) use geometry::{Anchoring, Gauge, Signature};
 use kinetra_math::{Pose, Quat, Scalar};
 use kinetra_scene::internal::{Bound, ConstraintCoordinates};
-use kinetra_scene::{Constraint, ConstraintAxis, Motor};
+use kinetra_scene::{Constraint, ConstraintAxis, Motor, Softness};
 pub use view::ConstraintRef;
 
 use crate::error::{Checked, finite, not_negative, valid_pose};
@@ -52,6 +52,8 @@ pub(crate) struct ConstraintData<S> {
     pub target_orientation: Quat<S>,
     pub gear_ratio: S,
     pub coordinates: [CoordinateData<S>; COORDINATES],
+    pub softness: Softness,
+    pub torque_scale: S,
     break_force: S,
     break_torque: S,
     main_axis: Option<ConstraintAxis>,
@@ -155,6 +157,8 @@ impl<S: Scalar> ConstraintData<S> {
                 target_orientation: described.target_orientation.cast(),
                 gear_ratio: finite("the gear ratio", S::from_f64(described.gear_ratio))?,
                 coordinates,
+                softness: constraint.softness,
+                torque_scale: not_negative("the torque scale", S::from_f64(constraint.torque_scale))?,
                 break_force: bound_or_max(constraint.break_force),
                 break_torque: bound_or_max(constraint.break_torque),
                 main_axis: constraint.main_axis(),

@@ -1,6 +1,7 @@
 //! Pairs of nearby colliders, and the patches where they touch.
 
 mod amend;
+mod fresh;
 mod hook;
 mod narrow;
 mod pair;
@@ -10,6 +11,7 @@ mod rocking;
 mod seam;
 mod view;
 
+pub(crate) use fresh::ContactModel;
 pub(crate) use hook::Hook;
 pub use hook::PendingContact;
 use kinetra_collision::internal::PairCache;

@@ -135,13 +135,20 @@ impl<S: Number> State<S> {
             return piece.kept.push((index, slack));
         }
 
-        let (mut cache, margin, first) = (pair.cache, self.tuning.contact_margin, piece.patches.len());
+        let (mut cache, fresh, first) = (pair.cache, self.has_fresh_contacts(), piece.patches.len());
+        let margin = if fresh { self.detection_distance(pair.colliders) } else { self.tuning.contact_margin };
         let Piece { collision: scratch, manifolds, patches, .. } = piece;
         manifolds.clear();
         let method = self.settings.convex_method;
-        let distance = collision::collide(&a.shape, &b.shape, &pose, margin, method, &mut cache, scratch, manifolds);
+        let placed = fresh.then(|| collision::collide_pointwise([&a.shape, &b.shape], &pose, margin, manifolds));
+        let distance = placed.flatten().unwrap_or_else(|| {
+            collision::collide(&a.shape, &b.shape, &pose, margin, method, &mut cache, scratch, manifolds)
+        });
         // The margin's outer half is a band in which a pair may or may not have a patch.
         let mut allowance = distance.larger(margin) - margin * S::HALF;
+        if fresh {
+            allowance = if manifolds.is_empty() { distance - margin } else { -S::ONE };
+        }
         for manifold in manifolds.iter() {
             let play = if self.bodies[a.body].is_movable() { b.play } else { b.ground_play };
             allowance = allowance.smaller(a.play).smaller(play);

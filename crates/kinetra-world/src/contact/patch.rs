@@ -113,6 +113,11 @@ impl<S: Scalar> Patch<S> {
         self.head[3]
     }
 
+    /// Sliding, torsional and rolling.
+    pub fn frictions(&self) -> [S; 3] {
+        [self.head[3], self.head[4], self.head[5]]
+    }
+
     pub fn set_friction(&mut self, friction: S) {
         self.head[3] = friction;
     }

@@ -103,6 +103,19 @@ impl<S: Scalar> Whitening<S> {
     pub fn response(&self, impulse: Wrench<S>) -> Motion<S> {
         self.motion(self.wrench(impulse))
     }
+
+    /// `Wᵀ wrench`, as plain numbers.
+    #[inline]
+    pub fn row(&self, wrench: Wrench<S>) -> [S; 6] {
+        let Whitened { angular: a, linear: l } = self.wrench(wrench);
+        [a.x, a.y, a.z, l.x, l.y, l.z]
+    }
+
+    /// `W change`, from plain numbers.
+    #[inline]
+    pub fn unwhitened(&self, &[a, b, c, x, y, z]: &[S; 6]) -> Motion<S> {
+        self.motion(Whitened { angular: Vec3::new(a, b, c), linear: Vec3::new(x, y, z) })
+    }
 }
 
 /// What constraints need of a body beyond its pose and velocity, as two rows. All zeros if it does not move.

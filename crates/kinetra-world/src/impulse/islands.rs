@@ -62,7 +62,7 @@ impl<S: Scalar> Strain<S> {
 }
 
 impl<S: Number> Islands<S> {
-    pub(super) fn find(&mut self, state: &State<S>) {
+    pub fn find(&mut self, state: &State<S>) {
         let count = state.awake.len();
         self.parents.clear();
         self.parents.extend(0..count as u32);

@@ -114,7 +114,7 @@ impl<'a, S: Number> Plan<'a, S> {
             state.rules.set_excluded([indices[a], indices[b]], true);
         }
         for (pair, surface) in scene.pairs.iter().zip(pair_surfaces) {
-            state.rules.add_explicit_pair(pair.colliders.map(|collider| colliders[collider]), surface);
+            state.rules.add_explicit_pair(pair.colliders.map(|collider| colliders[collider]), surface, pair.pair);
         }
         indices.iter().for_each(|&body| state.set_enabled(body, true));
         for (it, data) in scene.constraints.iter().zip(constraints) {

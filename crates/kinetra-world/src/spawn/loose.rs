@@ -121,7 +121,8 @@ impl<S: Number> State<S> {
         for patch in pairs.flat_map(|(pair, _)| self.contacts.patches_of(pair)) {
             let ([first, second], contact) = (self.contacts.ties[patch as usize].bodies, self.contact(patch));
             let (other, normal) = if first == body { (second, contact.normal()) } else { (first, -contact.normal()) };
-            let near = contact.points().filter(|point| point.gap < S::from_f64(TOUCH_DISTANCE));
+            let near =
+                contact.points().filter(|point| self.has_fresh_contacts() || point.gap < S::from_f64(TOUCH_DISTANCE));
             bonds.extend(near.map(|point| Bond { bodies: [body, other], position: point.position, normal }));
         }
     }

@@ -23,7 +23,8 @@ impl<S: Scalar> CouplingData<S> {
     pub(super) fn new(coupling: &ResolvedCoupling, own: impl Fn(usize) -> usize) -> Checked<Self> {
         let coefficients = coupling.coefficients.map(S::from_f64);
         coefficients.iter().try_for_each(|&coefficient| finite("a coupling's coefficient", coefficient).map(drop))?;
-        Ok(Self { follower: own(coupling.follower), leader: coupling.leader.map(own), coefficients, force: S::ZERO })
+        let (follower, leader) = (own(coupling.follower), coupling.leader.map(own));
+        Ok(Self { follower, leader, coefficients, softness: coupling.softness, force: S::ZERO })
     }
 }
 
@@ -77,6 +78,7 @@ impl<S: Number> Tree<S> {
             masses: model.link_masses().to_vec(),
             inertias: body_inertias(&model).to_vec(),
             inverse_mass: S::ZERO,
+            weights: Default::default(),
             levers: Vec::new(),
             work: Work {
                 forces: vec![S::ZERO; nv],
@@ -131,6 +133,8 @@ impl<S: Number> Tree<S> {
             stiffness: number("the stiffness", joint.stiffness)?,
             spring_rest,
             friction_loss: number("the friction loss", joint.friction_loss)?,
+            limit_softness: joint.limit_softness,
+            friction_softness: joint.friction_softness,
             actuators: 0..0,
             compensates_gravity: joint.actuators_compensate_gravity,
             actuator_force_range: bounds(joint.actuator_force_range),

@@ -13,6 +13,7 @@ mod pace;
 mod sharing;
 mod smooth;
 mod tendon;
+mod weights;
 
 use std::ops::{Index, IndexMut, Range};
 
@@ -23,7 +24,9 @@ pub(crate) use equip::axes_of;
 use kinetra_dynamics::internal::{BodyInertia, Forcing, Workspace, fold_masses};
 use kinetra_dynamics::{DynamicsError, JointKind, Model};
 use kinetra_math::{MassProperties, Mat3, Quat, Scalar, Vec3, Wrench};
+use kinetra_scene::Softness;
 pub(crate) use tendon::{Spring, TendonData};
+pub(crate) use weights::Weights;
 
 use crate::Number;
 use crate::store::{Arena, NONE};
@@ -127,6 +130,8 @@ pub(crate) struct Tree<S> {
     pub inertias: Vec<BodyInertia<S>>,
     /// One over the mass of the moving links (1/kg).
     pub inverse_mass: S,
+    /// Empty until Newton or PGS needs them.
+    pub weights: Weights<S>,
     levers: Vec<Lever<S>>,
     pub work: Work<S>,
     pub smooth: smooth::Smooth<S>,
@@ -146,6 +151,8 @@ pub(crate) struct JointData<S> {
     /// The position at which the spring is slack.
     pub spring_rest: [S; 7],
     pub friction_loss: S,
+    pub limit_softness: Softness,
+    pub friction_softness: Softness,
     pub actuators: Range<usize>,
     /// Bounds on the sum of its actuators' forces.
     pub actuator_force_range: [S; 2],
@@ -165,6 +172,7 @@ pub(crate) struct CouplingData<S> {
     pub follower: usize,
     pub leader: Option<usize>,
     pub coefficients: [S; 5],
+    pub softness: Softness,
     /// On the follower, in the last substep.
     pub force: S,
 }
@@ -253,6 +261,7 @@ impl<S: Number> Tree<S> {
         self.masses[link] = mass;
         self.medium.set_link_mass(link, mass);
         fold_masses(&self.model, &self.masses, &mut self.inertias);
+        self.weights = Weights::default();
         self.weigh();
     }
 

@@ -1,7 +1,5 @@
 //! The forces on an articulation that are neither constraints nor the bias, all taken at the present state.
 
-#![allow(dead_code, reason = "the solvers that evaluate a state are its users")]
-
 use std::ops::Range;
 
 use kinetra_math::{Scalar, Vec3, Wrench};
@@ -118,14 +116,17 @@ impl<S: Number> Tree<S> {
 
     /// Adds the derivative of `smooth.forces` by `qvel`, row by row, after [`Self::smooth_forces`].
     ///
-    /// It is MuJoCo's: it leaves out what couples two branches, the bounds of joints, and tendons' armature.
+    /// It is MuJoCo's: it leaves out what couples two branches, actuators at a bound, and tendons' armature.
     pub fn add_force_derivative(&self, matrix: &mut [S]) {
         let stride = self.qvel.len() + 1;
         let slope =
             |actuators: &Range<usize>| self.smooth.slopes[actuators.clone()].iter().fold(S::ZERO, |sum, &it| sum + it);
         for joint in &self.joints {
             joint.dofs().for_each(|dof| matrix[dof * stride] -= joint.damping);
-            matrix[joint.dof_index * stride] += slope(&joint.actuators);
+            let ([low, high], force) = (joint.actuator_force_range, self.dofs[joint.dof_index].actuators);
+            if low < force && force < high {
+                matrix[joint.dof_index * stride] += slope(&joint.actuators);
+            }
         }
         for tendon in &self.tendons {
             let passive = tendon.spring.force_per_speed(tendon.gauge.length, tendon.gauge.velocity);

@@ -24,9 +24,7 @@ pub(crate) struct TendonData<S> {
     pub spring: Spring<S>,
     pub armature: S,
     pub friction_loss: S,
-    #[expect(dead_code, reason = "Newton and PGS read it")]
     pub limit_softness: Softness,
-    #[expect(dead_code, reason = "Newton and PGS read it")]
     pub friction_softness: Softness,
     pub actuators: Range<usize>,
     /// Bounds on the sum of its actuators' forces, before their gears.

@@ -52,3 +52,16 @@ fn it_stands_drives_steers_and_brakes() {
         assert_near((position(&world, chassis) - start).length(), 25.0 / (2.0 * acceleration), 0.4);
     }
 }
+
+#[test]
+fn it_drives_and_steers_under_rk4_as_in_mujoco() {
+    let scene = sample("car.xml");
+    let (mut world, car) = spawn::<f64>(&scene, Settings::from(&scene.options).with_integrator(Integrator::Rk4));
+    let chassis = world.spawned(car).unwrap().body("chassis").unwrap();
+    // Where MuJoCo 4.2.0 has the chassis after 4 s straight ahead, and after 4 s more in a bend.
+    for (steering, expected) in [(0.0, [21.60221, 0.0, 0.549283]), (0.2, [33.75412, 18.74376, 0.550148])] {
+        world.spawned_mut(car).unwrap().set_ctrl(&[steering, 20.0, 20.0, 20.0, 20.0]).unwrap();
+        run(&mut world, 4.0, scene.options.timestep);
+        assert_near((position(&world, chassis) - expected.into()).length(), 0.0, 1e-3);
+    }
+}

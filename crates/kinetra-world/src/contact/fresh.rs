@@ -1,0 +1,104 @@
+//! Contacts as the Newton and PGS solvers need them: made afresh at every evaluation, and each with a softness.
+
+use kinetra_collision::internal::{Surface, part_surface};
+use kinetra_collision::{ShapeView, Softness};
+use kinetra_math::Vec3;
+use kinetra_optimizer::{mix_in_series, mix_on_average};
+use kinetra_scene::{SoftnessRule, Solver};
+
+use crate::Number;
+use crate::collider::ColliderData;
+use crate::state::State;
+
+/// A friction coefficient that a contact has a row for is at least this, as in MuJoCo.
+const LEAST_FRICTION: f64 = 1e-5;
+
+/// All that is the same for each point of a patch.
+pub(crate) struct ContactModel<S> {
+    pub softness: Softness,
+    /// For the friction rows of an elliptic cone, if they have their own.
+    pub friction_solref: Option<[f64; 2]>,
+    /// 1, 3, 4 or 6.
+    pub rows: usize,
+    /// Along each tangent, about the normal, and about each tangent.
+    pub friction: [S; 5],
+    /// The normal and two tangents, in the world.
+    pub frame: [Vec3<S>; 3],
+}
+
+impl<S: Number> State<S> {
+    /// Whether pairs are collided at every evaluation, and as far as their own margins.
+    #[inline]
+    pub fn has_fresh_contacts(&self) -> bool {
+        self.settings.solver != Solver::Impulse
+    }
+
+    /// How near two colliders must be to have fresh contacts (m).
+    pub(super) fn detection_distance(&self, colliders: [u32; 2]) -> S {
+        let [a, b] = colliders.map(|collider| &self.colliders[collider].surface);
+        let distance = self.rules.explicit_surface(colliders).map_or(a.reach() + b.reach(), Surface::reach);
+        S::from_f64(distance.max(0.0))
+    }
+
+    /// What a collider's bounding box needs beyond the usual margin (m).
+    #[inline]
+    pub fn detection_padding(&self, collider: &ColliderData<S>) -> S {
+        match self.has_fresh_contacts() {
+            true => S::from_f64(collider.surface.reach().max(self.rules.widest_reach)),
+            false => S::ZERO,
+        }
+    }
+
+    pub fn contact_model(&self, index: u32) -> ContactModel<S> {
+        let (patch, tie) = (&self.contacts.patches[index], &self.contacts.ties[index as usize]);
+        let indices = self.contacts.pairs[tie.pair].colliders;
+        let colliders = indices.map(|collider| &self.colliders[collider]);
+        let [sliding, torsional, rolling] = patch.frictions();
+        let mut friction = [sliding, sliding, torsional, rolling, rolling];
+        let (softness, condim, friction_solref) = match self.rules.explicit_pair(indices) {
+            Some(pair) => {
+                if let Some(second) = pair.second_friction {
+                    [friction[1], friction[4]] = second.map(S::from_f64);
+                }
+                (pair.surface.softness, pair.surface.condim, pair.friction_solref)
+            }
+            None => {
+                let [a, b] = [0, 1].map(|side| {
+                    part_surface(&colliders[side].shape, patch.parts[side]).unwrap_or(&colliders[side].surface)
+                });
+                (mix(a, b, self.settings.optimizer.softness_rule), a.combined_condim(b), None)
+            }
+        };
+        let needed = || friction.iter().rposition(|&it| it > S::ZERO).map_or(1, |last| [3, 3, 4, 6, 6][last]);
+        let rows = condim.map_or_else(needed, usize::from);
+        let friction = friction.map(|it| it.larger(S::from_f64(LEAST_FRICTION)));
+        let frame = frame(self.bodies[tie.bodies[0]].pose.rotation * patch.normal(), colliders);
+        ContactModel { softness, friction_solref, rows, friction, frame }
+    }
+}
+
+fn mix<S>(a: &Surface<S>, b: &Surface<S>, rule: SoftnessRule) -> Softness {
+    let (first, second) = (&a.softness, &b.softness);
+    let mut mixed = if a.priority >= b.priority { *first } else { *second };
+    if a.priority == b.priority {
+        let mix = if rule == SoftnessRule::Series { mix_in_series } else { mix_on_average };
+        (mixed.solref, mixed.solimp) = mix([first.solref, second.solref], [&first.solimp, &second.solimp]);
+    }
+    mixed.with_margin(first.margin + second.margin)
+}
+
+/// MuJoCo's tangents. A pyramid, and friction that differs by direction, depend on them.
+fn frame<S: Number>(normal: Vec3<S>, [a, b]: [&ColliderData<S>; 2]) -> [Vec3<S>; 3] {
+    let across = |hint: Vec3<S>| {
+        let rest = hint - normal * normal.dot(hint);
+        let length = rest.length();
+        (length > S::TOLERANCE).then(|| rest / length)
+    };
+    let own = match (a.shape.view(), b.shape.view()) {
+        (ShapeView::Plane, ShapeView::Capsule { .. }) => across(b.world_pose.rotation * Vec3::Z).or(across(Vec3::X)),
+        _ => None,
+    };
+    let usual = || across(if normal.y.abs() < S::HALF { Vec3::Y } else { Vec3::Z });
+    let first = own.or_else(usual).unwrap_or(Vec3::X);
+    [normal, first, normal.cross(first)]
+}

@@ -1,0 +1,134 @@
+//! A constraint's locks, limits and motors as soft rows. A ball is MuJoCo's `connect`, and a fixed one its `weld`.
+
+use kinetra_math::{Motion, Quat, Vec3, Wrench};
+use kinetra_optimizer::{Law, Reference};
+use kinetra_scene::ConstraintAxis;
+use kinetra_scene::internal::ConstraintCoordinates;
+
+use super::island::Island;
+use super::results::Reading;
+use crate::Number;
+use crate::constraint::{Anchoring, COORDINATES, ConstraintData, Gauge, MotorData};
+
+const ROTATION_VECTOR: usize = ConstraintCoordinates::ROTATION_VECTOR;
+
+/// A coordinate, and the wrench of a unit force on it on each body.
+#[derive(Clone, Copy)]
+struct Row<S> {
+    position: S,
+    wrenches: [Wrench<S>; 2],
+    /// `J̇ v`.
+    drift: S,
+}
+
+/// Whether the coordinate is one of three that hold the orientation together.
+fn is_welded<S: Number>(data: &ConstraintData<S>, coordinate: usize) -> bool {
+    let rotation = ROTATION_VECTOR..ROTATION_VECTOR + 3;
+    rotation.contains(&coordinate) && data.coordinates[rotation].iter().all(|it| it.range == [S::ZERO; 2])
+}
+
+/// The row of each coordinate that has one, without its drift.
+///
+/// A weld's are MuJoCo's: the vector part of the quaternion from the target, times the torque scale.
+fn measure<S: Number>(data: &ConstraintData<S>, at: &Anchoring<S>) -> [Row<S>; COORDINATES] {
+    let mut rows = [Row { position: S::ZERO, wrenches: [Wrench::ZERO; 2], drift: S::ZERO }; COORDINATES];
+    let gauge = Gauge::new(at, data.signature);
+    for coordinate in data.signature.rows() {
+        let row = &mut rows[coordinate];
+        if is_welded(data, coordinate) {
+            let (target, mut axis) = (at.rotations[0] * at.target_orientation, Vec3::ZERO);
+            let error = target.inverse() * at.rotations[1];
+            axis[coordinate - ROTATION_VECTOR] = data.torque_scale;
+            let torque = target * (axis * error.w + error.vector().cross(axis)) * S::HALF;
+            row.position = error.vector().dot(axis);
+            row.wrenches = [-torque, torque].map(|torque| Wrench { torque, force: Vec3::ZERO });
+        } else {
+            let measure = gauge.measure(coordinate, data.coordinates[coordinate].forces.position);
+            (row.position, row.wrenches) = (measure.position, measure.wrenches);
+        }
+    }
+    rows
+}
+
+fn power<S: Number>(motions: &[Motion<S>; 2], wrenches: &[Wrench<S>; 2]) -> S {
+    motions[0].dot(wrenches[0]) + motions[1].dot(wrenches[1])
+}
+
+impl<S: Number> Island<'_, S> {
+    /// The change of the wrenches comes from a central difference, which serves every kind of coordinate.
+    fn rows_with_drift(&self, data: &ConstraintData<S>, at: &Anchoring<S>) -> [Row<S>; COORDINATES] {
+        let (velocities, drifts) = (self.state.velocities(data), data.bodies.map(|body| self.drift(body)));
+        let [a, b] = velocities;
+        let fastest = a.angular.abs().max(b.angular.abs()).max((b.linear - a.linear).abs()).max_component();
+        let span = S::TOLERANCE.sqrt() * S::from_f64(0.1) / fastest.larger(S::ONE);
+        let [before, after] = [-span, span].map(|time| {
+            let turns = velocities.map(|velocity| Quat::from_rotation_vector(velocity.angular * time));
+            measure(data, &at.moved(turns, velocities.map(|velocity| velocity.linear * time)))
+        });
+        let mut rows = measure(data, at);
+        for coordinate in data.signature.rows() {
+            let change =
+                power(&velocities, &after[coordinate].wrenches) - power(&velocities, &before[coordinate].wrenches);
+            rows[coordinate].drift = change / (span + span) + power(&drifts, &rows[coordinate].wrenches);
+        }
+        let gear = &mut rows[ConstraintAxis::Gear as usize];
+        gear.position += power(&velocities, &gear.wrenches) * self.moment.elapsed;
+        rows
+    }
+
+    pub fn add_constraint(&mut self, constraint: u32) {
+        let data = &self.state.constraints.all[constraint];
+        let at = self.state.anchoring(data, data.signature);
+        let (rows, weights) = (self.rows_with_drift(data, &at), self.weights(data.bodies));
+        let locked = || data.signature.rows().take(data.signature.locked_count());
+        let violation = |coordinate: usize| rows[coordinate].position - data.row_range(coordinate)[0];
+        let weight = |row: &Row<S>| weights[usize::from(row.wrenches[1].force == Vec3::ZERO)];
+
+        // All its locks take one impedance, from how far they are off together.
+        let gains =
+            self.gains(&data.softness, locked().fold(S::ZERO, |sum, it| sum + violation(it) * violation(it)).sqrt());
+        for coordinate in locked() {
+            let row = &rows[coordinate];
+            self.begin();
+            self.push_along(data.bodies, row, S::ONE);
+            let index = self.add_spring(Law::Equality, gains, violation(coordinate), weight(row));
+            if is_welded(data, coordinate) {
+                let torque = (at.rotations[0] * at.target_orientation).inverse() * row.wrenches[1].torque;
+                let reading = |axis| Reading::Bound { constraint, coordinate: ROTATION_VECTOR + axis };
+                self.out.taps.extend((0..3).map(|axis| (reading(axis), index, torque[axis])));
+            } else {
+                self.out.taps.push((Reading::Bound { constraint, coordinate }, index, S::ONE));
+            }
+        }
+
+        for coordinate in data.signature.rows().skip(data.signature.locked_count()) {
+            let (row, reading) = (&rows[coordinate], Reading::Bound { constraint, coordinate });
+            let push = |island: &mut Self, sign| island.push_along(data.bodies, row, sign);
+            self.add_limits((row.position, data.row_range(coordinate)), (&data.softness, weight(row)), reading, push);
+            if let Some(index) = data.coordinates[coordinate].motor.and_then(|it| self.add_motor(data.bodies, row, &it))
+            {
+                self.out.taps.push((Reading::Motor { constraint, coordinate }, index, S::ONE));
+            }
+        }
+    }
+
+    fn push_along(&mut self, bodies: [u32; 2], row: &Row<S>, sign: S) {
+        for (body, wrench) in bodies.into_iter().zip(row.wrenches) {
+            self.push_on(body, 0, [wrench * sign, Wrench::ZERO, Wrench::ZERO]);
+        }
+        self.accelerations[0] += row.drift * sign;
+    }
+
+    /// A motor acts with the position and velocity at the end of the step, so that any gain is stable. Its force then
+    /// falls by `dt · (damping + dt · stiffness)` per unit of acceleration, which is a row's law.
+    fn add_motor(&mut self, bodies: [u32; 2], row: &Row<S>, motor: &MotorData<S>) -> Option<usize> {
+        let dt = self.moment.dt;
+        let compliance =
+            Some((dt * (motor.damping + dt * motor.stiffness)).inverse_or_zero()).filter(|&it| it > S::ZERO)?;
+        let at_rest = motor.stiffness * (motor.target - row.position) + motor.push;
+        self.begin();
+        self.push_along(bodies, row, S::ONE);
+        let reference = Reference { damping: S::ONE / dt, push: -at_rest * compliance };
+        Some(self.add(Law::Bounded(motor.limit), compliance, &mut [reference]))
+    }
+}

@@ -1,0 +1,212 @@
+//! The state of all awake nodes as flat vectors, which is how the integrators see it.
+//!
+//! A rigid body has a free joint's coordinates. A node's rates and changes are laid out as its displacement (one
+//! number for each degree of freedom), then its velocity, then its activations.
+
+use std::ops::Range;
+
+use kinetra_dynamics::JointKind;
+use kinetra_dynamics::internal::integrate;
+use kinetra_math::{Motion, Pose, Quat, Scalar, Vec3};
+
+use crate::Number;
+use crate::body::BodyData;
+use crate::forward::{Evaluator, free_joint_center};
+use crate::state::State;
+use crate::tree::{Tree, quaternion_at, vector_at};
+
+struct Moving {
+    node: u32,
+    dofs: usize,
+    /// In [`Coordinates::start`].
+    start: Range<usize>,
+    rates: Range<usize>,
+    sound: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Coordinates<S> {
+    /// Those that were awake when the step began. Any that wake in a later stage come after them, and wait.
+    nodes: Vec<Moving>,
+    /// Each node's `qpos`, `qvel` and activations when the step began.
+    start: Vec<S>,
+    pub rates: Vec<S>,
+    /// From the start to where it is aimed.
+    changes: Vec<S>,
+}
+
+fn pair<S: Scalar>(first: Vec3<S>, second: Vec3<S>) -> [S; 6] {
+    [first.x, first.y, first.z, second.x, second.y, second.z]
+}
+
+fn free_velocity<S: Scalar>(body: &BodyData<S>) -> [S; 6] {
+    let Motion { angular, linear } = body.velocity.at(-(body.pose.rotation * free_joint_center(body)));
+    pair(linear, body.pose.rotation.inverse() * angular)
+}
+
+fn free_acceleration<S: Scalar>(body: &BodyData<S>) -> [S; 6] {
+    let (center, spin) = (body.pose.rotation * free_joint_center(body), body.velocity.angular);
+    let Motion { angular, linear } = body.acceleration.at(-center);
+    pair(linear - spin.cross(spin.cross(center)), body.pose.rotation.inverse() * angular)
+}
+
+/// False, with the body unchanged, if the result is not finite.
+fn place_rigid<S: Scalar>(body: &mut BodyData<S>, start: &[S], changes: &[S]) -> bool {
+    let (center, before) = (free_joint_center(body), quaternion_at(start, 3));
+    let (pivot, rotation) =
+        (body.mass.center - center, (before * Quat::from_rotation_vector(vector_at(changes, 3))).renormalized());
+    let pose = Pose::new(vector_at(start, 0) + vector_at(changes, 0) + (before * pivot - rotation * pivot), rotation);
+    let angular = rotation * (vector_at(start, 10) + vector_at(changes, 9));
+    let velocity = Motion { angular, linear: vector_at(start, 7) + vector_at(changes, 6) }.at(rotation * center);
+    let finite = pose.is_finite() && velocity.is_finite();
+    if finite {
+        (body.pose, body.velocity) = (pose, velocity);
+        body.hold_locked_axes();
+    }
+    finite
+}
+
+/// With a `dt`, the activations keep to their own rule for a whole step. False if the result is not finite.
+fn place_tree<S: Number>(tree: &mut Tree<S>, start: &[S], changes: &[S], dt: Option<S>) -> bool {
+    let (positions, dofs) = (tree.qpos.len(), tree.qvel.len());
+    tree.qpos.copy_from_slice(&start[..positions]);
+    integrate(&tree.model, &mut tree.qpos, &changes[..dofs], S::ONE);
+    let sums = start[positions..].iter().zip(&changes[dofs..]).map(|(&from, &change)| from + change);
+    tree.qvel.iter_mut().chain(&mut tree.act).zip(sums).for_each(|(value, sum)| *value = sum);
+    if let Some(dt) = dt.filter(|_| !tree.act.is_empty()) {
+        tree.act.copy_from_slice(&start[positions + dofs..]);
+        tree.smooth.act_dot.iter_mut().zip(&changes[2 * dofs..]).for_each(|(rate, &change)| *rate = change / dt);
+        tree.advance_activations(dt);
+    }
+    [&tree.qpos, &tree.qvel, &tree.act].iter().all(|values| values.iter().all(|value| value.is_finite()))
+}
+
+impl<S: Number> Coordinates<S> {
+    pub fn begin(&mut self, state: &State<S>) {
+        self.nodes.clear();
+        self.start.clear();
+        let mut length = 0;
+        for &node in state.awake.members() {
+            let (body, first) = (&state.bodies[node], self.start.len());
+            let (dofs, activations) = if let Some(tree) = state.trees.get(body.tree) {
+                [&tree.qpos, &tree.qvel, &tree.act].iter().for_each(|values| self.start.extend_from_slice(values));
+                (tree.qvel.len(), tree.act.len())
+            } else {
+                self.start.extend_from_slice(&body.pose_row()[..7]);
+                self.start.extend_from_slice(&free_velocity(body));
+                (6, 0)
+            };
+            let rates = length..length + 2 * dofs + activations;
+            length = rates.end;
+            self.nodes.push(Moving { node, dofs, start: first..self.start.len(), rates, sound: true });
+        }
+        self.rates.resize(length, S::ZERO);
+        self.changes.resize(length, S::ZERO);
+    }
+
+    /// From the evaluation that has just been made.
+    pub fn read_rates(&mut self, state: &State<S>, evaluator: &Evaluator<S>) {
+        for (place, it) in self.nodes.iter_mut().enumerate() {
+            it.sound &= evaluator.is_sound(place);
+            let (body, (velocity, rest)) = (&state.bodies[it.node], self.rates[it.rates.clone()].split_at_mut(it.dofs));
+            if let Some(tree) = state.trees.get(body.tree) {
+                velocity.copy_from_slice(&tree.qvel);
+                rest[..it.dofs].copy_from_slice(&tree.qacc);
+                rest[it.dofs..].copy_from_slice(&tree.smooth.act_dot);
+            } else {
+                velocity.copy_from_slice(&free_velocity(body));
+                rest.copy_from_slice(&free_acceleration(body));
+            }
+        }
+    }
+
+    /// Each sound node, and its `qacc` among the rates.
+    pub fn accelerations(&mut self) -> impl Iterator<Item = (u32, &mut [S])> {
+        let mut rest = &mut self.rates[..];
+        self.nodes.iter().filter_map(move |it| {
+            let own = rest.split_off_mut(..it.rates.len())?;
+            it.sound.then(|| (it.node, &mut own[it.dofs..2 * it.dofs]))
+        })
+    }
+
+    /// Aims at `duration` times the rates, with positions going at the velocity that is reached after `lead`.
+    pub fn aim(&mut self, duration: S, lead: S) {
+        for it in &self.nodes {
+            let (rates, changes) = (&self.rates[it.rates.clone()], &mut self.changes[it.rates.clone()]);
+            for ((change, &velocity), &acceleration) in changes[..it.dofs].iter_mut().zip(rates).zip(&rates[it.dofs..])
+            {
+                *change = (velocity + acceleration * lead) * duration;
+            }
+        }
+        self.aim_velocities(duration);
+    }
+
+    /// Aims the velocities and the activations, and leaves the positions as they were aimed.
+    pub fn aim_velocities(&mut self, duration: S) {
+        for rest in self.nodes.iter().map(|it| it.rates.start + it.dofs..it.rates.end) {
+            let changes = self.changes[rest.clone()].iter_mut();
+            changes.zip(&self.rates[rest]).for_each(|(change, &rate)| *change = rate * duration);
+        }
+    }
+
+    /// Turns do not add. With `θ` the turn since the step began, its rate is `ω + θ × ω / 2 + θ × (θ × ω) / 12`, as far as
+    /// the fourth order needs (the Runge-Kutta method of Munthe-Kaas).
+    pub fn express_spins_as_turn_rates(&mut self, state: &State<S>) {
+        for it in &self.nodes {
+            let mut express = |dof: usize| {
+                let first = it.rates.start + dof;
+                let (turn, spin) = (vector_at(&self.changes, first), vector_at(&self.rates, first));
+                let rate = spin + turn.cross(spin) * S::HALF + turn.cross(turn.cross(spin)) / S::from_int(12);
+                self.rates[first..first + 3].copy_from_slice(&rate.to_array());
+            };
+            match state.trees.get(state.bodies[it.node].tree) {
+                None => express(3),
+                Some(tree) => {
+                    let turning =
+                        tree.joints.iter().filter(|joint| matches!(joint.kind, JointKind::Ball | JointKind::Free));
+                    turning.for_each(|joint| express(joint.dofs().end - 3));
+                }
+            }
+        }
+    }
+
+    /// Puts the nodes where they are aimed, for a stage.
+    pub fn visit(&mut self, state: &mut State<S>) {
+        self.place(state, None);
+    }
+
+    /// Puts the nodes where they are aimed, for good.
+    pub fn arrive(&mut self, state: &mut State<S>) {
+        self.place(state, Some(state.clock.dt));
+    }
+
+    /// A node that is not sound goes back to where it began, at rest.
+    fn place(&mut self, state: &mut State<S>, dt: Option<S>) {
+        for it in &mut self.nodes {
+            let (start, changes) = (&self.start[it.start.clone()], &self.changes[it.rates.clone()]);
+            let body = &mut state.bodies[it.node];
+            if let Some(tree) = state.trees.get_mut(body.tree) {
+                it.sound = it.sound && place_tree(tree, start, changes, dt);
+                if !it.sound {
+                    let (positions, activations) = (tree.qpos.len(), start.len() - tree.act.len());
+                    // That goes back to the last evaluation, which may have been a stage.
+                    tree.abandon_step();
+                    tree.qpos.copy_from_slice(&start[..positions]);
+                    tree.act.copy_from_slice(&start[activations..]);
+                }
+                tree.refresh();
+                tree.place_links(&mut state.bodies);
+            } else {
+                it.sound = it.sound && place_rigid(body, start, changes);
+                if !it.sound {
+                    (body.pose, body.velocity) =
+                        (Pose::new(vector_at(start, 0), quaternion_at(start, 3)), Motion::ZERO);
+                }
+            }
+        }
+    }
+
+    pub fn failed_nodes(&self) -> impl Iterator<Item = u32> {
+        self.nodes.iter().filter(|it| !it.sound).map(|it| it.node)
+    }
+}
