@@ -8,6 +8,10 @@ use crate::nearby::Touch;
 use crate::state::State;
 use crate::{BodyMut, Number};
 
+/// A character's weight presses no harder than a landing at this speed in each step would (m/s). That spares only
+/// ground of a few kilograms, which would otherwise shoot away once it slipped.
+const MOST_SINKING: i32 = 3;
+
 impl<S: Number> State<S> {
     pub fn brace_characters(&mut self, scratch: &mut Scratch<S>) {
         self.for_characters(|state, character| {
@@ -75,8 +79,10 @@ impl<S: Number> CharacterData<S> {
         let Some(footing) = &mut self.footing else { return };
         let (ground, point) = (&mut state.bodies[footing.ground.party.body.0.index], footing.ground.point);
         if state.awake.contains(ground.node) {
-            let falling = footing.free_speed - gravity * dt;
-            let approach = (ground.velocity_at(point).dot(self.up) - falling).larger(S::ZERO);
+            let speed = ground.velocity_at(point).dot(self.up);
+            let slowest = footing.free_speed.smaller(speed - S::from_int(MOST_SINKING));
+            let falling = (footing.free_speed - gravity * dt).larger(slowest);
+            let approach = (speed - falling).larger(S::ZERO);
             let change = approach / (S::ONE + ground.mobility(point, self.up) * mass);
             footing.free_speed = falling + change;
             ground.applied += Wrench::from_force_at(self.up * -(change * mass / dt), ground.arm_to(point));

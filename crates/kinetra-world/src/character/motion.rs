@@ -6,9 +6,11 @@ use super::footing::Support;
 use super::mover::Mover;
 use super::planes::Planes;
 use super::{CharacterData, CharacterHit, Footing, Ground, Scratch};
-use crate::Number;
+
+use crate::body::BodyData;
 use crate::nearby::Touch;
 use crate::state::State;
+use crate::{BodyKind, Number};
 
 /// Two hits on one collider whose normals have this cosine are reported as one.
 const SAME_HIT: f64 = 0.99;
@@ -67,9 +69,18 @@ impl<S: Number> CharacterData<S> {
         length
     }
 
+    /// Ground that is lighter than the character drags it along only as friction would, and else slips from under it.
+    fn outweighs(&self, ground: &BodyData<S>) -> bool {
+        ground.kind == BodyKind::Dynamic && ground.mass.mass < self.physique.mass
+    }
+
     /// How this step's motion of the ground shifts the feet, and turns them about the up axis.
     fn ground_motion(&self, state: &State<S>, footing: &Footing<S>) -> (Vec3<S>, Option<Quat<S>>) {
         let (from, to) = (footing.start_pose, state.bodies[footing.ground.party.body.0.index].pose);
+        if self.outweighs(&state.bodies[footing.ground.party.body.0.index]) {
+            let rise = (to * from.inverse_point(footing.ground.point) - footing.ground.point).dot(self.up);
+            return (self.level(self.carrier) * state.clock.dt + self.up * rise, None);
+        }
         let shift = (to.translation - from.translation) + footing.belt * state.clock.dt;
         if from.rotation == to.rotation {
             return (shift, None);
@@ -160,6 +171,14 @@ impl<S: Number> CharacterData<S> {
             material: state.surface_at(touch).to_material(),
         };
         let (start_pose, node) = (body.pose, body.node);
+        let mut carrier = ground.velocity;
+        if self.outweighs(body) {
+            // It follows the body's underside. Following the top of a ball would roll both ever faster.
+            let underside = touch.point - self.up * (body.arm_to(touch.point).dot(self.up) * S::TWO);
+            let slip = self.level(body.velocity_at(underside) + belt - self.carrier);
+            let share = (self.gravity(state) * state.clock.dt * slip.length().inverse_or_zero()).smaller(S::ONE);
+            carrier = self.level(self.carrier) + slip * share + self.up * carrier.dot(self.up);
+        }
         let same = self.footing.filter(|footing| footing.ground.party.body == party.body);
         let free_speed = same.map_or(self.carrier.dot(self.up) + self.rise, |footing| footing.free_speed);
         if same.is_none() || walking {
@@ -167,7 +186,7 @@ impl<S: Number> CharacterData<S> {
             state.wake(node);
         }
         self.footing = Some(Footing { ground, floor: *floor, belt, start_pose, free_speed });
-        (self.carrier, self.rise) = (ground.velocity, S::ZERO);
+        (self.carrier, self.rise) = (carrier, S::ZERO);
 
         let braking = self.gravity(state).larger(self.physique.strength / self.physique.mass) * state.clock.dt;
         self.shove = self.shove * (S::ONE - braking * self.shove.length().inverse_or_zero()).larger(S::ZERO);

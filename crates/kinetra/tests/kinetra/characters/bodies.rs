@@ -81,6 +81,42 @@ fn it_weighs_on_what_it_stands_on_and_lets_that_sleep() {
 }
 
 #[test]
+fn landing_on_a_loose_ball_launches_neither_of_them() {
+    for (radius, mass) in [(0.03, 0.05), (0.11, 0.4), (0.3, 10.0)] {
+        for offset in [0.003, 0.1] {
+            let mut stage = Stage::plain(Character::at([offset, 0.0, 2.0 * radius + 0.3]));
+            let ball = stage.add(ball(radius, mass).at([0.0, 0.0, radius]));
+            for _ in 0..300 {
+                let (speed, ball_speed) = (stage.tick().x.abs() / FRAME, velocity(&stage.world, ball).length());
+                assert!(speed < 3.0 && ball_speed < 6.0, "{speed} and {ball_speed} m/s: {radius} {offset}");
+            }
+            assert!(stage.feet().length() < 2.0, "{:?}: {radius} {offset}", stage.feet());
+        }
+    }
+}
+
+#[test]
+fn it_rides_on_the_roof_of_a_car_and_on_a_light_crate_on_a_conveyor() {
+    let mut stage = Stage::plain(Character::at([0.5, 0.2, 0.78]));
+    let shell = Collider::cuboid([2.0, 0.7, 0.25]).unwrap().with_mass(1200.0);
+    let chassis = stage.add(Body::dynamic().at([0.0, 0.0, 0.53]).with_collider(shell));
+    let car = stage.world.add_vehicle(chassis, &Vehicle::car(2.6, 1.6, 0.2)).unwrap();
+    stage.world.vehicle_mut(car).unwrap().set_throttle(0.6).unwrap();
+    stage.world.vehicle_mut(car).unwrap().set_steering(0.3).unwrap();
+    (0..240).for_each(|_| _ = stage.tick_on_ground());
+    let on_roof = stage.world.body(chassis).unwrap().pose().inverse_point(stage.hero().position());
+    assert!(stage.hero().velocity().length() > 5.0 && (on_roof - Vec3::new(0.5, 0.2, 0.25)).length() < 0.01);
+
+    let mut stage = Stage::plain(Character::at([0.0, 0.0, 1.1]));
+    let surface = Material::default().with_surface_velocity([1.0, 0.0, 0.0]);
+    stage.add(Body::fixed().with_collider(stage.solid([-1.0, -9.0, 0.0], [9.0, 9.0, 0.1]).with_material(surface)));
+    let stool = stage.add(cube(1.0, 20.0).at([0.0, 0.0, 0.6]));
+    (0..300).for_each(|_| _ = stage.tick_on_ground());
+    assert!(stage.feet().x > 4.5);
+    assert_near(stage.feet().x, position(&stage.world, stool).x, 0.05);
+}
+
+#[test]
 fn it_tips_a_seesaw_and_walks_over_it() {
     let mut stage = Stage::plain(Character::at([-3.0, 0.0, 0.0]));
     let pivot = Collider::capsule_between([0.0, -1.0, 0.2], [0.0, 1.0, 0.2], 0.1).unwrap();
