@@ -8,6 +8,7 @@ mod model_file;
 mod output;
 mod run;
 mod states_file;
+mod text_file;
 
 use std::process::ExitCode;
 

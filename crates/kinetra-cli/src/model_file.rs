@@ -19,6 +19,9 @@ pub struct ModelFile {
     /// A ROS package, or a folder of them, to search first for package:// paths; may be repeated
     #[arg(long, value_name = "FOLDER")]
     package_folder: Vec<PathBuf>,
+    /// Make anything in the file that is not applied an error, and not a warning
+    #[arg(long)]
+    strict: bool,
 }
 
 impl ModelFile {
@@ -30,6 +33,7 @@ impl ModelFile {
     /// Loads the scene, and prints its warnings.
     pub fn load(&self, mut options: LoadOptions) -> Result<Scene> {
         options.floating_base = self.floating_base;
+        options.strict = self.strict;
         options.package_folders.clone_from(&self.package_folder);
         let mut scene = kinetra::load(&self.path, &options)?;
         scene.warnings.drain(..).for_each(output::warn);

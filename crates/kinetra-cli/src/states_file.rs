@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::output::{self, counted};
+use crate::text_file;
 
 /// One state. What it leaves out takes the model's initial value.
 #[derive(Default, Deserialize)]
@@ -40,8 +41,7 @@ impl GivenState {
 /// values under any other.
 pub fn read(path: Option<&Path>, initial: &Keyframe, used: &[&str]) -> Result<Vec<GivenState>> {
     let Some(path) = path else { return Ok(vec![GivenState::default()]) };
-    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let states = decode(bytes).and_then(|text| parse(&text)).with_context(|| path.display().to_string())?;
+    let states = parse(&text_file::read(path, "JSON")?).with_context(|| path.display().to_string())?;
 
     let mut unused = Vec::new();
     for (index, state) in states.iter().enumerate() {
@@ -62,21 +62,7 @@ pub fn read(path: Option<&Path>, initial: &Keyframe, used: &[&str]) -> Result<Ve
     Ok(states)
 }
 
-/// UTF-8, or UTF-16 with a byte-order mark, which is what Windows PowerShell's `>` writes.
-fn decode(bytes: Vec<u8>) -> Result<String> {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>()).ok()
-    };
-    let text = match bytes[..] {
-        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8(bytes).ok(),
-    };
-    text.context("it is not text; save it as JSON in UTF-8")
-}
-
 fn parse(text: &str) -> Result<Vec<GivenState>> {
-    let text = text.trim_start_matches('\u{feff}');
     if !text.trim_start().starts_with('[') {
         if text.trim_start().starts_with('{') && serde_json::from_str::<IgnoredAny>(text).is_ok() {
             bail!("it holds one object; give a list of states, in square brackets");

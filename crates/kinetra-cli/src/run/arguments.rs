@@ -32,6 +32,12 @@ pub struct Arguments {
     /// A JSON list of objects with any of qpos, qvel, act and ctrl; each runs in a world of its own
     #[arg(long, value_name = "FILE", help_heading = "Scene")]
     pub states: Option<PathBuf>,
+    /// A CSV file with a `time` column, and a column of controls for each actuator that it names
+    #[arg(long, value_name = "FILE", help_heading = "Scene")]
+    pub controls: Option<PathBuf>,
+    /// Ramp the controls from each row to the next, instead of holding them
+    #[arg(long, requires = "controls", help_heading = "Scene")]
+    pub interpolate: bool,
     /// Add a floor, and lift free bodies clear of it
     #[arg(long, help_heading = "Scene")]
     ground: bool,

@@ -1,6 +1,7 @@
 //! `kinetra run`: simulating a model from one state or from many.
 
 mod arguments;
+mod controls;
 mod progress;
 mod report;
 mod simulation;
@@ -16,6 +17,7 @@ use rayon::prelude::*;
 
 pub use arguments::Arguments;
 use arguments::Precision;
+use controls::Controls;
 use progress::Progress;
 use report::Report;
 use simulation::Simulation;
@@ -74,8 +76,9 @@ fn simulate_in<S: Number>(
     let side_by_side = threads > 1 && starts.len() >= threads && arguments.out.is_none();
     let settings = arguments.settings(&scene).with_threads(if side_by_side { 1 } else { threads });
 
-    let original =
-        Simulation::<S>::new(&scene, settings).with_context(|| arguments.model.path.display().to_string())?;
+    let controls = arguments.controls.as_ref().map(|path| Controls::read(path, &scene, arguments.interpolate));
+    let original = Simulation::<S>::new(&scene, settings, controls.transpose()?)
+        .with_context(|| arguments.model.path.display().to_string())?;
     let mut simulations = Vec::new();
     for (index, (mut simulation, start)) in std::iter::repeat_n(original, starts.len()).zip(starts).enumerate() {
         simulation.start_at(start).with_context(|| format!("state {index}"))?;

@@ -1,7 +1,10 @@
 //! One world with one scene in it.
 
+use std::sync::Arc;
+
 use kinetra::{BodyHandle, Event, Keyframe, Number, Scene, Settings, SpawnHandle, World, WorldError};
 
+use super::Controls;
 use super::report::{Frozen, Outcome};
 use crate::coordinates::label;
 
@@ -9,32 +12,49 @@ use crate::coordinates::label;
 pub struct Simulation<S: Number> {
     world: World<S>,
     spawn: SpawnHandle,
-    timestep: S,
+    /// In `f64` whatever the world's number type, so that controls change at the same steps in each (s).
+    timestep: f64,
+    start_time: f64,
+    steps: u64,
+    controls: Option<Arc<Controls>>,
+    ctrl: Vec<S>,
     /// Each body that stopped being finite, and the time at which it did.
     frozen: Vec<(BodyHandle, f64)>,
 }
 
 impl<S: Number> Simulation<S> {
-    pub fn new(scene: &Scene, settings: Settings) -> Result<Self, WorldError> {
+    pub fn new(scene: &Scene, settings: Settings, controls: Option<Controls>) -> Result<Self, WorldError> {
         let mut world = World::with_settings(settings)?;
         let spawn = world.spawn(scene)?;
-        Ok(Self { world, spawn, timestep: S::from_f64(scene.options.timestep), frozen: Vec::new() })
+        let (timestep, controls) = (scene.options.timestep, controls.map(Arc::new));
+        Ok(Self { world, spawn, timestep, start_time: 0.0, steps: 0, controls, ctrl: Vec::new(), frozen: Vec::new() })
     }
 
     pub fn start_at(&mut self, start: &Keyframe) -> Result<(), WorldError> {
         self.world.set_time(start.time)?;
-        self.world.spawned_mut(self.spawn)?.set_keyframe(start)
+        self.world.spawned_mut(self.spawn)?.set_keyframe(start)?;
+        (self.start_time, self.ctrl) = (start.time, self.world.spawned(self.spawn)?.ctrl().to_vec());
+        self.set_controls()
+    }
+
+    /// Gives the actuators the file's controls for the coming step.
+    fn set_controls(&mut self) -> Result<(), WorldError> {
+        let Some(controls) = &self.controls else { return Ok(()) };
+        let time = self.start_time + self.steps as f64 * self.timestep;
+        controls.for_step(time, self.timestep, |actuator, control| self.ctrl[actuator] = S::from_f64(control));
+        self.world.spawned_mut(self.spawn)?.set_ctrl(&self.ctrl)
     }
 
     pub fn step(&mut self) -> Result<(), WorldError> {
-        if self.world.step(self.timestep)?.frozen > 0 {
+        if self.world.step(S::from_f64(self.timestep))?.frozen > 0 {
             for event in self.world.events() {
                 if let &Event::Frozen(body) = event {
                     self.frozen.push((body, self.world.time()));
                 }
             }
         }
-        Ok(())
+        self.steps += 1;
+        self.set_controls()
     }
 
     pub fn time(&self) -> f64 {

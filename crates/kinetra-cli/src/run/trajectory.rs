@@ -19,7 +19,7 @@ impl Trajectory {
     /// Starts the file that `--out` names, if any.
     pub fn create(arguments: &Arguments, model: &Model<f64>) -> Result<Option<Self>> {
         let Some(path) = arguments.out.clone() else { return Ok(None) };
-        let mut inputs = arguments.states.iter().chain([&arguments.model.path]);
+        let mut inputs = arguments.states.iter().chain(&arguments.controls).chain([&arguments.model.path]);
         ensure!(
             !inputs.any(|input| same_file(input, &path)),
             "--out {} is an input; name another file",

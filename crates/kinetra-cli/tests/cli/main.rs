@@ -1,6 +1,7 @@
 //! The `kinetra` binary, run as a user runs it.
 
 mod bench;
+mod controls;
 mod dynamics;
 mod info;
 mod run;

@@ -1,0 +1,137 @@
+//! Controls over time, from a table with a column of times and a column for each actuator that it drives.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use kinetra::Scene;
+
+use crate::coordinates::label;
+use crate::text_file;
+
+const DELIMITERS: [u8; 4] = *b",;\t|";
+
+pub struct Controls {
+    /// By column, its place in `ctrl`.
+    actuators: Vec<usize>,
+    /// Increasing times (s), each with a value for each column. There is at least one.
+    rows: Vec<(f64, Vec<f64>)>,
+    interpolate: bool,
+}
+
+/// The cells of a line, without the spaces around them or the empty ones at its end.
+fn cells(line: &str, delimiter: u8) -> Vec<String> {
+    let mut reader = csv::ReaderBuilder::new().has_headers(false).delimiter(delimiter).from_reader(line.as_bytes());
+    let record = reader.records().next().and_then(Result::ok).unwrap_or_default();
+    let mut cells: Vec<_> = record.iter().map(|cell| cell.trim().trim_matches('"').to_owned()).collect();
+    cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
+    cells
+}
+
+fn is_time(heading: &str) -> bool {
+    ["time", "time(s)", "time[s]"].contains(&&*heading.to_lowercase().replace(' ', ""))
+}
+
+/// What a table's header says.
+struct Header {
+    delimiter: u8,
+    headings: Vec<String>,
+    time: usize,
+}
+
+impl Header {
+    fn of(line: &str) -> Option<Self> {
+        DELIMITERS.into_iter().find_map(|delimiter| {
+            // NumPy's `savetxt` writes the header as a comment.
+            let headings = cells(line.trim_start_matches('#'), delimiter);
+            let time = headings.iter().position(|heading| is_time(heading)).filter(|_| headings.len() > 1)?;
+            Some(Self { delimiter, headings, time })
+        })
+    }
+
+    /// Each column that drives an actuator, with that actuator's place in `ctrl`.
+    fn columns(&self, names: &[String]) -> Result<Vec<(usize, usize)>> {
+        let mut columns: Vec<(usize, usize)> = Vec::new();
+        for (column, heading) in self.headings.iter().enumerate() {
+            if column == self.time || heading.is_empty() {
+                continue;
+            }
+            let exact = names.iter().position(|name| name == heading);
+            let mut alike = (0..names.len()).filter(|&index| names[index].eq_ignore_ascii_case(heading));
+            let Some(actuator) = exact.or(alike.next().filter(|_| alike.next().is_none())) else {
+                ensure!(!names.is_empty(), "there is no actuator {heading:?}; the model has none");
+                bail!("there is no actuator {heading:?}; remove the column, or name one of: {}", names.join(", "));
+            };
+            ensure!(columns.iter().all(|it| it.1 != actuator), "there are two columns for {heading:?}; keep one");
+            columns.push((column, actuator));
+        }
+        Ok(columns)
+    }
+
+    fn number(&self, cells: &[String], column: usize) -> Result<f64> {
+        let (cell, heading) = (cells.get(column).map_or("", String::as_str), &self.headings[column]);
+        ensure!(!cell.is_empty(), "{heading:?} has no value; give a number in every column");
+        // Spreadsheets that write decimal commas put semicolons between cells.
+        let text = if self.delimiter == b';' { cell.replace(',', ".") } else { cell.to_owned() };
+        let number = text.replace('\u{2212}', "-").parse().ok().filter(|number: &f64| number.is_finite());
+        number.with_context(|| format!("{heading:?} is {cell:?}; give a finite number, such as -1234.5"))
+    }
+
+    fn row(&self, cells: &[String], columns: &[(usize, usize)]) -> Result<(f64, Vec<f64>)> {
+        let has_heading = |column: usize| self.headings.get(column).is_some_and(|heading| !heading.is_empty());
+        if let Some((column, cell)) = cells.iter().enumerate().find(|(at, cell)| !cell.is_empty() && !has_heading(*at))
+        {
+            bail!("{cell:?} is in column {}, which has no heading; name an actuator there, or remove it", column + 1);
+        }
+        let values = columns.iter().map(|&(column, _)| self.number(cells, column));
+        Ok((self.number(cells, self.time)?, values.collect::<Result<_>>()?))
+    }
+}
+
+impl Controls {
+    pub fn read(path: &Path, scene: &Scene, interpolate: bool) -> Result<Self> {
+        let text = text_file::read(path, "CSV")?.replace("\r\n", "\n");
+        let place = |line: usize| format!("{}:{line}", path.display());
+        let names: Vec<_> =
+            scene.actuators().iter().enumerate().map(|(i, it)| label(&it.name, "actuator", i)).collect();
+        let mut lines = (1..).zip(text.split(['\n', '\r']));
+        let Some((line, header)) = lines.find_map(|(number, line)| Some((number, Header::of(line)?))) else {
+            let example = format!("time,{}", names.first().map_or("ACTUATOR", String::as_str));
+            bail!(
+                "{}: it has no header with `time` and an actuator; begin it with one, such as {example}",
+                path.display()
+            );
+        };
+        let columns = header.columns(&names).with_context(|| place(line))?;
+
+        let mut rows: Vec<(f64, Vec<f64>)> = Vec::new();
+        for (line, text) in lines.filter(|(_, text)| !text.trim_start().starts_with('#')) {
+            let cells = cells(text, header.delimiter);
+            if cells.is_empty() {
+                continue;
+            }
+            let (time, values) = header.row(&cells, &columns).with_context(|| place(line))?;
+            if let Some((before, _)) = rows.last().filter(|(before, _)| *before >= time) {
+                bail!(
+                    "{}: the time {time} does not come after {before}; sort the rows, one for each time",
+                    place(line)
+                );
+            }
+            rows.push((time, values));
+        }
+        ensure!(!rows.is_empty(), "{}: it has no rows; add one below the header", path.display());
+        Ok(Self { actuators: columns.into_iter().map(|(_, actuator)| actuator).collect(), rows, interpolate })
+    }
+
+    /// Calls `set` with each driven actuator and its control, for the step that begins at `time` (s).
+    pub fn for_step(&self, time: f64, timestep: f64, mut set: impl FnMut(usize, f64)) {
+        // A row that is due but for rounding does not wait a step.
+        let begun = self.rows.partition_point(|(start, _)| *start <= time + 1e-6 * timestep);
+        let Some((start, values)) = self.rows[..begun].last() else { return };
+        let next = self.rows.get(begun).filter(|_| self.interpolate);
+        for (column, (&actuator, &value)) in self.actuators.iter().zip(values).enumerate() {
+            let between =
+                |(end, later): &(f64, Vec<f64>)| value + (later[column] - value) * (time - start) / (end - start);
+            set(actuator, next.map_or(value, between));
+        }
+    }
+}
