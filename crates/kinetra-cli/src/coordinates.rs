@@ -8,6 +8,15 @@ pub fn label(name: &str, kind: &str, index: usize) -> String {
     if name.is_empty() { format!("{kind}_{index}") } else { name.to_owned() }
 }
 
+/// A name for each number of `sensordata`: `height`, or `gyro.0`.
+pub fn sensor_names(scene: &kinetra::Scene) -> Vec<String> {
+    let sensors = scene.sensors.iter().enumerate().map(|(index, it)| (label(&it.name, "sensor", index), it.size()));
+    let numbered = |(name, size): (String, usize)| {
+        (0..size).map(move |index| if size == 1 { name.clone() } else { format!("{name}.{index}") })
+    };
+    sensors.flat_map(numbered).collect()
+}
+
 /// A name for each number of `qpos`: `knee`, or `root.qw`.
 pub fn position_names(model: &Model<f64>) -> Vec<String> {
     names(model, &["x", "y", "z", "qw", "qx", "qy", "qz"], JointKind::qpos_count)

@@ -64,6 +64,7 @@ impl Scene {
         for pair in &mut self.pairs {
             pair.colliders.iter_mut().chain([&mut pair.name]).for_each(rename);
         }
+        self.sensors.iter_mut().flat_map(crate::Sensor::names_mut).for_each(rename);
         self.keyframes.iter_mut().for_each(|keyframe| rename(&mut keyframe.name));
     }
 
@@ -105,6 +106,7 @@ impl Scene {
             tendon_couplings,
             exclusions,
             pairs,
+            sensors,
             warnings,
             nodes,
             actuators,
@@ -143,6 +145,7 @@ impl Scene {
         self.tendon_couplings.extend(tendon_couplings);
         self.exclusions.extend(exclusions);
         self.pairs.extend(pairs);
+        self.sensors.extend(sensors);
         for warning in warnings {
             if !self.warnings.contains(&warning) {
                 self.warnings.push(warning);

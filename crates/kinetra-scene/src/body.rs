@@ -1,5 +1,6 @@
 //! Rigid bodies, and named frames on them.
 
+use kinetra_collision::Shape;
 use kinetra_dynamics::JointKind;
 use kinetra_math::{MassProperties, Pose, Quat, Vec3};
 
@@ -38,6 +39,8 @@ pub struct Body {
     pub sites: Vec<Site>,
     /// What a fluid acts on. Without any, it acts on the box that has the body's mass and inertia.
     pub fluid_ellipsoids: Vec<FluidEllipsoid>,
+    /// What its scene's rangefinders see of it, each shape with its pose. `None` shows them its colliders.
+    pub ray_surfaces: Option<Vec<(Pose<f64>, Shape<f64>)>>,
     /// The share of its weight that is cancelled: 1 makes it float.
     pub gravity_compensation: f64,
     /// Whether the user moves it, and nothing else does. Only for a body with no parent and no joints.
@@ -80,6 +83,7 @@ impl Body {
             visuals: Vec::new(),
             sites: Vec::new(),
             fluid_ellipsoids: Vec::new(),
+            ray_surfaces: None,
             gravity_compensation: 0.0,
             kinematic: false,
             self_collision: true,
@@ -243,12 +247,20 @@ pub struct Site {
     pub name: String,
     /// Where it is in the body's frame.
     pub pose: Pose<f64>,
+    /// The zone that it stands for, to a sensor of touch, contact or distance. It collides with nothing.
+    pub shape: Option<Shape<f64>>,
 }
 
 impl Site {
     /// A site at the body's origin.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), pose: Pose::IDENTITY }
+        Self { name: name.into(), pose: Pose::IDENTITY, shape: None }
+    }
+
+    /// Sets the [`shape`](Self::shape).
+    #[must_use]
+    pub fn with_shape(self, shape: Shape<f64>) -> Self {
+        Self { shape: Some(shape), ..self }
     }
 
     /// Sets the position (m).

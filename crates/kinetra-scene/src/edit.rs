@@ -159,6 +159,7 @@ impl Scene {
     /// Keeps only the actuators for which `keep` is true. The controls of the others leave each keyframe.
     pub fn retain_actuators(&mut self, keep: impl FnMut(&Actuator) -> bool) {
         let kept: Vec<bool> = self.actuators.iter().map(keep).collect();
+        self.remove_sensors_of_actuators(&kept);
         for keyframe in &mut self.keyframes {
             retain_marked(&mut keyframe.ctrl, &kept);
             retain_marked(&mut keyframe.act, &kept);
@@ -166,7 +167,7 @@ impl Scene {
         retain_marked(&mut self.actuators, &kept);
     }
 
-    /// Removes the tendons, actuators and couplings that refer to these names. An obstacle counts as a collider.
+    /// Removes the tendons, actuators, couplings and sensors that refer to these names. An obstacle counts as a collider.
     fn remove_users(&mut self, removed: &HashSet<(ItemKind, &str)>) {
         let gone = |kind, name: &String| removed.contains(&(kind, name.as_str()));
         let (site, joint) = (|name: &String| gone(ItemKind::Site, name), |name: &String| gone(ItemKind::Joint, name));
@@ -191,6 +192,7 @@ impl Scene {
         });
         self.couplings.retain(|it| !coupled(it).any(joint));
         self.tendon_couplings.retain(|it| !coupled(it).any(tendon));
+        self.remove_sensors_of(|kind, name| if kind == ItemKind::Tendon { tendon(name) } else { gone(kind, name) });
     }
 }
 

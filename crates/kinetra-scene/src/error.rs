@@ -23,6 +23,7 @@ pub enum ItemKind {
     Exclusion,
     ContactPair,
     Keyframe,
+    Sensor,
 }
 
 impl fmt::Display for ItemKind {
@@ -41,6 +42,7 @@ impl fmt::Display for ItemKind {
             Self::Exclusion => "exclusion",
             Self::ContactPair => "contact pair",
             Self::Keyframe => "keyframe",
+            Self::Sensor => "sensor",
         })
     }
 }

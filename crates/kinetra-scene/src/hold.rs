@@ -36,7 +36,11 @@ impl Scene {
         let places: Vec<_> = drives.iter().map(|&(index, _)| place(&resolved.joints[index], index)).collect();
 
         let mut kept = resolved.actuators.iter().map(|it| it.joint.is_none()).collect::<Vec<_>>().into_iter();
+        let sensors = self.sensors.len();
         self.retain_actuators(|_| kept.next() == Some(true));
+        if self.sensors.len() < sensors {
+            self.warnings.push(crate::Warning::new("the sensors of the replaced actuators are removed with them"));
+        }
         for ((_, drive), (body, joint, qpos_index)) in drives.into_iter().zip(places) {
             self.get_mut(body)?.joints[joint].name.clone_from(&drive.name);
             let slot = self.add_actuator(drive);

@@ -35,6 +35,7 @@ mod model;
 mod placement;
 mod resolve;
 mod scene;
+mod sensor;
 mod solver;
 mod tendon;
 mod transmit;
@@ -54,6 +55,7 @@ pub use keyframe::Keyframe;
 pub use kinetra_collision::Softness;
 pub use locks::LockedAxes;
 pub use scene::{BodyId, Options, Scene};
+pub use sensor::{ContactChoice, Sensor, SensorField, SensorKind, SensorTarget};
 pub use solver::{FrictionCone, Integrator, OptimizerOptions, SoftnessRule, Solver};
 pub use tendon::{Tendon, TendonPath, Waypoint};
 pub use visual::{Visual, VisualGeometry};
@@ -68,6 +70,7 @@ pub mod internal {
         Resolved, ResolvedBody, ResolvedCollider, ResolvedConstraint, ResolvedCoupling, ResolvedJoint, ResolvedPair,
         Tree,
     };
+    pub use crate::sensor::{ResolvedSensor, ResolvedTarget, check_sensor};
     pub use crate::transmit::{
         Leg, Mount, Obstacle, ResolvedActuator, ResolvedTendon, Target, check_actuator, check_tendon,
     };

@@ -38,6 +38,8 @@ pub struct Resolved<'a> {
     pub exclusions: Vec<[usize; 2]>,
     /// In the scene's order.
     pub pairs: Vec<ResolvedPair<'a>>,
+    /// In the order of `sensordata`.
+    pub sensors: Vec<crate::sensor::ResolvedSensor<'a>>,
     /// The state to start in. The lengths of its vectors are the scene's `nq`, `nv` and `nu`.
     pub initial: Keyframe,
 }
@@ -180,6 +182,7 @@ impl<'a> Resolved<'a> {
             constraints: Vec::new(),
             exclusions: Vec::new(),
             pairs: Vec::new(),
+            sensors: Vec::new(),
             initial: Keyframe::default(),
         };
         let mut index_of_slot = vec![0; scene.nodes.len()];
@@ -191,6 +194,7 @@ impl<'a> Resolved<'a> {
         resolved.resolve_constraints(&index_of_slot)?;
         resolved.resolve_contact_rules()?;
         scene.keyframes.iter().enumerate().try_for_each(|(index, keyframe)| keyframe.check(scene, index))?;
+        resolved.resolve_sensors()?;
         Ok(resolved)
     }
 

@@ -73,6 +73,7 @@ pub(crate) fn body(item: Item, body: &Body, has_parent: bool) -> Checked<(Pose<f
         )?;
     }
     item.pose(Pose::from_rotation(body.inertia_axes.unwrap_or_default()))?;
+    body.ray_surfaces.iter().flatten().try_for_each(|(pose, _)| item.pose(*pose).map(drop))?;
     let of_colliders = || body.colliders.iter().map(Collider::mass_properties).reduce(MassProperties::combined);
     let mass_properties = body.mass_properties.or_else(of_colliders).unwrap_or(MassProperties::ZERO);
     let Sym3 { xx, yy, zz, xy, xz, yz } = mass_properties.inertia;

@@ -35,6 +35,8 @@ pub(crate) struct State<S> {
     pub loose: Vec<LooseActuator<S>>,
     pub characters: Arena<CharacterData<S>>,
     pub vehicles: Arena<VehicleData<S>>,
+    /// The spawns that have sensors.
+    pub sensing: ActiveList,
     /// The nodes that are awake. Whatever touches or is joined to one of them is awake too.
     pub awake: ActiveList,
     /// The kinematic bodies that are moving.
@@ -64,6 +66,7 @@ impl<S: Number> State<S> {
             loose: Vec::new(),
             characters: Arena::default(),
             vehicles: Arena::default(),
+            sensing: ActiveList::default(),
             awake: ActiveList::default(),
             driven: ActiveList::default(),
             edited: ActiveList::default(),

@@ -82,7 +82,7 @@ impl<S: Number> World<S> {
         state.find_pairs(broad, Workers::ONE);
         state.update_contacts(narrow, Workers::ONE);
         let report = stepper.evaluator.evaluate(state, Moment { dt, elapsed: S::ZERO }, Workers::ONE);
-        state.read_sensors();
+        state.read_sensors(S::ZERO);
         report
     }
 
@@ -105,6 +105,9 @@ impl<S: Number> World<S> {
         let Scratch { broad, narrow, solver, stepper, characters, vehicles, sweeps, bonds, hooked, footings, triggers } =
             scratch;
         let (longer, optimizes) = (dt > state.clock.dt, state.has_fresh_contacts());
+        if !optimizes {
+            state.read_state_sensors();
+        }
         state.clock.advance(dt);
 
         state.aim_kinematic_bodies();
@@ -146,7 +149,7 @@ impl<S: Number> World<S> {
         state.follow_moved_bodies(moved, broad, workers);
         state.report_contacts();
         if !optimizes {
-            state.read_sensors();
+            state.read_force_sensors();
         }
         state.review_constraints();
         state.sleep_resting_islands(if optimizes { &mut stepper.evaluator.islands } else { solver.islands() });

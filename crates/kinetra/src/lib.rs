@@ -14,10 +14,10 @@ pub use kinetra_collision::{
 pub use kinetra_dynamics::JointKind;
 pub use kinetra_formats::{Drive, LoadError, LoadOptions, Problem as LoadProblem, load, load_str};
 pub use kinetra_scene::{
-    Activation, Actuator, Body, BodyId, Collider, ColliderMass, Constraint, ConstraintAxis, ContactPair, Coupling,
-    Exclusion, Fluid, FluidEllipsoid, FrictionCone, Integrator, ItemKind, Joint, Keyframe, LockedAxes, Motor,
-    OptimizerOptions, Options, Scene, SceneError, Site, SoftnessRule, Solver, Tendon, TendonPath, Transmission, Visual,
-    VisualGeometry, Warning, Waypoint,
+    Activation, Actuator, Body, BodyId, Collider, ColliderMass, Constraint, ConstraintAxis, ContactChoice, ContactPair,
+    Coupling, Exclusion, Fluid, FluidEllipsoid, FrictionCone, Integrator, ItemKind, Joint, Keyframe, LockedAxes, Motor,
+    OptimizerOptions, Options, Scene, SceneError, Sensor, SensorField, SensorKind, SensorTarget, Site, SoftnessRule,
+    Solver, Tendon, TendonPath, Transmission, Visual, VisualGeometry, Warning, Waypoint,
 };
 pub use kinetra_world::*;
 
@@ -60,7 +60,8 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
         Actuator, Body, BodyHandle, Character, Collider, Constraint, Driver, Event, Filter, Integrator, Joint,
-        LoadOptions, Material, Motor, QueryFilter, Ray, Scene, Settings, Shape, Solver, Vehicle, World,
+        LoadOptions, Material, Motor, QueryFilter, Ray, Scene, Sensor, SensorKind, Settings, Shape, Solver, Vehicle,
+        World,
         dynamics::{Context, Model, State},
         math::{Pose, Quat, Vec3},
     };
@@ -87,6 +88,8 @@ mod manual {
     mod vehicles {}
     #[doc = include_str!("../../../docs/solvers.md")]
     mod solvers {}
+    #[doc = include_str!("../../../docs/sensors.md")]
+    mod sensors {}
     #[doc = include_str!("../../../README.md")]
     mod readme {}
 }

@@ -89,7 +89,7 @@ fn simulate_in<S: Number>(
     let stepping = if side_by_side {
         step_side_by_side(&mut simulations, steps, threads, &progress)?
     } else {
-        step_in_turn(&mut simulations, steps, Trajectory::create(arguments, &model)?, &progress)?
+        step_in_turn(&mut simulations, steps, Trajectory::create(arguments, &scene, &model)?, &progress)?
     };
 
     Ok(Report {
@@ -114,14 +114,17 @@ fn step_in_turn<S: Number>(
 ) -> Result<Duration> {
     let mut stepping = Duration::ZERO;
     for (index, simulation) in simulations.iter_mut().enumerate() {
-        let mut record = |now: &Simulation<S>| trajectory.as_mut().map_or(Ok(()), |file| file.record(index, now));
-        record(simulation)?;
         for _ in 0..steps {
+            trajectory.iter_mut().try_for_each(|file| file.begin_row(index, simulation))?;
             let start = Instant::now();
             simulation.step()?;
             stepping += start.elapsed();
-            record(simulation)?;
+            trajectory.iter_mut().try_for_each(|file| file.end_row(&simulation.sensordata()?))?;
             progress.count_step();
+        }
+        if let Some(file) = &mut trajectory {
+            file.begin_row(index, simulation)?;
+            file.end_row(&simulation.present_sensordata()?)?;
         }
     }
     trajectory.map_or(Ok(()), Trajectory::finish)?;

@@ -39,7 +39,7 @@ pub struct Outcome {
     pub qvel: Vec<f64>,
     /// Empty, since no actuator has a state of its own.
     pub act: Vec<f64>,
-    /// Empty, since a scene has no sensors.
+    /// Of the state in which the last step began.
     pub sensordata: Vec<f64>,
     pub hash: String,
     pub kinetic_energy: f64,

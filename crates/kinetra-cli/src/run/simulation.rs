@@ -67,6 +67,21 @@ impl<S: Number> Simulation<S> {
         Ok((widened(spawned.qpos()), widened(spawned.qvel())))
     }
 
+    pub fn sensordata(&self) -> Result<Vec<f64>, WorldError> {
+        Ok(widened(self.world.spawned(self.spawn)?.sensordata().to_vec()))
+    }
+
+    /// What the sensors read at the present state, whereas [`Self::sensordata`] is a step behind.
+    pub fn present_sensordata(&self) -> Result<Vec<f64>, WorldError> {
+        if self.sensordata()?.is_empty() {
+            return Ok(Vec::new());
+        }
+        // A copy's next step reads them as any row's are read, under any solver.
+        let mut copy = self.clone();
+        copy.step()?;
+        copy.sensordata()
+    }
+
     pub fn outcome(&self) -> Result<Outcome, WorldError> {
         let (qpos, qvel) = self.coordinates()?;
         let bodies = self.world.spawned(self.spawn)?.bodies().enumerate();
@@ -80,7 +95,7 @@ impl<S: Number> Simulation<S> {
             qpos,
             qvel,
             act: widened(self.world.spawned(self.spawn)?.act()),
-            sensordata: Vec::new(),
+            sensordata: if self.steps > 0 { self.sensordata()? } else { self.present_sensordata()? },
             hash: format!("{:016x}", self.world.state_hash()),
             kinetic_energy: unfrozen.fold(0.0, |sum, body| sum + body.kinetic_energy().to_f64()),
             frozen: frozen.collect(),

@@ -1,23 +1,25 @@
-//! Writing every step's coordinates to a CSV file.
+//! Writing every step's coordinates and sensor values to a CSV file.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use kinetra::Number;
 use kinetra::dynamics::Model;
+use kinetra::{Number, Scene};
 
 use super::{Arguments, Simulation};
-use crate::coordinates::{position_names, velocity_names};
+use crate::coordinates::{position_names, sensor_names, velocity_names};
 
 pub struct Trajectory {
     path: PathBuf,
     writer: csv::Writer<File>,
+    /// The state, the time and the coordinates of the row that has been begun.
+    row: (usize, f64, Vec<f64>, Vec<f64>),
 }
 
 impl Trajectory {
     /// Starts the file that `--out` names, if any.
-    pub fn create(arguments: &Arguments, model: &Model<f64>) -> Result<Option<Self>> {
+    pub fn create(arguments: &Arguments, scene: &Scene, model: &Model<f64>) -> Result<Option<Self>> {
         let Some(path) = arguments.out.clone() else { return Ok(None) };
         let mut inputs = arguments.states.iter().chain(&arguments.controls).chain([&arguments.model.path]);
         ensure!(
@@ -29,15 +31,21 @@ impl Trajectory {
         let positions = position_names(model).into_iter().map(|name| format!("qpos.{name}"));
         let velocities = velocity_names(model).into_iter().map(|name| format!("qvel.{name}"));
         let header = ["state".to_owned(), "time".to_owned()].into_iter().chain(positions).chain(velocities);
+        let header = header.chain(sensor_names(scene).into_iter().map(|name| format!("sensor.{name}")));
         let mut writer = csv::Writer::from_path(&path).with_context(|| cannot_write(&path))?;
         writer.write_record(header).with_context(|| cannot_write(&path))?;
-        Ok(Some(Self { path, writer }))
+        Ok(Some(Self { path, writer, row: Default::default() }))
     }
 
-    /// Adds a row for the world with this index.
-    pub fn record<S: Number>(&mut self, index: usize, simulation: &Simulation<S>) -> Result<()> {
+    /// Begins a row for the world with this index. The sensors of its state are read by the step from there.
+    pub fn begin_row<S: Number>(&mut self, index: usize, simulation: &Simulation<S>) -> Result<()> {
         let (qpos, qvel) = simulation.coordinates()?;
-        self.writer.serialize((index, simulation.time(), qpos, qvel)).with_context(|| cannot_write(&self.path))
+        self.row = (index, simulation.time(), qpos, qvel);
+        Ok(())
+    }
+
+    pub fn end_row(&mut self, sensordata: &[f64]) -> Result<()> {
+        self.writer.serialize((&self.row, sensordata)).with_context(|| cannot_write(&self.path))
     }
 
     pub fn finish(mut self) -> Result<()> {

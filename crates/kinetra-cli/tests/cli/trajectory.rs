@@ -34,3 +34,25 @@ fn a_refused_run_overwrites_nothing() {
     assert_eq!(read_to_string(folder.path("ball.xml")).unwrap(), model);
     assert_eq!(read_to_string(folder.path("old.csv")).unwrap(), "kept");
 }
+
+#[test]
+fn each_row_has_the_sensors_of_its_own_state_and_the_result_those_of_the_last_step() {
+    let folder = with_ball();
+    let body = r#"<body><joint name="drop" type="slide"/><geom size="1"/><site name="imu"/></body>"#;
+    let sensors = r#"<jointvel name="rate" joint="drop"/><framelinacc objtype="site" objname="imu"/><clock/>"#;
+    folder.write("drop.xml", format!("<mujoco><worldbody>{body}</worldbody><sensor>{sensors}</sensor></mujoco>"));
+    for solver in ["impulse", "newton"] {
+        let result = folder.json(&format!("run drop.xml --steps 3 --solver {solver} --out path.csv"));
+        let text = read_to_string(folder.path("path.csv")).unwrap();
+        let (header, rows) = text.split_once('\n').unwrap();
+        assert!(header.contains("qvel.drop,sensor.rate,sensor.sensor_1.0,") && header.ends_with(",sensor.sensor_2"));
+        let rows: Vec<Vec<f64>> =
+            rows.lines().map(|row| row.split(',').map(|it| it.parse().unwrap()).collect()).collect();
+        assert_eq!(rows.len(), 4);
+        assert!(rows.iter().all(|row| row[3] == row[4] && (row[1] - row[8]).abs() < 1e-15), "{rows:?}");
+        assert_eq!(result["states"][0]["sensordata"], json!(rows[2][4..]));
+    }
+    folder.write("states.json", r#"[{"qvel": [2]}]"#);
+    let state = &folder.json("run drop.xml --steps 0 --states states.json")["states"][0];
+    assert_eq!((&state["sensordata"][0], &state["qvel"][0]), (&json!(2.0), &json!(2.0)));
+}

@@ -95,6 +95,7 @@ pub struct MeshAsset<'a> {
     method: Method,
     mesh: OnceCell<Mesh>,
     shape: OnceCell<Shape<f64>>,
+    surface: OnceCell<Shape<f64>>,
     unit_mass: OnceCell<MassProperties<f64>>,
     appearance: OnceCell<VisualGeometry>,
 }
@@ -113,6 +114,7 @@ impl<'a> MeshAsset<'a> {
             styled,
             mesh: OnceCell::new(),
             shape: OnceCell::new(),
+            surface: OnceCell::new(),
             unit_mass: OnceCell::new(),
             appearance: OnceCell::new(),
         })
@@ -166,6 +168,19 @@ impl<'a> MeshAsset<'a> {
                 .map_err(|error| self.styled.element.error(error))
         };
         cached(&self.shape, make).cloned()
+    }
+
+    /// Its triangles, as a shape.
+    pub fn surface(&self) -> Loaded<Shape<f64>> {
+        cached(&self.surface, || self.mesh()?.surface().map_err(|error| self.styled.element.error(error))).cloned()
+    }
+
+    pub fn vertex_count(&self) -> Loaded<usize> {
+        let element = self.styled.element;
+        match element.peek("builtin").filter(|builtin| ["wedge", "plate"].contains(&builtin.text())) {
+            Some(_) => Ok(element.required("params")?.numbers()?.iter().take(2).product::<f64>() as usize),
+            None => Ok(self.mesh()?.vertices.len()),
+        }
     }
 
     /// Its mass properties at a density of 1.

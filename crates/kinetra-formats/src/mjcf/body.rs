@@ -64,7 +64,11 @@ fn flatten<'a>(context: &Context<'a>, body: Element<'a>, class: Class) -> Loaded
                 let pose = placement::pose(&Styled::plain(element), &context.compiler)?;
                 pending.extend(inside(Part { element, class, body_from_frame: part.body_from_frame * pose }));
             }
-            "camera" | "light" => element.ignore(),
+            "light" => element.ignore(),
+            "camera" => {
+                element.ignore();
+                parts.push(part);
+            }
             _ => parts.push(part),
         }
     }
@@ -77,8 +81,9 @@ fn add_world<'a>(context: &Context<'a>, parts: &[Part<'a>], model: &mut Model<'a
         return Err(part.element.broken_rule("the world cannot move or have mass; put this in a <body>"));
     }
     let mut world = Body::fixed().named("world");
-    add_geoms(context, parts, (&mut world, 0), None, model)?;
     world.sites = sites(context, parts)?;
+    add_geoms(context, parts, (&mut world, 0), None, model)?;
+    context.sensed.add_frames(context, parts, Pose::IDENTITY, &mut world)?;
     register_sites(parts, None, &world.sites, model)?;
     if !(world.colliders.is_empty() && world.visuals.is_empty() && world.sites.is_empty()) {
         model.scene.add_body(world.with_mass_properties(kinetra_math::MassProperties::ZERO));
@@ -102,12 +107,13 @@ fn add_body<'a>(
     body.gravity_compensation = styled.number("gravcomp", 0.0)?;
     let joints = joint::read_all(context, parts)?;
     body.joints = joints.iter().map(|it| it.joint.clone()).collect();
+    body.sites = sites(context, parts)?;
     let mut mass = BodyMass::new(context, element, parts)?;
     add_geoms(context, parts, (&mut body, number), Some(&mut mass), model)?;
+    context.sensed.add_frames(context, parts, mass.frame().unwrap_or(Pose::IDENTITY), &mut body)?;
     let aligned = mass.frame().filter(|_| joints.iter().any(|joint| joint.aligns));
     body.inertia_axes = mass.frame().map(|frame| frame.rotation);
     body.mass_properties = mass.finish(element, &context.compiler)?;
-    body.sites = sites(context, parts)?;
     aligned.into_iter().for_each(|frame| move_frame(&mut body, frame));
 
     let is_root = parent.frame.id.is_none();
@@ -137,6 +143,7 @@ fn move_frame(body: &mut Body, old_from_new: Pose<f64>) {
     let shapes = body.colliders.iter_mut().map(|it| &mut it.pose).chain(body.visuals.iter_mut().map(|it| &mut it.pose));
     body.inertia_axes = body.inertia_axes.map(|axes| old_from_new.rotation.inverse() * axes);
     let shapes = shapes.chain(body.fluid_ellipsoids.iter_mut().map(|it| &mut it.pose));
+    let shapes = shapes.chain(body.ray_surfaces.iter_mut().flatten().map(|(pose, _)| pose));
     shapes.chain(body.sites.iter_mut().map(|it| &mut it.pose)).for_each(|pose| *pose = old_from_new.inverse_mul(*pose));
 }
 
@@ -156,6 +163,8 @@ fn add_geoms<'a>(
         body.colliders.extend(geom.collider);
         body.visuals.extend(geom.visual);
         body.fluid_ellipsoids.extend(geom.fluid_ellipsoid);
+        body.sites.extend(geom.site);
+        geom.ray_surface.into_iter().for_each(|surface| body.ray_surfaces.get_or_insert_default().push(surface));
     }
     body.colliders.shrink_to_fit();
     Ok(())
@@ -164,10 +173,12 @@ fn add_geoms<'a>(
 fn sites<'a>(context: &Context<'a>, parts: &[Part<'a>]) -> Loaded<Vec<Site>> {
     let site = |part: &Part<'a>| {
         let styled = context.defaults.style(part.element, "site", part.class)?;
-        // Its shape matters only to sensors, which get their own warnings.
+        // Its shape matters only to sensors.
         styled.ignore(&["type", "size", "mesh", "group", "material", "rgba", "user"]);
-        let (pose, _) = placement::pose_or_segment(&styled, &context.compiler)?;
-        Ok(Site::new(part.element.name()).with_pose(part.body_from_frame * pose))
+        let (pose, half_length) = placement::pose_or_segment(&styled, &context.compiler)?;
+        let mut site = Site::new(part.element.name()).with_pose(part.body_from_frame * pose);
+        site.shape = context.sensed.zone(context, &styled, half_length)?;
+        Ok(site)
     };
     parts.iter().filter(|part| part.element.tag() == "site").map(site).collect()
 }

@@ -38,7 +38,7 @@ const TYPES: [(&str, Type); 9] = [
 /// MuJoCo draws only the groups up to this by default.
 const LAST_VISIBLE_GROUP: i32 = 2;
 
-enum Geometry<'c, 'a> {
+pub enum Geometry<'c, 'a> {
     Primitive(Primitive, [f64; 3], Shape<f64>),
     Plane,
     HeightField(&'c HeightFieldAsset<'a>),
@@ -54,6 +54,8 @@ pub struct Geom {
     /// MuJoCo's frame for it, if it has mass.
     pub frame: Pose<f64>,
     pub fluid_ellipsoid: Option<FluidEllipsoid>,
+    pub site: Option<kinetra_scene::Site>,
+    pub ray_surface: Option<(Pose<f64>, Shape<f64>)>,
     /// Whether that mass is what the collider says of itself.
     pub is_plain_solid: bool,
 }
@@ -65,7 +67,7 @@ pub fn read<'a>(context: &Context<'a>, styled: &Styled<'a>, body_from_frame: Pos
     styled.ignore(&contact::GEOM_ATTRIBUTES);
     let (group, is_shell) = (styled.integer("group", 0)?, styled.boolean("shellinertia", false)?);
     let filter = Filter::mjcf(bits(styled.get("contype"))?, bits(styled.get("conaffinity"))?);
-    let collides = filter.layers() != 0 || context.paired_geoms.contains(name);
+    let collides = filter.layers() != 0 || context.paired_geoms.contains(name) || context.sensed.geoms.contains(name);
     let (amount, color) = (amount(styled)?, color(context, styled, group)?);
     let Some((geometry, pose)) = geometry(context, styled)? else { return Ok(Geom::default()) };
     let pose = body_from_frame * pose;
@@ -80,6 +82,8 @@ pub fn read<'a>(context: &Context<'a>, styled: &Styled<'a>, body_from_frame: Pos
         geom.frame = pose * geometry.own_frame()?;
     }
     geom.fluid_ellipsoid = fluid_ellipsoid(styled, &geometry)?.map(|ellipsoid| ellipsoid.with_pose(pose));
+    geom.site = context.sensed.geom_site(name, &geometry, pose)?;
+    geom.ray_surface = context.sensed.ray_surface(context, styled, &geometry)?.map(|shape| (pose, shape));
 
     if let Some(asset) = geometry.missing_asset().filter(|_| !collides || context.options.skip_missing_geometry) {
         let (loss, file) = (if collides { "touches nothing" } else { "is not drawn" }, asset.required("file")?.text());
@@ -149,14 +153,14 @@ impl<'a> Geometry<'_, 'a> {
     }
 
     /// MuJoCo moves a mesh to its centre of mass and its principal axes.
-    fn own_frame(&self) -> Loaded<Pose<f64>> {
+    pub fn own_frame(&self) -> Loaded<Pose<f64>> {
         match self {
             Self::Mesh(asset) => asset.unit_mass().map(inertia::principal_frame),
             _ => Ok(Pose::IDENTITY),
         }
     }
 
-    fn missing_asset(&self) -> Option<Element<'a>> {
+    pub fn missing_asset(&self) -> Option<Element<'a>> {
         match self {
             Self::Mesh(asset) if asset.is_missing() => Some(asset.styled.element),
             Self::HeightField(asset) if asset.is_missing() => Some(asset.element),
@@ -164,7 +168,7 @@ impl<'a> Geometry<'_, 'a> {
         }
     }
 
-    fn shape(&self, context: &Context) -> Loaded<Shape<f64>> {
+    pub fn shape(&self, context: &Context) -> Loaded<Shape<f64>> {
         match self {
             Self::Primitive(_, _, shape) => Ok(shape.clone()),
             Self::Plane => Ok(Shape::plane()),

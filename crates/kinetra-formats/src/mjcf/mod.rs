@@ -21,6 +21,7 @@ mod mesh_mass;
 mod option;
 mod placement;
 mod primitive;
+mod sensor;
 mod softness;
 mod solver;
 mod tendon;
@@ -46,6 +47,7 @@ struct Context<'a> {
     assets: assets::Assets<'a>,
     /// The names of the geoms in explicit pairs, which collide whatever their filters.
     paired_geoms: HashSet<&'a str>,
+    sensed: sensor::Needs<'a>,
 }
 
 /// The scene so far, and where each named element is in it.
@@ -80,7 +82,8 @@ pub fn read(root: Element, folder: &Path, expansion: &expand::Expansion, options
         (compiler::Compiler::read_all(root, folder, &expansion.models)?, defaults::Defaults::read(root)?);
     let (settings, assets) = (option::Settings::read(root)?, assets::Assets::read(root, &compiler, &defaults)?);
     let paired_geoms = contact::paired_geoms(root);
-    let context = Context { root, options, compiler, settings, defaults, assets, paired_geoms };
+    let sensed = sensor::Needs::read(root, &defaults)?;
+    let context = Context { root, options, compiler, settings, defaults, assets, paired_geoms, sensed };
     let mut model = Model {
         scene: Scene::new(),
         bodies: Names::new("body"),
@@ -99,12 +102,13 @@ pub fn read(root: Element, folder: &Path, expansion: &expand::Expansion, options
     tendon::read(&context, &mut model)?;
     equality::read(&context, &mut model)?;
     actuator::read(&context, &mut model)?;
+    sensor::read(&context, &mut model)?;
     joint::tune_spring_dampers(&mut model)?;
     keyframe::read(root, &mut model.scene)?;
     expansion.keyframes.iter().try_for_each(|attached| attached.add_to(&mut model.scene, root, options))?;
     context.settings.apply(&mut model.scene);
     // With the section read, each kind of element in it gets a warning of its own.
-    for section in ["sensor", "deformable", "extension"].into_iter().flat_map(|tag| root.all(tag)) {
+    for section in ["deformable", "extension"].into_iter().flat_map(|tag| root.all(tag)) {
         section.ignore_parts(&["skin"]);
     }
     Ok(model.scene)

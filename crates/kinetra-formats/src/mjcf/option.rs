@@ -30,8 +30,7 @@ const APPLIED_FLAGS: [&str; 14] = [
 const IRRELEVANT_FLAGS: [&str; 6] = ["midphase", "island", "autoreset", "energy", "fwdinv", "invdiscrete"];
 
 /// The other flags, which get a warning unless they have this, their default value.
-const OTHER_FLAGS: [(&str, bool); 7] = [
-    ("sensor", true),
+const OTHER_FLAGS: [(&str, bool); 6] = [
     ("nativeccd", true),
     ("multiccd", true),
     ("diagexact", false),

@@ -6,6 +6,7 @@ mod meshes;
 mod messages;
 mod mjcf;
 mod mujoco_reference;
+mod supported_elements;
 mod urdf;
 
 use std::path::PathBuf;

@@ -91,7 +91,7 @@ fn whatever_is_not_applied_is_named_once() {
         <default><geom adhesion="1"/><goem/><default class="unused"><joint typo="1"/></default></default>
         <worldbody><light/><geom size="1" contype="0" conaffinity="0"/><geom size="1" frictoin="2"/>
         <geom size="1" frictoin="2"/><composite/><body><joint damping="1 2"/></body></worldbody>
-        <tendon><fixd/></tendon><sensor><gyro/></sensor><visual><map/></visual>"#,
+        <tendon><fixd/></tendon><sensor><giro/></sensor><visual><map/></visual>"#,
     );
     let expected = [
         "<option densty> is not applied",
@@ -101,7 +101,7 @@ fn whatever_is_not_applied_is_named_once() {
         "<composite> in <worldbody> is not applied",
         "only the first number of <joint damping> is applied",
         "<fixd> in <tendon> is not applied",
-        "<gyro> in <sensor> is not applied",
+        "<giro> in <sensor> is not applied",
     ];
     assert_eq!(warnings(&scene), expected);
     assert_eq!(scene.warnings.iter().flat_map(|it| it.line).collect::<Vec<_>>(), [1, 2, 2, 3, 4, 4, 5, 5]);

@@ -5,6 +5,7 @@ mod constraints;
 mod edit;
 mod helpers;
 mod resolve;
+mod sensors;
 mod validation;
 
 use kinetra_math::Vec3;

@@ -194,14 +194,16 @@ impl<S: Number> State<S> {
         Gauge::new(&self.anchoring(data, signature), signature).measure(coordinate, last)
     }
 
-    /// What a constraint applied to its second body over the last step, about that body's frame of it.
-    pub(super) fn reaction(&self, data: &ConstraintData<S>) -> Wrench<S> {
+    /// What a constraint applied to one of its bodies over the last step, about the point that that body turns about.
+    pub fn constraint_wrench(&self, data: &ConstraintData<S>, side: usize) -> Wrench<S> {
         let anchoring = self.anchoring(data, data.signature);
         let gauge = Gauge::new(&anchoring, data.signature);
-        let wrenches = data
-            .signature
-            .rows()
-            .map(|row| gauge.measure(row, S::ZERO).wrenches[1] * data.coordinates[row].forces.mean);
-        wrenches.fold(Wrench::ZERO, |sum, wrench| sum + wrench).at(anchoring.arms[1])
+        let wrench = |row: usize| gauge.measure(row, S::ZERO).wrenches[side] * data.coordinates[row].forces.mean;
+        data.signature.rows().fold(Wrench::ZERO, |sum, row| sum + wrench(row))
+    }
+
+    /// What a constraint applied to its second body over the last step, about that body's frame of it.
+    pub(super) fn reaction(&self, data: &ConstraintData<S>) -> Wrench<S> {
+        self.constraint_wrench(data, 1).at(self.anchoring(data, data.signature).arms[1])
     }
 }

@@ -126,6 +126,16 @@ impl<'a, S: Number> Contact<'a, S> {
         self.normal() * self.normal_force() + self.friction_force()
     }
 
+    /// The points that touch, press or are within their margin, each with its share of the wrench on the second party, about itself.
+    pub(crate) fn active_points(self) -> impl Iterator<Item = (ContactPoint<S>, Wrench<S>)> + 'a {
+        let (normal, share) = (self.normal(), self.normal_force().inverse_or_zero());
+        let friction = Wrench { torque: self.patch().forces.last_friction.torque, force: self.friction_force() };
+        let per_newton = friction * share + Wrench { torque: Vec3::ZERO, force: normal };
+        let fresh = self.state.has_fresh_contacts();
+        let points = self.points().filter(move |point| fresh || point.gap <= S::ZERO || point.force > S::ZERO);
+        points.map(move |point| (point, per_newton * point.force))
+    }
+
     fn wrench_about(self, center: Vec3<S>) -> Wrench<S> {
         let per_newton = self.normal() + self.friction_force() * self.normal_force().inverse_or_zero();
         let twist = Wrench { torque: self.patch().forces.last_friction.torque, force: Vec3::ZERO };

@@ -1,9 +1,152 @@
 //! Reading the sensors of spawned scenes.
+//!
+//! A step's readings are of the state that it began in. Those that need no forces are taken from that state. The
+//! others come from the solver's evaluation of it; the impulse solver makes none, and gives means over the step.
 
-use crate::Number;
+mod contacts;
+mod coordinates;
+mod frames;
+mod loads;
+mod plan;
+mod shapes;
+mod view;
+
+use std::sync::Arc;
+
+use kinetra_math::{Motion, Scalar, Wrench};
+use kinetra_scene::SensorKind;
+pub(crate) use plan::SensorPlan;
+use plan::{Probe, Target};
+
 use crate::state::State;
+use crate::{Number, SpawnRef};
+
+/// The sensors of one spawned scene.
+#[derive(Clone, Debug)]
+pub(crate) struct Sensors<S> {
+    plan: Arc<SensorPlan<S>>,
+    values: Vec<S>,
+    work: Work<S>,
+}
+
+/// What the sensors of a scene share in one reading. A list is empty unless a sensor needs it.
+#[derive(Clone, Debug, Default)]
+struct Work<S> {
+    time: f64,
+    /// How long before the present poses the forces and accelerations hold (s).
+    lag: S,
+    /// What the solver keeps of the actuators, while they are evaluated.
+    kept_forces: Vec<S>,
+    /// By link, of the point that it turns about. Early in a step of the impulse solver it is the velocity.
+    accelerations: Vec<Motion<S>>,
+    /// By link, the wrench from its parent, about its origin. Until that is known it is the applied wrench.
+    loads: Vec<Wrench<S>>,
+    contacts: Vec<contacts::Sample<S>>,
+    /// For [`kinetra_dynamics::internal::Workspace::link_accelerations`].
+    tree_motions: Vec<Motion<S>>,
+}
+
+impl<S: Scalar> Sensors<S> {
+    pub fn new(plan: SensorPlan<S>) -> Box<Self> {
+        let values = vec![S::ZERO; plan.probes.last().map_or(0, |probe| probe.values.end)];
+        Box::new(Self { plan: Arc::new(plan), values, work: Work::default() })
+    }
+}
+
+/// A scene as its sensors see it.
+#[derive(Clone, Copy)]
+struct Reader<'a, S> {
+    state: &'a State<S>,
+    spawn: SpawnRef<'a, S>,
+    plan: &'a SensorPlan<S>,
+}
 
 impl<S: Number> State<S> {
-    /// The place in a step at which sensors are read: poses, velocities, forces and accelerations are all known.
-    pub fn read_sensors(&mut self) {}
+    /// Reads every sensor, when a solver has evaluated the present state. The clock is `ahead` of that state (s).
+    pub fn read_sensors(&mut self, ahead: S) {
+        self.for_sensors(&|reader, values, work| {
+            (work.time, work.lag) = (reader.state.clock.time() - ahead.to_f64(), S::ZERO);
+            reader.note_motions(work);
+            reader.find_accelerations(work);
+            reader.read(false, values, work);
+            reader.read_forces(values, work);
+        });
+    }
+
+    /// Reads the sensors that need no forces, at the start of a step of the impulse solver.
+    pub fn read_state_sensors(&mut self) {
+        for place in 0..self.sensing.len() {
+            self.evaluate_drives(self.sensing.members()[place]);
+        }
+        self.for_sensors(&|reader, values, work| {
+            (work.time, work.lag) = (reader.state.clock.time(), S::ZERO);
+            reader.note_motions(work);
+            reader.read(false, values, work);
+        });
+    }
+
+    /// Reads the others, at its end.
+    pub fn read_force_sensors(&mut self) {
+        self.for_sensors(&|reader, values, work| {
+            work.lag = reader.state.clock.dt * S::HALF;
+            reader.find_mean_accelerations(work);
+            reader.read_forces(values, work);
+        });
+    }
+
+    #[expect(clippy::type_complexity, reason = "a name for the closure's type would say less")]
+    fn for_sensors(&mut self, read: &dyn Fn(Reader<S>, &mut [S], &mut Work<S>)) {
+        for place in 0..self.sensing.len() {
+            let index = self.sensing.members()[place];
+            let Some(mut sensors) = self.spawns[index].sensors.take() else { continue };
+            let Sensors { plan, values, work } = &mut *sensors;
+            read(Reader { state: self, spawn: self.spawn_ref(index), plan }, values, work);
+            self.spawns[index].sensors = Some(sensors);
+        }
+    }
+}
+
+impl<S: Number> Reader<'_, S> {
+    fn read_forces(self, values: &mut [S], work: &mut Work<S>) {
+        self.find_loads(work);
+        self.find_contacts(&mut work.contacts);
+        self.read(true, values, work);
+    }
+
+    /// Reads the sensors that need forces, or the others. One whose body has been removed gives zeros.
+    fn read(self, with_forces: bool, values: &mut [S], work: &mut Work<S>) {
+        for probe in self.plan.probes.iter().filter(|probe| probe.needs_forces == with_forces) {
+            let values = &mut values[probe.values.clone()];
+            values.fill(S::ZERO);
+            self.measure(probe, values, work);
+            if let Some(bound) = probe.bound {
+                values.iter_mut().for_each(|value| *value = value.clamped(-bound, bound));
+            }
+        }
+    }
+
+    fn measure(self, probe: &Probe<S>, values: &mut [S], work: &mut Work<S>) -> Option<()> {
+        use SensorKind::*;
+        match (probe.kind, &probe.target) {
+            (Idle(_), _) => {}
+            (Clock, _) => values[0] = S::from_f64(work.time),
+            (KineticEnergy, _) => values[0] = self.kinetic_energy(),
+            (PotentialEnergy, _) => values[0] = self.potential_energy(),
+            (Contacts { choice, .. }, _) => self.read_contacts(probe, choice, values, &mut work.contacts),
+            (kind, Target::Scene) => self.read_subtree(kind, 0..self.plan.links.len(), values),
+            (kind, Target::Subtree(links)) => self.read_subtree(kind, links.clone(), values),
+            (kind, &Target::Joint { index, margin }) => self.read_joint(kind, index, margin, values)?,
+            (kind, &Target::Tendon { index, margin }) => values[0] = self.read_tendon(kind, index, margin)?,
+            (kind, &Target::Actuator(index)) => values[0] = self.read_actuator(kind, index),
+            (Touch, Target::Part(part)) => values[0] = self.touch(part, &work.contacts)?,
+            (Rangefinder, Target::Part(part)) => self.read_ray(part, &probe.fields, values)?,
+            (Inside, Target::Part(part)) => {
+                let inside = self.holds(probe.reference.part()?, self.frame(part)?.pose.translation)?;
+                values[0] = S::from_int(inside.into());
+            }
+            (Distance | DistanceNormal | NearestPoints, Target::Part(part)) => self.read_gap(probe, part, values)?,
+            (_, Target::Part(part)) => self.read_frame(probe, part, values, work)?,
+        }
+        Some(())
+    }
 }

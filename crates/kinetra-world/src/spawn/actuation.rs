@@ -1,6 +1,6 @@
 //! Reading and setting a spawned scene's activations, actuators, tendons and wind.
 
-use kinetra_math::{Pose, Vec3};
+use kinetra_math::{Pose, Vec3, Wrench};
 use kinetra_scene::internal::ResolvedTendon;
 
 use super::{Home, SpawnMut, SpawnRef, find_name};
@@ -76,6 +76,24 @@ impl<'a, S: Number> SpawnRef<'a, S> {
     pub fn tendon_limit_force(self, tendon: &str) -> Result<S, WorldError> {
         let home = self.layout().tendons[self.tendon_index(tendon)?].home;
         Ok(home.map_or(S::ZERO, |(tree, own)| self.state.trees[tree].tendons[own].forces.limit))
+    }
+
+    /// Calls `visit` with each body that a spatial tendon pulls on, and the wrench about that body's origin.
+    pub(crate) fn for_tendon_wrenches(self, visit: &mut dyn FnMut(u32, Wrench<S>)) {
+        let (layout, bodies) = (self.layout(), &self.state.bodies);
+        let frames = |slot: usize| {
+            self.body_index(slot).map_or(Pose::IDENTITY, |body| bodies[body].pose * layout.links[slot].pose).into()
+        };
+        for tendon in layout.tendons.iter().filter(|tendon| tendon.joints.is_empty()) {
+            let Some(force) = tendon.home.map(|(tree, own)| self.state.trees[tree].tendon_force(own)) else { continue };
+            tendon.route.trace(&frames, &mut |pull| {
+                for Grip { slot, point, wrench } in [pull.near].into_iter().chain(pull.far) {
+                    if let Some(body) = self.body_index(slot) {
+                        visit(body, (wrench * force).at(bodies[body].pose.translation - point));
+                    }
+                }
+            });
+        }
     }
 
     /// A tendon's length and velocity. It fails if a body on its way has been removed.

@@ -14,6 +14,7 @@ use crate::body::NewBody;
 use crate::constraint::ConstraintData;
 use crate::error::{Checked, applicable, finite};
 use crate::rules::Family;
+use crate::sensor::{SensorPlan, Sensors};
 use crate::state::State;
 use crate::store::NONE;
 use crate::tree::{Tree, TreeParts};
@@ -32,6 +33,7 @@ pub(super) struct Plan<'a, S> {
     controls: Vec<S>,
     tendons: Vec<NamedTendon<S>>,
     loose: Vec<LooseActuator<S>>,
+    sensors: Option<SensorPlan<S>>,
 }
 
 impl<'a, S: Number> Plan<'a, S> {
@@ -74,6 +76,7 @@ impl<'a, S: Number> Plan<'a, S> {
         Ok(Self {
             tendons: scene.tendons.iter().map(NamedTendon::new).collect::<Checked<_>>()?,
             loose: loose.collect::<Checked<_>>()?,
+            sensors: SensorPlan::new(&scene, &hosts)?,
             constraints: constraints.collect::<Checked<_>>()?,
             bodies,
             hosts,
@@ -86,7 +89,7 @@ impl<'a, S: Number> Plan<'a, S> {
 
     /// Returns the index of the new spawn.
     pub fn carry_out(self, state: &mut State<S>) -> u32 {
-        let Self { scene, bodies, hosts, trees, constraints, pair_surfaces, controls, tendons, loose } = self;
+        let Self { scene, bodies, hosts, trees, constraints, pair_surfaces, controls, tendons, loose, sensors } = self;
         let spawn = state.spawns.insert(Spawn::default());
         let (mut indices, mut colliders) = (Vec::<u32>::new(), Vec::new());
         for (index, mut body) in bodies.into_iter().enumerate() {
@@ -121,7 +124,12 @@ impl<'a, S: Number> Plan<'a, S> {
             let index = state.insert_constraint(it.bodies.map(|body| body.map_or(NONE, |body| indices[body])), data);
             layout.constraints.push((it.constraint.name.clone(), ConstraintHandle(state.constraints.all.key(index))));
         }
-        state.spawns[spawn] = Spawn { layout: Arc::new(layout), controls };
+        if sensors.is_some() {
+            layout.links_by_body = indices.into_iter().zip(0..).collect();
+            layout.links_by_body.sort_unstable();
+            state.sensing.insert(spawn);
+        }
+        state.spawns[spawn] = Spawn { layout: Arc::new(layout), controls, sensors: sensors.map(Sensors::new) };
         spawn
     }
 }
@@ -154,6 +162,7 @@ fn name_parts<S: Number>(
             .flat_map(|(index, body)| body.sites.iter().map(move |site| frame(&site.name, index, site.pose)))
             .collect(),
         colliders: scene.colliders.iter().map(|it| it.collider.name.clone()).zip(handles).collect(),
+        links_by_body: Vec::new(),
         constraints: Vec::new(),
         joints: joints.collect(),
         actuators: scene.actuators.iter().map(|it| (it.actuator.name.clone(), None)).collect(),

@@ -5,6 +5,7 @@ mod build;
 mod edit;
 mod frame;
 mod group;
+mod lookup;
 mod loose;
 mod view;
 
@@ -19,6 +20,7 @@ use kinetra_scene::Scene;
 pub(crate) use loose::{Bond, LooseActuator};
 pub use view::SpawnRef;
 
+use crate::sensor::Sensors;
 use crate::{BodyHandle, ColliderHandle, ConstraintHandle, Number, Settings, SpawnHandle, World, WorldError};
 
 #[derive(Clone, Debug, Default)]
@@ -26,12 +28,15 @@ pub(crate) struct Spawn<S> {
     layout: Arc<Layout<S>>,
     /// As last set, in the scene's order.
     controls: Vec<S>,
+    pub sensors: Option<Box<Sensors<S>>>,
 }
 
 /// What a scene became. Each list is in the scene's order.
 #[derive(Debug, Default)]
 struct Layout<S> {
     links: Vec<NamedFrame<S>>,
+    /// Each link's body and its index, sorted. Only a scene with sensors has it.
+    links_by_body: Vec<(u32, usize)>,
     sites: Vec<NamedFrame<S>>,
     colliders: Vec<(String, ColliderHandle)>,
     constraints: Vec<(String, ConstraintHandle)>,
@@ -127,6 +132,7 @@ impl<S: Number> World<S> {
         }
         layout.trees.iter().for_each(|&tree| state.trees.remove(tree));
         state.loose.retain(|actuator| actuator.spawn != index);
+        state.sensing.remove(index);
         state.spawns.remove(index);
         Ok(())
     }

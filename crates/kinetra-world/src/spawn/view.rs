@@ -15,8 +15,8 @@ use crate::{BodyHandle, ColliderHandle, ConstraintHandle, Number, SpawnHandle, W
 /// A free body that has been removed keeps its place in the coordinates, and reads as at rest at the origin.
 #[derive(Clone, Copy)]
 pub struct SpawnRef<'a, S> {
-    pub(super) state: &'a State<S>,
-    pub(super) index: u32,
+    pub(crate) state: &'a State<S>,
+    pub(crate) index: u32,
 }
 
 impl<S: Number> World<S> {

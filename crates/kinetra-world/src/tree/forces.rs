@@ -13,7 +13,7 @@ const STEADY_CHANGE: f64 = 0.05;
 
 impl<S: Scalar> JointData<S> {
     /// How far each degree of freedom is from where the spring is slack.
-    pub(super) fn stretch(&self, qpos: &[S]) -> [S; 6] {
+    pub fn stretch(&self, qpos: &[S]) -> [S; 6] {
         let (own, rest) = (&qpos[self.qpos_index..], &self.spring_rest);
         let turn = |first| (quaternion_at(rest, first).inverse() * quaternion_at(own, first)).to_rotation_vector();
         let [a, b] = match self.kind {

@@ -66,6 +66,10 @@ impl<S: Scalar> Spring<S> {
         length - length.clamped(self.slack[0], self.slack[1])
     }
 
+    pub fn twice_energy(&self, length: S) -> S {
+        self.stiffness * self.stretch(length) * self.stretch(length)
+    }
+
     /// A cable's damping saturates, so that its tension stays between none and three times the spring's. This is the
     /// share of it that is left, as in *Cables* of MuJoCo's manual.
     fn damping_share(&self, length: S, velocity: S) -> S {
@@ -161,6 +165,25 @@ impl<S: Number> Tree<S> {
     /// The acceleration of a tendon's length if no joint accelerates, for one with armature.
     pub fn tendon_bias(&self, tendon: &TendonData<S>) -> S {
         tendon.gauge.bias_acceleration(self.frames(), &self.qvel)
+    }
+
+    /// The sum of all forces along a tendon, as the last substep or evaluation left them.
+    pub fn tendon_force(&self, index: usize) -> S {
+        let tendon @ TendonData { gauge, forces, .. } = &self.tendons[index];
+        let mut sum = tendon.spring.force(gauge.length, gauge.velocity) + forces.limit + forces.friction;
+        self.actuators[tendon.actuators.clone()].iter().for_each(|it| sum += it.gear * it.force);
+        if tendon.armature > S::ZERO {
+            let terms = gauge.terms().map(|(dof, weight)| weight * self.qacc[dof]);
+            sum -= tendon.armature * terms.fold(self.tendon_bias(tendon), |sum, term| sum + term);
+        }
+        for coupling in &self.tendon_couplings {
+            if coupling.follower == index {
+                sum += coupling.force;
+            } else if coupling.leader == Some(index) {
+                sum -= coupling.force * self.linearise_tendon_coupling(coupling).1;
+            }
+        }
+        sum
     }
 
     /// The follower's length less the polynomial, and the polynomial's slope. The tendons must be measured.

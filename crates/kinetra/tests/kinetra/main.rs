@@ -23,6 +23,8 @@ mod resting;
 mod rigid_bodies;
 mod sample_models;
 mod seams;
+mod sensor_reference;
+mod sensors;
 mod shapes;
 mod sleep;
 mod stacks;

@@ -62,7 +62,10 @@ fn layouts(scene: &Scene) -> [Vec<Layout>; 2] {
             (|key| &mut key.qpos, ranges(kinds().map(|kind| kind.qpos_count()))),
             (|key| &mut key.qvel, ranges(kinds().map(|kind| kind.dof_count()))),
         ],
-        vec![(|key| &mut key.ctrl, ranges(scene.actuators().iter().map(|_| 1)))],
+        vec![
+            (|key| &mut key.ctrl, ranges(scene.actuators().iter().map(|_| 1))),
+            (|key| &mut key.act, ranges(scene.actuators().iter().map(|it| it.activation.is_some().into()))),
+        ],
     ]
 }
 
@@ -90,6 +93,9 @@ impl AttachedKeyframes {
         });
         let (theirs, ours) = (layouts(&source), layouts(scene));
         for mut given in source.keyframes().map_err(|error| attach.error(error))? {
+            if source.initial_state().is_ok_and(|initial| initial.kinematic_poses != given.kinematic_poses) {
+                attach.warn("`mpos` and `mquat` in the keyframes of an attached model are not applied");
+            }
             let mut key = scene.initial_state().map_err(|error| attach.error(error))?.with_time(given.time);
             key.name = if given.name.is_empty() { String::new() } else { format!("{}{}", self.prefix, given.name) };
             for ((theirs, ours), places) in theirs.iter().zip(&ours).zip(&places) {

@@ -1,0 +1,205 @@
+//! Touch and contact sensors.
+
+use std::cmp::Ordering;
+
+use kinetra_collision::internal::ray_cast;
+use kinetra_collision::{Interior, Shape, ShapeView};
+use kinetra_math::{Mat3, Motion, Scalar, Vec3, Wrench};
+use kinetra_scene::{ContactChoice, SensorField};
+
+use super::Reader;
+use super::plan::{Form, Part, Probe, Target};
+use crate::Number;
+
+/// A point of contact.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sample<S> {
+    colliders: [u32; 2],
+    bodies: [u32; 2],
+    /// Its place among the points of these colliders.
+    number: usize,
+    position: Vec3<S>,
+    /// From the first party to the second.
+    normal: Vec3<S>,
+    gap: S,
+    /// On the second party, about the point.
+    wrench: Wrench<S>,
+    /// For the sensor that is being read: whether it matches, and if so whether its parties are the other way round.
+    matched: Option<bool>,
+}
+
+impl<S: Scalar> Sample<S> {
+    fn reversed(self, reverse: bool) -> Self {
+        let Self { colliders: [a, b], bodies: [c, d], normal, wrench, .. } = self;
+        if reverse {
+            Self { colliders: [b, a], bodies: [d, c], normal: -normal, wrench: -wrench, ..self }
+        } else {
+            self
+        }
+    }
+}
+
+/// Of two parties, MuJoCo puts that with the lower rank first.
+fn rank<S: Scalar>(shape: &Shape<S>) -> u8 {
+    match shape.view() {
+        ShapeView::Plane => 0,
+        ShapeView::HeightField(_) => 1,
+        ShapeView::Sphere { .. } => 2,
+        ShapeView::Capsule { .. } => 3,
+        ShapeView::Ellipsoid { .. } => 4,
+        ShapeView::Cylinder { .. } => 5,
+        ShapeView::Cuboid { .. } => 6,
+        _ => 7,
+    }
+}
+
+impl<S: Number> Reader<'_, S> {
+    /// Lists the points of contact of the links that sensors watch.
+    pub(super) fn find_contacts(self, samples: &mut Vec<Sample<S>>) {
+        let state = self.state;
+        samples.clear();
+        let watched = self.plan.links.iter().enumerate().filter(|(_, link)| link.is_watched);
+        for index in watched.filter_map(|(link, _)| self.spawn.body_index(link)) {
+            let pairs = state.colliders_of(index).flat_map(|collider| state.contacts.graph.edges(collider));
+            let patches = pairs.flat_map(|(pair, _)| state.contacts.patches_of(pair));
+            let counts = |&patch: &u32| state.has_fresh_contacts() || state.contacts.ties[patch as usize].touching;
+            for contact in patches.filter(counts).map(|patch| state.contact(patch)) {
+                let colliders = contact.parties().map(|party| party.collider.0.index);
+                let bodies = colliders.map(|collider| state.colliders[collider].body);
+                // Between two watched links, it is listed at the first.
+                if bodies[0] != index && self.spawn.link_of(bodies[0]).is_some_and(|it| self.plan.links[it].is_watched)
+                {
+                    continue;
+                }
+                let [first, second] = colliders.map(|collider| (rank(&state.colliders[collider].shape), collider));
+                let normal = contact.normal();
+                for (point, wrench) in contact.active_points() {
+                    let (position, gap, number) = (point.position, point.gap, samples.len());
+                    let sample = Sample { colliders, bodies, number, position, normal, gap, wrench, matched: None };
+                    samples.push(sample.reversed(first > second));
+                }
+            }
+        }
+    }
+
+    /// A point outside a site counts too if the site is straight out from it, since a soft contact sinks in.
+    pub(super) fn touch(self, part: &Part<S>, samples: &[Sample<S>]) -> Option<S> {
+        let body = self.spawn.body_index(part.link)?;
+        let mut sum = S::ZERO;
+        for sample in samples.iter().filter(|sample| sample.bodies.contains(&body)) {
+            let Sample { position, normal, wrench, .. } = sample.reversed(sample.bodies[1] == body);
+            let counts = match &part.form {
+                Form::Site(Some(zone)) => {
+                    let pose = self.frame(part)?.pose;
+                    let (from, along) = (pose.inverse_point(position), pose.rotation.inverse() * normal);
+                    ray_cast(zone, from, along, S::MAX, Interior::Solid).is_some()
+                }
+                _ => true,
+            };
+            sum += if counts { wrench.force.dot(normal).larger(S::ZERO) } else { S::ZERO };
+        }
+        Some(sum)
+    }
+
+    fn is_party(self, target: &Target<S>, sample: &Sample<S>, side: usize) -> bool {
+        match target {
+            Target::Subtree(links) => self.spawn.link_of(sample.bodies[side]).is_some_and(|link| links.contains(&link)),
+            Target::Part(part) => match part.form {
+                Form::Collider(index) => self.spawn.collider_index(index) == Some(sample.colliders[side]),
+                Form::Site(_) => self.holds(part, sample.position) == Some(true),
+                _ => self.spawn.body_index(part.link) == Some(sample.bodies[side]),
+            },
+            _ => true,
+        }
+    }
+
+    pub(super) fn read_contacts(
+        self,
+        probe: &Probe<S>,
+        choice: ContactChoice,
+        values: &mut [S],
+        samples: &mut [Sample<S>],
+    ) {
+        let mut found = 0;
+        for index in 0..samples.len() {
+            let sample = &mut samples[index];
+            let fits =
+                |side| self.is_party(&probe.target, sample, side) && self.is_party(&probe.reference, sample, 1 - side);
+            sample.matched = if fits(0) { Some(false) } else { fits(1).then_some(true) };
+            if sample.matched.is_some() {
+                samples.swap(found, index);
+                found += 1;
+            }
+        }
+        let key = |it: &Sample<S>| {
+            let ([a, b], [c, d]) = (it.bodies, it.colliders);
+            let first = match choice {
+                ContactChoice::Deepest => it.gap,
+                ContactChoice::Strongest => -it.wrench.force.length(),
+                _ => S::ZERO,
+            };
+            (if first.is_finite() { first } else { S::ZERO }, a.min(b), a.max(b), c.min(d), c.max(d), it.number)
+        };
+        let matched = &mut samples[..found];
+        matched.sort_unstable_by(|a, b| key(a).partial_cmp(&key(b)).unwrap_or(Ordering::Equal));
+        let mut slots = values.chunks_mut(probe.fields.iter().map(|field| field.size()).sum());
+        if choice == ContactChoice::Net {
+            if let (Some(slot), Some(net)) = (slots.next(), net(matched)) {
+                self.fill_slot(&probe.fields, (&net, Mat3::IDENTITY), found, slot);
+            }
+            return;
+        }
+        for (slot, sample) in slots.zip(&*matched) {
+            let (reverse, tangent) = (sample.matched == Some(true), self.tangent(sample));
+            let (sample, tangent) = (sample.reversed(reverse), if reverse { -tangent } else { tangent });
+            let axes = Mat3::from_columns(sample.normal, tangent, sample.normal.cross(tangent));
+            self.fill_slot(&probe.fields, (&sample, axes), found, slot);
+        }
+    }
+
+    /// MuJoCo's first tangent: the world's y or z, or the axis of a capsule on a plane, made square to the normal.
+    fn tangent(self, &Sample { colliders, bodies, normal, .. }: &Sample<S>) -> Vec3<S> {
+        let [first, second] = colliders.map(|collider| &self.state.colliders[collider]);
+        let across = |axis: Vec3<S>| (axis - normal * normal.dot(axis)).normalized();
+        if let (ShapeView::Plane, ShapeView::Capsule { .. }) = (first.shape.view(), second.shape.view()) {
+            let axis = (self.state.bodies[bodies[1]].pose.rotation * second.pose.rotation) * Vec3::Z;
+            return across(axis).or(across(Vec3::X)).unwrap_or(Vec3::Y);
+        }
+        across(if normal.y.abs() < S::HALF { Vec3::Y } else { Vec3::Z }).unwrap_or(Vec3::X)
+    }
+
+    fn fill_slot(self, fields: &[SensorField], (sample, axes): (&Sample<S>, Mat3<S>), found: usize, slot: &mut [S]) {
+        let relative = || -> Motion<S> {
+            let [first, second] = sample.bodies.map(|body| &self.state.bodies[body]);
+            second.velocity.at(second.arm_to(sample.position)) - first.velocity.at(first.arm_to(sample.position))
+        };
+        let mut first = 0;
+        for field in fields {
+            let vector = match field {
+                SensorField::Found => Vec3::X * S::from_int(found as i32),
+                SensorField::Distance => Vec3::X * sample.gap,
+                SensorField::Force => axes.transpose_mul(sample.wrench.force),
+                SensorField::Torque => axes.transpose_mul(sample.wrench.torque),
+                SensorField::Normal => axes.x,
+                SensorField::Tangent => axes.y,
+                SensorField::Velocity => axes.transpose_mul(relative().linear),
+                SensorField::AngularVelocity => axes.transpose_mul(relative().angular),
+                _ => sample.position,
+            };
+            slot[first..][..field.size()].copy_from_slice(&vector.to_array()[..field.size()]);
+            first += field.size();
+        }
+    }
+}
+
+/// One point with the effect of all, at their centroid by the size of their forces.
+fn net<S: Scalar>(samples: &[Sample<S>]) -> Option<Sample<S>> {
+    let (first, weight) = (samples.first()?, |it: &Sample<S>| it.wrench.force.length());
+    let total = samples.iter().fold(S::ZERO, |sum, it| sum + weight(it));
+    let moment = samples.iter().fold(Vec3::ZERO, |sum, it| sum + (it.position - first.position) * weight(it));
+    let position = if total > S::ZERO { first.position + moment * total.inverse_or_zero() } else { Vec3::ZERO };
+    let wrench = samples
+        .iter()
+        .fold(Wrench::ZERO, |sum, it| sum + it.reversed(it.matched == Some(true)).wrench.at(position - it.position));
+    Some(Sample { position, wrench, gap: S::ZERO, ..*first })
+}

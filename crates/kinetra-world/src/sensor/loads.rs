@@ -1,0 +1,110 @@
+//! The accelerations of links, and the wrenches that their parents put on them.
+
+use kinetra_math::{Motion, Scalar, Vec3, Wrench};
+
+use super::{Reader, Work};
+use crate::state::State;
+use crate::{BodyKind, BodyRef, Number};
+
+/// The acceleration of another point of a body that turns at `rate`: `a + α × r + ω × (ω × r)`.
+pub(super) fn acceleration_at<S: Scalar>(acceleration: Motion<S>, rate: Vec3<S>, offset: Vec3<S>) -> Motion<S> {
+    let Motion { angular, linear } = acceleration.at(offset);
+    Motion { angular, linear: linear + rate.cross(rate.cross(offset)) }
+}
+
+impl<S: Number> State<S> {
+    /// Calls `visit` with each link of an articulation, and the acceleration of its centre of mass that `qacc` gives.
+    pub(super) fn for_link_accelerations(
+        &self,
+        tree: u32,
+        scratch: &mut Vec<Motion<S>>,
+        visit: &mut dyn FnMut(usize, Motion<S>),
+    ) {
+        let tree = &self.trees[tree];
+        tree.workspace.link_accelerations(&tree.qacc, scratch, |link, at_origin| {
+            let body = &self.bodies[tree.bodies[link]];
+            visit(link, acceleration_at(at_origin, body.velocity.angular, body.center_offset()));
+        });
+    }
+
+    /// What a body's joints must put on it, about its origin, to give it this acceleration: the rest of Newton's and
+    /// Euler's equations, after its weight, its contacts, its constraints and `applied`.
+    ///
+    /// As in MuJoCo, what fluids and gravity compensation do to it counts as coming through its joints.
+    pub(super) fn joint_wrench(&self, index: u32, acceleration: Motion<S>, applied: Wrench<S>) -> Wrench<S> {
+        let (body, view) = (&self.bodies[index], BodyRef { state: self, index });
+        let (rotation, rate) = (body.pose.rotation, body.velocity.angular);
+        let center = rotation * body.mass.center;
+        let linear = acceleration_at(acceleration, rate, center - body.center_offset()).linear;
+        let inertia = body.world_inertia();
+        let torque = inertia * acceleration.angular + rate.cross(inertia * rate);
+        let needed = Wrench { torque, force: (linear - self.tuning.gravity) * body.mass.mass };
+        let mut wrench = (needed - applied - view.contact_wrench()).at(-center);
+        for constraint in view.constraints().filter(|constraint| constraint.is_active()) {
+            let data = &self.constraints.all[constraint.handle().0.index];
+            wrench -= self.constraint_wrench(data, usize::from(data.bodies[1] == index)).at(-body.center_offset());
+        }
+        wrench
+    }
+}
+
+impl<S: Number> Reader<'_, S> {
+    /// Notes the links' velocities and the user's wrenches on them, which a step replaces.
+    pub(super) fn note_motions(self, work: &mut Work<S>) {
+        let bodies = || (0..self.plan.links.len()).map(|link| self.body(link));
+        if self.plan.needs_accelerations {
+            work.accelerations.clear();
+            work.accelerations.extend(bodies().map(|body| body.map_or(Motion::ZERO, |body| body.velocity)));
+        }
+        if self.plan.needs_loads {
+            work.loads.clear();
+            work.loads.extend(bodies().map(|body| body.map_or(Wrench::ZERO, |body| body.applied)));
+        }
+    }
+
+    /// From the change of velocity since [`Self::note_motions`].
+    pub(super) fn find_mean_accelerations(self, work: &mut Work<S>) {
+        let rate = S::ONE / self.state.clock.dt;
+        for (link, noted) in work.accelerations.iter_mut().enumerate() {
+            *noted = self.body(link).map_or(Motion::ZERO, |body| (body.velocity - *noted) * rate);
+        }
+    }
+
+    /// From a solver's evaluation.
+    pub(super) fn find_accelerations(self, Work { accelerations, tree_motions, .. }: &mut Work<S>) {
+        for (link, acceleration) in accelerations.iter_mut().enumerate() {
+            let rigid = self.body(link).filter(|body| body.kind == BodyKind::Dynamic && body.enabled);
+            let awake = rigid.filter(|body| self.state.awake.contains(body.node));
+            *acceleration = awake.map_or(Motion::ZERO, |body| body.acceleration);
+        }
+        for &tree in self.spawn.tree_indices().iter().filter(|_| self.plan.needs_accelerations) {
+            self.state.for_link_accelerations(tree, tree_motions, &mut |own, acceleration| {
+                if let Some(link) = self.spawn.link_of(self.state.trees[tree].bodies[own]) {
+                    accelerations[link] = acceleration;
+                }
+            });
+        }
+    }
+
+    pub(super) fn find_loads(self, Work { accelerations, loads, .. }: &mut Work<S>) {
+        let loaded = || self.plan.links.iter().enumerate().filter(|(_, link)| link.is_loaded);
+        for (link, about) in loaded() {
+            loads[link] = match (self.spawn.body_index(link), about.carried_mass) {
+                (Some(body), None) => self.state.joint_wrench(body, accelerations[link], loads[link]),
+                _ => Wrench::ZERO,
+            };
+        }
+        if self.plan.needs_loads {
+            self.spawn.for_tendon_wrenches(&mut |body, wrench| {
+                self.spawn.link_of(body).into_iter().for_each(|link| loads[link] -= wrench);
+            });
+        }
+        for (link, about) in loaded().rev() {
+            if let Some(parent) = about.parent
+                && let (Some(own), Some(other)) = (self.body(link), self.body(parent))
+            {
+                loads[parent] = loads[parent] + loads[link].at(other.pose.translation - own.pose.translation);
+            }
+        }
+    }
+}
