@@ -104,7 +104,8 @@ impl Controls {
         let columns = header.columns(&names).with_context(|| place(line))?;
 
         let mut rows: Vec<(f64, Vec<f64>)> = Vec::new();
-        for (line, text) in lines.filter(|(_, text)| !text.trim_start().starts_with('#')) {
+        // A comment needs its space, since a spreadsheet's errors begin with `#` too.
+        for (line, text) in lines.filter(|(_, text)| text.split_whitespace().next() != Some("#")) {
             let cells = cells(text, header.delimiter);
             if cells.is_empty() {
                 continue;

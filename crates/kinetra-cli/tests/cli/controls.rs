@@ -49,6 +49,7 @@ fn a_bad_table_is_refused_with_its_line() {
         ("time,left,left\n0,1,1", "two columns"),
         ("time,left\n", "no rows"),
         ("time,left\n0,nan", "table.csv:2: \"left\" is \"nan\""),
+        ("time,left\n#N/A,1\n1,1", "\"time\" is \"#N/A\""),
         ("time,left\n0,", "has no value"),
         ("time,left\n0,1,5", "no heading"),
         ("time,left\n1,0\n\n0,0", "table.csv:4: the time 0 does not come after 1"),
