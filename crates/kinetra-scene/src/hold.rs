@@ -5,7 +5,7 @@ use kinetra_math::{MassProperties, Vec3};
 
 use crate::placement::Placement;
 use crate::resolve::{Resolved, ResolvedBody, ResolvedJoint};
-use crate::{Actuator, Scene, SceneError};
+use crate::{Actuator, Scene, SceneError, Warning};
 
 /// How far a hinge gives under the largest load expected of it (rad).
 const HINGE_SAG: f64 = 0.005;
@@ -15,6 +15,8 @@ const SLIDE_SAG: f64 = 0.0005;
 const LEAST_FREQUENCY: f64 = 50.0;
 /// Damping beyond the critical is limited to this lag behind the target (s).
 const LONGEST_LAG: f64 = 0.05;
+/// A force limit that has to be raised becomes this many times what gravity takes.
+const RESERVE: f64 = 1.25;
 
 impl Scene {
     /// Replaces the actuators of hinges and slides by position drives that hold the initial pose.
@@ -25,10 +27,12 @@ impl Scene {
     ///
     /// A drive is stiff enough to give by about 5 mrad or 0.5 mm under the weight that it may have to carry, which
     /// on a free robot is the whole robot's, and is at least critically damped. It keeps the force and speed limits
-    /// of the actuators that it replaces, so one that is too weak still gives way.
+    /// of the actuators that it replaces. On a fixed base, a force limit that cannot hold the pose against gravity is
+    /// raised, with a warning.
     pub fn add_holding_drives(&mut self) -> Result<(), SceneError> {
         let resolved = Resolved::new(self)?;
-        let (drives, keyframes) = (resolved.holding_drives(), resolved.keyframes());
+        let mut warnings = Vec::new();
+        let (drives, keyframes) = (resolved.holding_drives(&mut warnings), resolved.keyframes());
         let place = |joint: &ResolvedJoint, index| {
             let body = &resolved.bodies[joint.body];
             (body.id, index - body.joints.start, joint.qpos_index)
@@ -39,8 +43,9 @@ impl Scene {
         let sensors = self.sensors.len();
         self.retain_actuators(|_| kept.next() == Some(true));
         if self.sensors.len() < sensors {
-            self.warnings.push(crate::Warning::new("the sensors of the replaced actuators are removed with them"));
+            self.warnings.push(Warning::new("the sensors of the replaced actuators are removed with them"));
         }
+        self.warnings.append(&mut warnings);
         for ((_, drive), (body, joint, qpos_index)) in drives.into_iter().zip(places) {
             self.get_mut(body)?.joints[joint].name.clone_from(&drive.name);
             let slot = self.add_actuator(drive);
@@ -65,7 +70,7 @@ struct Subtree {
 
 impl Resolved<'_> {
     /// Each drive, with the index of its joint.
-    fn holding_drives(&self) -> Vec<(usize, Actuator)> {
+    fn holding_drives(&self, warnings: &mut Vec<Warning>) -> Vec<(usize, Actuator)> {
         let mut actuators = vec![Vec::new(); self.joints.len()];
         let mut actuated_trees = vec![false; self.trees.len()];
         for (joint, actuator) in self.actuators.iter().filter_map(|it| Some((it.joint?, it.actuator))) {
@@ -82,11 +87,20 @@ impl Resolved<'_> {
             joint.joint.is_scalar() && (!actuators[index].is_empty() || passive_tree && !follows[index])
         });
         let drive = |(index, ResolvedJoint { joint, qpos_index, .. }): (usize, &ResolvedJoint)| {
-            let force_range = force_range(&actuators[index]);
+            let name = if joint.name.is_empty() { format!("joint_{index}") } else { joint.name.clone() };
+            let (mut force_range, needed) =
+                (force_range(&actuators[index]), self.holding_force(index, &placement, &subtrees));
+            if let Some([low, high]) =
+                force_range.filter(|&[low, high]| needed < low.min(0.0) || needed > high.max(0.0))
+            {
+                force_range = Some([low.min(needed * RESERVE), high.max(needed * RESERVE)]);
+                warnings.push(Warning::new(format!(
+                    "joint {name:?} needs a force of {needed:.3} to hold its pose, outside its limits of {low} to {high}; they are widened"
+                )));
+            }
             let efforts = force_range.iter().chain(&joint.actuator_force_range).map(|[low, high]| high.max(-low));
             let effort = efforts.fold(f64::INFINITY, f64::min);
             let (stiffness, damping) = self.gains(index, &placement, &subtrees, effort);
-            let name = if joint.name.is_empty() { format!("joint_{index}") } else { joint.name.clone() };
             let mut drive = Actuator::position(&name, stiffness, damping).named(name);
             drive.force_range = force_range;
             drive.speed_limit = actuators[index].iter().filter_map(|it| it.speed_limit).reduce(f64::max);
@@ -111,6 +125,19 @@ impl Resolved<'_> {
             parent.reach = parent.reach.max(child.reach + link);
         }
         subtrees
+    }
+
+    /// The force that holds a joint against gravity. On a free robot it depends on the footing, and counts as zero.
+    fn holding_force(&self, index: usize, placement: &Placement, subtrees: &[Subtree]) -> f64 {
+        let ResolvedJoint { joint, body, axis, .. } = self.joints[index];
+        if self.bodies[self.trees[self.bodies[body].tree].bodies.start].body.is_free() {
+            return 0.0;
+        }
+        let (carried, frame) = (subtrees[body].mass, placement.joints[index]);
+        let lift = self.scene.options.gravity * (-carried.mass * (1.0 - self.bodies[body].body.gravity_compensation));
+        let effort =
+            if joint.kind == JointKind::Slide { lift } else { (carried.center - frame * joint.anchor).cross(lift) };
+        (frame.rotation * axis).dot(effort)
     }
 
     /// Stiffness and damping for a joint whose drive has at most this `effort`.

@@ -44,3 +44,12 @@ fn a_passive_tree_is_held_but_for_its_followers() {
     assert_eq!(scene.actuators()[0].joint(), Some("shoulder"));
     assert_eq!(scene.initial_state().unwrap().ctrl, [0.4]);
 }
+
+#[test]
+fn a_limit_too_low_for_gravity_is_widened_with_a_warning() {
+    let mut scene = arm();
+    scene.actuator_mut("elbow").unwrap().force_range = Some([-2.0, 2.0]);
+    scene.add_holding_drives().unwrap();
+    assert_close(&scene.actuator("elbow").unwrap().force_range.unwrap(), &[-1.25 * 9.81, 2.0]);
+    assert!(matches!(&scene.warnings[..], [warning] if warning.message.contains("\"elbow\"")));
+}

@@ -352,3 +352,28 @@ fn bad_constraints_are_refused_and_joined_bodies_collide_only_on_request() {
     run(&mut world, 1.0, FRAME);
     assert!(read(&world, rope, Axis::Distance) > 0.999);
 }
+
+#[test]
+fn an_articulated_ragdoll_follows_a_pose_takes_a_hit_and_recovers() {
+    let limb = Collider::capsule_between([0.0; 3], [0.4, 0.0, 0.0], 0.05).unwrap().with_mass(2.0);
+    let limb = Body::link(Joint::ball()).with_collider(limb);
+    let muscle = Motor::position(0.0, 2000.0, 60.0).with_force_limit(40.0);
+    let muscle = |target| Constraint::six_axis().with_orientation_motor(target, muscle);
+    let mut scene = Scene::new();
+    let upper = scene.add_body(limb.clone().at([0.0, 0.0, 2.0]));
+    let lower = scene.add_child(upper, limb.clone().at([0.4, 0.0, 0.0])).unwrap();
+    let hand = scene.add_child(lower, limb.named("hand").at([0.4, 0.0, 0.0])).unwrap();
+    scene.add_constraint(None, upper, muscle(Quat::IDENTITY)).unwrap();
+    scene.add_constraint(upper, lower, muscle(Quat::from_axis_angle(Vec3::Y, -FRAC_PI_2))).unwrap();
+    scene.add_constraint(lower, hand, muscle(Quat::IDENTITY)).unwrap();
+    let (mut world, doll) = spawn::<f32>(&scene, Settings::default());
+    let hand = world.spawned(doll).unwrap().body("hand").unwrap();
+    let off_pose = |world: &World<f32>| (position(world, hand) - Vec3::new(0.4, 0.0, 2.4)).length();
+    run(&mut world, 2.0, FRAME);
+    assert!(off_pose(&world) < 0.01);
+    world.body_mut(hand).unwrap().apply_impulse([0.0, 20.0, 0.0]).unwrap();
+    run(&mut world, 0.1, FRAME);
+    assert!(off_pose(&world) > 0.05);
+    run(&mut world, 3.0, FRAME);
+    assert!(off_pose(&world) < 0.01 && world.body(hand).unwrap().is_asleep());
+}

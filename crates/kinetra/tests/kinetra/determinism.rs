@@ -6,7 +6,7 @@ use kinetra::{BroadPhase, Number};
 
 use crate::support::*;
 
-/// Robots, a heap of mixed bodies, and a plank that touches more bodies than there are colours.
+/// Robots, a heap of mixed bodies, chains of mixed constraints, and a plank that touches more bodies than there are colours.
 pub fn busy_world<S: Number>(settings: Settings, layers: usize) -> World<S> {
     let (mut world, _) = spawn::<S>(&sample("humanoid.xml"), settings);
     for index in 0..100 * layers {
@@ -31,6 +31,23 @@ pub fn busy_world<S: Number>(settings: Settings, layers: usize) -> World<S> {
         world
             .add_body(&ball(0.1, 20.0).at([-11.6 + 0.4 * f64::from(index % 9), 0.4 * f64::from(index / 9) - 1.6, 0.1]))
             .unwrap();
+    }
+    let kinds = [
+        Constraint::ball(),
+        Constraint::hinge().with_range(-0.3, 0.3).with_motor(Motor::velocity(1.0, 2.0)),
+        Constraint::ball().with_cone(0.4).with_twist(-0.1, 0.1),
+        Constraint::fixed().with_break_force(60.0),
+        Constraint::rope(0.05),
+    ];
+    for chain in 0..20 {
+        let mut last = None;
+        for link in 0..6 {
+            let place = Vec3::new(10.0 + 0.3 * f64::from(link), chain as f64, 1.0);
+            let body = world.add_body(&cube(0.2, 1.0).at(place)).unwrap();
+            let anchor = if last.is_some() { Vec3::X * 0.3 } else { place };
+            let constraint = kinds[(chain + link as usize) % 5].clone().with_anchors(anchor, [0.0; 3]);
+            world.add_constraint(last.replace(body), body, &constraint).unwrap();
+        }
     }
     world
 }
