@@ -103,10 +103,10 @@ pub(crate) struct Anchoring<R> {
 
 impl<S: Scalar> ConstraintData<S> {
     /// `centers` are from each body's origin to the point that it turns about.
-    #[inline]
+    #[inline(always)]
     pub fn anchoring(&self, signature: Signature, poses: [Pose<S>; 2], centers: [Vec3<S>; 2]) -> Anchoring<S> {
         let [mut a, b] = self.frames;
-        let pin = Vec3::from([0, 1, 2].map(|axis| self.coordinates[axis].range[0]));
+        let pin = Vec3::new(self.coordinates[0].range[0], self.coordinates[1].range[0], self.coordinates[2].range[0]);
         if signature.is_pinned() && pin != Vec3::ZERO {
             a.translation = a * pin;
         }

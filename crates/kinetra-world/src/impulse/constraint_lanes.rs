@@ -113,12 +113,14 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ConstraintBatch<L> {
         self.jacobians.resize(count, self.measured_at);
         for (lane, edge) in edges.iter().enumerate() {
             let data = &state.constraints.all[edge.id];
-            let sides = [0, 1].map(|side| rigid.side(state, edge.bodies[side], edge.rows[side] as usize));
+            // Spelt out, as `array::map` copies these through memory.
+            let a = rigid.side(state, edge.bodies[0], edge.rows[0] as usize);
+            let b = rigid.side(state, edge.bodies[1], edge.rows[1] as usize);
             let start = Start {
-                anchoring: data.anchoring(self.signature, sides.map(|it| it.pose), sides.map(|it| it.center_offset)),
-                velocities: sides.map(|side| side.velocity),
-                whitenings: sides.map(|side| side.whitening),
-                least_coupling: least_coupling(&sides),
+                anchoring: data.anchoring(self.signature, [a.pose, b.pose], [a.center_offset, b.center_offset]),
+                velocities: [a.velocity, b.velocity],
+                whitenings: [a.whitening, b.whitening],
+                least_coupling: least_coupling(&[a, b]),
             };
             let rows = self.rows.iter_mut().zip(self.signature.rows());
             if lane == 0 {
