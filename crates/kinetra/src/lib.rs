@@ -7,9 +7,10 @@
 //! The same calls give the same bits on every platform, at every SIMD width and on any number of threads.
 
 pub use kinetra_collision::{
-    Aabb, CastOptions, CombineRule, ContactManifold, ContactPoint as ManifoldPoint, ConvexHull, ConvexMethod,
-    DecompositionOptions, Filter, HeightField, Interior, Material, MaterialError, Penetration, QueryError, Ray, Shape,
-    ShapeError, ShapeView, Softness, TriangleMesh,
+    Aabb, CastHit, CastOptions, ClosestPoint, CombineRule, ContactManifold, ContactPoint as ManifoldPoint, ConvexHull,
+    ConvexMethod, DecompositionOptions, Filter, HeightField, Impact as SweepHit, ImpactOptions, Interior, Material,
+    MaterialError, Penetration, QueryError, Ray, RayHit, Separation, Shape, ShapeError, ShapeView, Softness, Sweep,
+    TriangleMesh,
 };
 pub use kinetra_dynamics::JointKind;
 pub use kinetra_formats::{Drive, LoadError, LoadOptions, Problem as LoadProblem, load, load_str};

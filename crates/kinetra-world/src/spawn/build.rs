@@ -69,6 +69,9 @@ impl<'a, S: Number> Plan<'a, S> {
         let pair_surfaces = scene.pairs.iter().map(|it| Surface::new(&it.pair.material));
         let controls = scene.initial.ctrl.iter().map(|&control| finite("a control", S::from_f64(control)));
         let constraints = scene.constraints.iter().map(|it| {
+            let [a, b] = it.bodies.map(|body| body.map(|body| hosts[body].0));
+            let apart = applicable(a != b, "both its bodies are welded to one kinematic body", "remove the constraint");
+            apart.map_err(|error| error.within("constraint", &it.constraint.name))?;
             let frame = |side: usize| it.bodies[side].map_or(it.frames[side], |body| hosts[body].1 * it.frames[side]);
             ConstraintData::new(it.constraint, [frame(0), frame(1)], &it.coordinates)
         });
