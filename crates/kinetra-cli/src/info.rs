@@ -30,7 +30,16 @@ pub struct Report {
     gravity: [f64; 3],
     joints: Vec<JointRow>,
     actuators: Vec<ActuatorRow>,
+    sensors: Vec<SensorRow>,
     keyframes: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct SensorRow {
+    name: String,
+    /// In `sensordata`.
+    index: usize,
+    size: usize,
 }
 
 #[derive(Serialize)]
@@ -71,6 +80,10 @@ pub fn describe(Arguments { model: file }: &Arguments) -> Result<Report> {
         control_range: actuator.control_range,
         force_range: actuator.force_range,
     });
+    let sensors = scene.sensors.iter().scan(0, |end, sensor| {
+        let index = std::mem::replace(end, *end + sensor.size());
+        Some(SensorRow { name: sensor.name.clone(), index, size: sensor.size() })
+    });
     Ok(Report {
         name: file.name(&scene),
         nq: model.qpos_count(),
@@ -84,6 +97,7 @@ pub fn describe(Arguments { model: file }: &Arguments) -> Result<Report> {
         gravity: scene.options.gravity.to_array(),
         joints: joints.collect(),
         actuators: actuators.collect(),
+        sensors: sensors.collect(),
         keyframes: scene.keyframes()?.into_iter().map(|keyframe| keyframe.name).collect(),
     })
 }
@@ -125,6 +139,12 @@ impl fmt::Display for Report {
                 vec![name, target, index.to_string(), controls, forces]
             });
             writeln!(f, "\n{}", table(&["actuator", "drives", "ctrl", "control range", "force range"], 2, rows))?;
+        }
+        if !self.sensors.is_empty() {
+            let rows = self.sensors.iter().enumerate().map(|(index, sensor)| {
+                vec![label(&sensor.name, "sensor", index), sensor.index.to_string(), sensor.size.to_string()]
+            });
+            writeln!(f, "\n{}", table(&["sensor", "sensordata", "size"], 1, rows))?;
         }
         if !self.keyframes.is_empty() {
             let names = self.keyframes.iter().enumerate().map(|(index, name)| label(name, "keyframe", index));

@@ -79,10 +79,11 @@ impl<S: Number> World<S> {
     pub(crate) fn evaluate(&mut self) -> StepReport<S> {
         let Self { state, scratch: Scratch { broad, narrow, stepper, .. }, .. } = self;
         let dt = if state.clock.dt > S::ZERO { state.clock.dt } else { S::from_f64(state.settings.expected_timestep) };
+        state.prepare_sensors();
         state.find_pairs(broad, Workers::ONE);
         state.update_contacts(narrow, Workers::ONE);
         let report = stepper.evaluator.evaluate(state, Moment { dt, elapsed: S::ZERO }, Workers::ONE);
-        state.read_sensors(S::ZERO);
+        state.read_sensors();
         report
     }
 
@@ -105,6 +106,7 @@ impl<S: Number> World<S> {
         let Scratch { broad, narrow, solver, stepper, characters, vehicles, sweeps, bonds, hooked, footings, triggers } =
             scratch;
         let (longer, optimizes) = (dt > state.clock.dt, state.has_fresh_contacts());
+        state.prepare_sensors();
         if !optimizes {
             state.read_state_sensors();
         }

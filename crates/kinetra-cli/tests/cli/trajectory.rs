@@ -52,6 +52,7 @@ fn each_row_has_the_sensors_of_its_own_state_and_the_result_those_of_the_last_st
         assert!(rows.iter().all(|row| row[3] == row[4] && (row[1] - row[8]).abs() < 1e-15), "{rows:?}");
         assert_eq!(result["states"][0]["sensordata"], json!(rows[2][4..]));
     }
+    assert_eq!(folder.json("info drop.xml")["sensors"][2], json!({"name": "", "index": 4, "size": 1}));
     folder.write("states.json", r#"[{"qvel": [2]}]"#);
     let state = &folder.json("run drop.xml --steps 0 --states states.json")["states"][0];
     assert_eq!((&state["sensordata"][0], &state["qvel"][0]), (&json!(2.0), &json!(2.0)));

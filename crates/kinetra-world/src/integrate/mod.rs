@@ -34,7 +34,7 @@ impl<S: Number> Stepper<S> {
     pub fn advance(&mut self, state: &mut State<S>, collide: Collide<S>, workers: Workers) -> StepReport<S> {
         let dt = state.clock.dt;
         self.report = self.evaluator.evaluate(state, Moment { dt, elapsed: S::ZERO }, workers);
-        state.read_sensors(dt);
+        state.read_sensors();
         self.coordinates.begin(state);
         self.coordinates.read_rates(state, &self.evaluator);
         self.driven.clear();

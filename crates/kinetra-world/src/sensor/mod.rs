@@ -62,11 +62,17 @@ struct Reader<'a, S> {
 }
 
 impl<S: Number> State<S> {
-    /// Reads every sensor, when a solver has evaluated the present state. The clock is `ahead` of that state (s).
-    pub fn read_sensors(&mut self, ahead: S) {
-        self.for_sensors(&|reader, values, work| {
-            (work.time, work.lag) = (reader.state.clock.time() - ahead.to_f64(), S::ZERO);
+    /// Notes what a step changes before its sensors are read: the time, the velocities and the user's wrenches.
+    pub fn prepare_sensors(&mut self) {
+        self.for_sensors(&|reader, _, work| {
+            (work.time, work.lag) = (reader.state.clock.time(), S::ZERO);
             reader.note_motions(work);
+        });
+    }
+
+    /// Reads every sensor, when a solver has evaluated the present state.
+    pub fn read_sensors(&mut self) {
+        self.for_sensors(&|reader, values, work| {
             reader.find_accelerations(work);
             reader.read(false, values, work);
             reader.read_forces(values, work);
@@ -78,11 +84,7 @@ impl<S: Number> State<S> {
         for place in 0..self.sensing.len() {
             self.evaluate_drives(self.sensing.members()[place]);
         }
-        self.for_sensors(&|reader, values, work| {
-            (work.time, work.lag) = (reader.state.clock.time(), S::ZERO);
-            reader.note_motions(work);
-            reader.read(false, values, work);
-        });
+        self.for_sensors(&|reader, values, work| reader.read(false, values, work));
     }
 
     /// Reads the others, at its end.
