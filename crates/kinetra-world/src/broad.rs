@@ -10,7 +10,7 @@ use crate::body::BodyData;
 use crate::collider::ColliderData;
 use crate::contact::displacement;
 use crate::state::State;
-use crate::store::{ActiveList, grown};
+use crate::store::{ActiveList, NONE, grown};
 use crate::workers::Workers;
 use crate::{BodyHandle, BroadPhase, Number};
 
@@ -19,11 +19,16 @@ const FAT_SHARE: f64 = 0.08;
 const MOST_FAT: f64 = 0.1;
 /// It also has room for this many further steps at the present velocity.
 const STEPS_AHEAD: f64 = 2.0;
+/// With this many changed boxes, one walk of both trees finds the sleepers near them sooner than a query for each.
+const LEAST_FOR_ONE_WALK: usize = 64;
+
+const AWAKE: usize = 1;
+const ASLEEP: usize = 2;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Broad<S> {
-    /// The colliders that forces do not move, then those that they do.
-    pub trees: [Bvh<S>; 2],
+    /// The colliders that forces do not move, those that are [`AWAKE`], and those that are [`ASLEEP`].
+    pub trees: [Bvh<S>; 3],
     /// By collider.
     boxes: Vec<Aabb<S>>,
     /// The colliders whose pairs are to be looked for again.
@@ -42,7 +47,7 @@ pub(crate) struct Scratch<S> {
     moved_boxes: Vec<(u32, Aabb<S>)>,
     searches: Vec<Search>,
     sweep: SweepAndPrune<S>,
-    /// What the sweep found: a changed collider, then another. Sorted.
+    /// What the sweep or the walk along the sleepers found: a changed collider, then another. Sorted.
     swept: Vec<[u32; 2]>,
     found: Vec<[u32; 2]>,
 }
@@ -108,10 +113,29 @@ impl<S: Number> State<S> {
     }
 
     fn set_box(&mut self, collider: u32, aabb: Aabb<S>) {
-        let movable = self.bodies[self.colliders[collider].body].is_movable();
         *grown(&mut self.broad.boxes, collider, aabb) = aabb;
-        self.broad.trees[usize::from(movable)].set(collider, &aabb);
+        let tree = self.tree_for(collider);
+        self.broad.trees[tree].set(collider, &aabb);
         self.broad.changed.insert(collider);
+    }
+
+    fn tree_for(&self, collider: u32) -> usize {
+        match self.bodies[self.colliders[collider].body].node {
+            NONE => 0,
+            node if self.awake.contains(node) => AWAKE,
+            _ => ASLEEP,
+        }
+    }
+
+    /// Moves a collider that has just woken or fallen asleep to the tree of those that have, unless it is hidden.
+    pub fn refile_collider(&mut self, collider: u32) {
+        let (to, Broad { trees, boxes, .. }) = (self.tree_for(collider), &mut self.broad);
+        let from = &mut trees[if to == AWAKE { ASLEEP } else { AWAKE }];
+        let before = from.len();
+        from.remove(collider);
+        if from.len() < before {
+            trees[to].set(collider, &boxes[collider as usize]);
+        }
     }
 
     /// Lets a collider be found, if its body is enabled.
@@ -230,7 +254,7 @@ impl<S: Number> State<S> {
             }
         }
         if !scratch.moved_boxes.is_empty() {
-            self.broad.trees[1].set_many(scratch.moved_boxes.iter().copied());
+            self.broad.trees[AWAKE].set_many(scratch.moved_boxes.iter().copied());
         }
     }
 
@@ -241,6 +265,8 @@ impl<S: Number> State<S> {
         }
         if self.settings.broad_phase == BroadPhase::SweepAndPrune {
             self.sweep_boxes(scratch);
+        } else {
+            self.walk_along_sleepers(&mut scratch.swept);
         }
         let Scratch { searches, swept, found, .. } = scratch;
         let changed = self.broad.changed.members();
@@ -270,6 +296,17 @@ impl<S: Number> State<S> {
         swept.sort_unstable();
     }
 
+    fn walk_along_sleepers(&self, found: &mut Vec<[u32; 2]>) {
+        let Broad { trees, changed, .. } = &self.broad;
+        found.clear();
+        if changed.len() >= LEAST_FOR_ONE_WALK && !trees[AWAKE].is_empty() && !trees[ASLEEP].is_empty() {
+            trees[AWAKE].pairs_with(&trees[ASLEEP], |awake, asleep| {
+                found.extend(changed.contains(awake).then_some([awake, asleep]));
+            });
+            found.sort_unstable();
+        }
+    }
+
     fn search_around(&self, collider: u32, swept: &[[u32; 2]], search: &mut Search) {
         let Broad { trees, boxes, changed } = &self.broad;
         let aabb = boxes[collider as usize];
@@ -287,13 +324,14 @@ impl<S: Number> State<S> {
                 search.found.push([collider.min(other), collider.max(other)]);
             }
         };
-        if self.settings.broad_phase == BroadPhase::SweepAndPrune {
-            let first = swept.partition_point(|pair| pair[0] < collider);
-            return swept[first..].iter().take_while(|pair| pair[0] == collider).for_each(|pair| consider(pair[1]));
-        }
-        trees[1].overlapping(&aabb, &mut consider);
-        if self.bodies[self.colliders[collider].body].is_movable() {
-            trees[0].overlapping(&aabb, &mut consider);
+        let first = swept.partition_point(|pair| pair[0] < collider);
+        swept[first..].iter().take_while(|pair| pair[0] == collider).for_each(|pair| consider(pair[1]));
+        if self.settings.broad_phase == BroadPhase::Bvh {
+            let own = self.tree_for(collider);
+            let wanted = [own != 0, true, own != AWAKE || changed.len() < LEAST_FOR_ONE_WALK];
+            for (tree, _) in trees.iter().zip(wanted).filter(|&(tree, wanted)| wanted && !tree.is_empty()) {
+                tree.overlapping(&aabb, &mut consider);
+            }
         }
     }
 }

@@ -55,7 +55,7 @@ pub struct Breakage<S> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event<S> {
-    /// A body woke. Each link of an articulation is reported.
+    /// A body woke. Each link of an articulation is reported. One that is added or enabled starts awake, unreported.
     Woke(BodyHandle),
     /// Two colliders stopped touching, or one of them was removed.
     ContactEnded([Party; 2]),
@@ -63,8 +63,6 @@ pub enum Event<S> {
     ContactBegan([Party; 2]),
     /// Two colliders hit each other.
     Impact(Impact<S>),
-    /// A constraint broke.
-    Broke(Breakage<S>),
     /// A collider entered a trigger. One that passed through within the step has also exited.
     TriggerEntered {
         /// The trigger.
@@ -79,6 +77,8 @@ pub enum Event<S> {
         /// What left it.
         other: Party,
     },
+    /// A constraint broke.
+    Broke(Breakage<S>),
     /// A body's state stopped being finite. It is disabled, at its last finite pose.
     Frozen(BodyHandle),
     /// A body fell asleep.
@@ -119,6 +119,9 @@ impl<S: Number> State<S> {
 
     /// Moves the events so far to `published`, in their promised order.
     pub fn publish_events(&mut self, published: &mut Vec<Event<S>>) {
+        // A sleeper wakes with its island as it is removed or disabled.
+        let present = |body: &BodyHandle| self.bodies.find(body.0).is_some_and(|body| self.bodies[body].enabled);
+        self.events.retain(|event| !matches!(event, Event::Woke(body) if !present(body)));
         self.events.sort_unstable_by_key(Event::order);
         published.clear();
         published.append(&mut self.events);

@@ -40,6 +40,7 @@ impl<S: Number> State<S> {
             self.for_node_bodies(node, |state, body| {
                 state.bodies[body].rest = Rest::default();
                 state.events.push(Event::Woke(state.body_handle(body)));
+                state.for_colliders(body, Self::refile_collider);
                 state.for_colliders(body, Self::wake_pairs);
                 state.for_constraints(body, Self::resume_constraint);
             });
@@ -74,6 +75,7 @@ impl<S: Number> State<S> {
             self.for_node_bodies(node, |state, body| {
                 state.bodies[body].velocity = Motion::ZERO;
                 state.events.push(Event::Slept(state.body_handle(body)));
+                state.for_colliders(body, Self::refile_collider);
                 state.for_colliders(body, Self::rest_pairs);
                 state.for_constraints(body, |state, constraint| state.constraints.awake.remove(constraint));
             });

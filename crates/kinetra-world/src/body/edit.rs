@@ -195,6 +195,8 @@ impl<S: Number> BodyMut<'_, S> {
         }
         if kind == BodyKind::Dynamic {
             check_mass(&self.data().mass, true)?;
+            let remedy = "give it a free joint in its scene instead";
+            applicable(!self.state.is_anchor(self.index), "a tendon or an actuator is anchored to the body", remedy)?;
             self.state.colliders_of(self.index).try_for_each(|it| self.state.colliders[it].check_movable())?;
         }
         let enabled = self.data().enabled;

@@ -170,6 +170,9 @@ impl<S: Number> State<S> {
             self.edited.remove(body);
             self.trail.forget(body);
             let data = &mut self.bodies[body];
+            if let Some(tree) = self.trees.get_mut(data.tree).filter(|_| data.node == body) {
+                tree.applied.fill(S::ZERO);
+            }
             (data.enabled, data.node, data.applied) = (false, NONE, Wrench::ZERO);
         }
     }

@@ -24,7 +24,11 @@ impl<S: Number> State<S> {
             if body.velocity == Motion::ZERO {
                 (body.target, body.aimed) = (None, false);
                 self.driven.remove(index);
-                self.for_colliders(index, Self::rest_pairs);
+                // Its pairs have yet to be looked at where it has stopped.
+                self.for_colliders(index, |state, collider| {
+                    state.contacts.travel[collider as usize] = S::ZERO;
+                    state.watch_pairs(collider);
+                });
             }
         }
     }

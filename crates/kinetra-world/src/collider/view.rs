@@ -126,6 +126,7 @@ impl<S: Number> ColliderMut<'_, S> {
         let body = self.data().body;
         self.state.recount_mass(body);
         self.state.place_collider(self.index);
+        self.state.wake_vehicles_on(self.index);
         self.state.stir(body);
     }
 
@@ -162,6 +163,7 @@ impl<S: Number> ColliderMut<'_, S> {
     pub fn set_filter(&mut self, filter: Filter) {
         self.data().filter = filter;
         self.state.refilter_pairs(self.index);
+        self.state.wake_vehicles_on(self.index);
     }
 
     /// Sets whether the hook of [`World::step_with`] gets its contacts.

@@ -164,10 +164,9 @@ impl<S: Number> State<S> {
         });
     }
 
-    /// Stops watching the pairs of a collider that has stopped, but for those whose other side goes on.
+    /// Stops watching the pairs of a collider that has fallen asleep, but for those whose other side goes on.
     pub fn rest_pairs(&mut self, collider: u32) {
         self.contacts.travel[collider as usize] = S::ZERO;
-        let asleep = self.bodies[self.colliders[collider].body].is_movable();
         self.for_pairs(collider, |state, pair, other| {
             let watched = state.is_lively(other);
             let contacts = &mut state.contacts;
@@ -177,7 +176,7 @@ impl<S: Number> State<S> {
                 contacts.unwatch(pair);
             }
             let mut patch = contacts.pairs[pair].first_patch;
-            while asleep && patch != NONE {
+            while patch != NONE {
                 contacts.active.remove(patch);
                 patch = contacts.ties[patch as usize].next;
             }

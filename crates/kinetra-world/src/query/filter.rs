@@ -106,7 +106,7 @@ impl<S: Number> QueryFilter<'_, S> {
     pub(super) fn trees(&self) -> impl Iterator<Item = usize> {
         let bit = |kind: BodyKind| self.kinds >> kind as u8 & 1 != 0;
         let wanted = [bit(BodyKind::Fixed) || bit(BodyKind::Kinematic), bit(BodyKind::Dynamic) || bit(BodyKind::Link)];
-        (0..2).filter(move |&tree| wanted[tree])
+        (0..3).filter(move |&tree| wanted[tree.min(1)])
     }
 
     #[inline]

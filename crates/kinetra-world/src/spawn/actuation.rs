@@ -171,6 +171,16 @@ impl<S: Number> SpawnMut<'_, S> {
 }
 
 impl<S: Number> State<S> {
+    /// Whether a tendon or an actuator of an articulation is tied to a body that is not part of it.
+    pub fn is_anchor(&self, body: u32) -> bool {
+        let (spawn, handle) = (self.bodies[body].spawn, self.body_handle(body));
+        let trees = if spawn == NONE { &[][..] } else { &self.spawns[spawn].layout.trees };
+        trees
+            .iter()
+            .flat_map(|&tree| &self.trees[tree].anchors)
+            .any(|it| it.host.is_some_and(|(host, _)| host == handle))
+    }
+
     /// Wakes the articulations whose tendons or actuators are tied to a fixed or a kinematic body.
     pub fn wake_anchored(&mut self, body: u32) {
         let (spawn, handle) = (self.bodies[body].spawn, self.body_handle(body));

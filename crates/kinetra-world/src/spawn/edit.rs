@@ -58,7 +58,7 @@ impl<S: Number> SpawnMut<'_, S> {
                     let body = &mut self.state.bodies[index];
                     let Motion { angular, linear } = body.origin_velocity();
                     let own_rates = body.pose.rotation.inverse() * angular;
-                    body.pose = Pose::new(vector_at(given, 0), rotation());
+                    (body.pose, body.target) = (Pose::new(vector_at(given, 0), rotation()), None);
                     body.set_origin_velocity(Motion { angular: body.pose.rotation * own_rates, linear });
                     self.state.teleported(index);
                 }
@@ -91,6 +91,7 @@ impl<S: Number> SpawnMut<'_, S> {
                     if body.kind != BodyKind::Fixed {
                         let angular = body.pose.rotation * vector_at(given, 3);
                         body.set_origin_velocity(Motion { angular, linear: vector_at(given, 0) });
+                        (body.target, body.aimed) = (None, false);
                         self.state.stir(index);
                     }
                 }
@@ -152,6 +153,19 @@ impl<S: Number> SpawnMut<'_, S> {
     /// Applies a force to each degree of freedom during the next step.
     pub fn apply_joint_forces(&mut self, forces: &[S]) -> Result<(), WorldError> {
         finite_slice("the forces", forces, self.layout.dof_count)?;
+        // With this much room no sum overflows part of the way through.
+        let most = S::MAX * S::from_f64(1.0 / 16.0);
+        let fits = |named: &super::NamedJoint| {
+            let held = match named.home {
+                Home::Body(body) => body.find(&self.state.bodies).map_or(S::ZERO, |body| {
+                    let applied = self.state.bodies[body].applied;
+                    applied.force.abs().max(applied.torque.abs()).max_component()
+                }),
+                Home::Tree { .. } => S::ZERO,
+            };
+            held < most && forces[named.dofs()].iter().all(|force| force.abs() < most)
+        };
+        require(self.layout.joints.iter().all(fits), "the forces", "well within the number type's range")?;
         for named in
             self.layout.joints.iter().filter(|named| forces[named.dofs()].iter().any(|&force| force != S::ZERO))
         {
@@ -165,9 +179,11 @@ impl<S: Number> SpawnMut<'_, S> {
                 }
                 Home::Tree { tree, joint } => {
                     let tree = &mut self.state.trees[tree];
-                    tree.joints[joint].dofs().zip(given).for_each(|(dof, &force)| tree.applied[dof] += force);
                     let node = tree.moving_bodies[0];
-                    self.state.stir(node);
+                    if self.state.bodies[node].enabled {
+                        tree.joints[joint].dofs().zip(given).for_each(|(dof, &force)| tree.applied[dof] += force);
+                        self.state.stir(node);
+                    }
                 }
             }
         }

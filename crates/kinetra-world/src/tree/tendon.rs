@@ -150,7 +150,9 @@ impl<S: Number> Tree<S> {
             {
                 let body = &bodies[body];
                 anchor.pose = body.pose * offset;
-                anchor.velocity = body.origin_velocity().at(anchor.pose.translation - body.pose.translation);
+                if body.enabled {
+                    anchor.velocity = body.origin_velocity().at(anchor.pose.translation - body.pose.translation);
+                }
                 anchor.pose.translation -= self.origin;
             }
         }

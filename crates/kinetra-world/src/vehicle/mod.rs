@@ -140,6 +140,18 @@ impl<S: Number> State<S> {
         if self.vehicles[index].exists(self) { Ok(index) } else { Err(WorldError::StaleHandle { kind: "vehicle" }) }
     }
 
+    /// Wakes the vehicles that stand on a collider, which has changed. They have no patch to be woken through.
+    pub fn wake_vehicles_on(&mut self, collider: u32) {
+        let key = self.colliders.key(collider);
+        for index in 0..self.vehicles.slots() {
+            let vehicle = &self.vehicles[index];
+            let present = self.vehicles.contains(index) && vehicle.exists(self);
+            if present && vehicle.footprints().any(|footprint| footprint.party.collider.0 == key) {
+                self.stir(vehicle.chassis.0.index);
+            }
+        }
+    }
+
     /// Comes after all other waking, so that no chassis takes a step without its wheels.
     pub fn drive_vehicles(&mut self, scratch: &mut Scratch<S>) {
         let mut vehicles = std::mem::take(&mut self.vehicles);

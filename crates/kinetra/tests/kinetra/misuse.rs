@@ -100,3 +100,17 @@ fn a_body_with_every_axis_locked_stays_put_in_the_floor() {
     run(&mut world, 5.0, FRAME);
     assert_eq!(world.body(body).unwrap().pose(), Pose::from_translation([0.0, 0.0, 0.2]));
 }
+
+#[test]
+fn forces_do_not_pile_up_on_a_disabled_robot() {
+    let mut scene = Scene::new();
+    scene.add_body(Body::link(Joint::slide(Vec3::X)).named("slider").with_collider(Collider::sphere(0.1).unwrap()));
+    let (mut world, robot) = spawn::<f64>(&scene, awake());
+    let slider = world.spawned(robot).unwrap().body("slider").unwrap();
+    for enabled in [false, false, true] {
+        world.spawned_mut(robot).unwrap().apply_joint_forces(&[100.0]).unwrap();
+        world.body_mut(slider).unwrap().set_enabled(enabled);
+        world.step(FRAME).unwrap();
+    }
+    assert_eq!(world.spawned(robot).unwrap().qvel(), [0.0]);
+}

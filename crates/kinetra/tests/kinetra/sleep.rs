@@ -75,3 +75,39 @@ fn a_ball_does_not_fall_asleep_at_the_top_of_a_gentle_slope() {
     }
     assert_near(world.time(), 6.54, 6.54 * 0.03);
 }
+
+#[test]
+fn the_last_move_of_a_kinematic_body_wakes_what_it_reaches() {
+    let (mut world, _) = with_floor::<f32>(Settings::default());
+    let sleeper = tower(&mut world, 0.0, 1)[0];
+    let ram = Body::kinematic().with_collider(Collider::cuboid([0.5; 3]).unwrap()).at([-1.05, 0.0, 0.6]);
+    let ram = world.add_body(&ram).unwrap();
+    run(&mut world, 1.0, FRAME);
+    world.body_mut(ram).unwrap().move_to(Pose::from_translation([-0.85, 0.0, 0.6])).unwrap();
+    run(&mut world, 1.0, FRAME);
+    assert!(position(&world, sleeper).x > 0.149);
+}
+
+#[test]
+fn a_shower_of_bodies_and_a_ray_find_sleepers() {
+    let (mut world, _) = with_floor::<f32>(Settings::default());
+    let sleepers: Vec<_> = (0..100).map(|index| tower(&mut world, 2.0 * f64::from(index), 1)[0]).collect();
+    run(&mut world, 1.0, FRAME);
+    assert!(world.moved_bodies().is_empty());
+    let ray = Ray::new([4.0, 0.0, 5.0], [0.0, 0.0, -1.0]);
+    assert_eq!(world.cast_ray(&ray, &QueryFilter::default()).unwrap().unwrap().party.body, sleepers[2]);
+    let drops = (0..100).map(|index| world.add_body(&cube(0.4, 1.0).at([2.0 * f64::from(index), 0.0, 3.0])).unwrap());
+    let drops: Vec<_> = drops.collect();
+    run(&mut world, 2.0, FRAME);
+    drops.into_iter().for_each(|drop| assert_near(position(&world, drop).z, 1.2, 0.005));
+}
+
+#[test]
+fn a_sleeper_that_is_removed_is_not_reported_as_waking() {
+    let (mut world, _) = with_floor::<f32>(Settings::default());
+    let stack = tower(&mut world, 0.0, 2);
+    run(&mut world, 1.0, FRAME);
+    world.remove_body(stack[1]).unwrap();
+    world.step(1.0 / 60.0).unwrap();
+    assert!(matches!(world.events(), &[Event::Woke(body), Event::ContactEnded(_)] if body == stack[0]));
+}

@@ -8,10 +8,14 @@ fn deck(mass: f64) -> Collider {
 
 #[test]
 fn a_parked_car_sleeps_and_wakes_for_input_a_blow_or_the_loss_of_its_road() {
-    let wakers: [fn(&mut Track); 3] = [
+    let wakers: [fn(&mut Track); 4] = [
         |track| track.drive().set_throttle(0.3).unwrap(),
         |track| _ = track.world.add_body(&ball(0.3, 300.0).at([-2.6, 0.0, 0.5]).with_linear_velocity([8.0, 0.0, 0.0])),
         |track| track.world.remove_body(track.road).unwrap(),
+        |track| {
+            let road = track.world.body(track.road).unwrap().colliders().next().unwrap();
+            track.world.collider_mut(road).unwrap().set_filter(Filter::new(0, 0));
+        },
     ];
     for (index, wake) in wakers.into_iter().enumerate() {
         let mut track = Track::level(&car(), 0.5);
@@ -25,7 +29,7 @@ fn a_parked_car_sleeps_and_wakes_for_input_a_blow_or_the_loss_of_its_road() {
         wake(&mut track);
         track.run(1.5);
         let end = position(&track.world, chassis);
-        assert!(if index == 2 { end.z < -5.0 } else { end.x > 0.2 && (end.z - HEIGHT).abs() < 0.01 }, "{end:?}");
+        assert!(if index >= 2 { end.z < -5.0 } else { end.x > 0.2 && (end.z - HEIGHT).abs() < 0.01 }, "{end:?}");
     }
 }
 
