@@ -19,8 +19,10 @@ OPTIONS = [
     "<option cone='elliptic' impratio='3' integrator='implicitfast' solmix='series'/>",
     "<option integrator='RK4' impratio='2' fricmix='geometric'/>",
     "<option cone='elliptic' integrator='implicit' fricmix='min'/>",
-    "<option o_margin='0.01' o_solref='0.003 2' o_friction='0.3 0.3'>"
-    "<flag override='enable' refsafe='disable' eulerdamp='disable' warmstart='disable'/></option>",
+    (
+        "<option o_margin='0.01' o_solref='0.003 2' o_friction='0.3 0.3'>"
+        "<flag override='enable' refsafe='disable' eulerdamp='disable' warmstart='disable'/></option>"
+    ),
 ]
 
 
@@ -38,7 +40,9 @@ def main() -> None:
     text = (FOLDER / "contraption.xml").read_text(encoding="utf-8")
     qvel = np.random.default_rng(1).uniform(-0.6, 0.6, mujoco.MjModel.from_xml_string(text).nv).round(2).tolist()
     runs = ",\n    ".join(
-        json.dumps({"option": option, "qvel": final_velocity(text.replace("<worldbody>", f"{option}<worldbody>"), qvel)})
+        json.dumps(
+            {"option": option, "qvel": final_velocity(text.replace("<worldbody>", f"{option}<worldbody>"), qvel)}
+        )
         for option in OPTIONS
     )
     head = f'"engine": "MuJoCo {mujoco.__version__}",\n  "steps": {STEPS},\n  "qvel": {json.dumps(qvel)}'

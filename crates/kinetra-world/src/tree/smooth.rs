@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use kinetra_dynamics::internal::dof_support;
 use kinetra_math::{Scalar, Vec3, Wrench};
 
 use super::{ActuatorReading, Tree};
@@ -116,7 +117,7 @@ impl<S: Number> Tree<S> {
 
     /// Adds the derivative of `smooth.forces` by `qvel`, row by row, after [`Self::smooth_forces`].
     ///
-    /// It is MuJoCo's: it leaves out what couples two branches, actuators at a bound, and tendons' armature.
+    /// It is MuJoCo's: it leaves out tendons that span two branches, actuators at a bound, and tendons' armature.
     pub fn add_force_derivative(&self, matrix: &mut [S]) {
         let stride = self.qvel.len() + 1;
         let slope =
@@ -128,11 +129,16 @@ impl<S: Number> Tree<S> {
                 matrix[joint.dof_index * stride] += slope(&joint.actuators);
             }
         }
-        for tendon in &self.tendons {
+        for tendon in self.tendons.iter().filter(|tendon| self.is_on_one_branch(&tendon.gauge.reach)) {
             let passive = tendon.spring.force_per_speed(tendon.gauge.length, tendon.gauge.velocity);
             self.add_outer_product(&tendon.gauge, passive + slope(&tendon.actuators), matrix);
         }
         self.add_fluid_derivative(matrix);
+    }
+
+    /// Whether degrees of freedom, given with all between them and the root, are one path from it.
+    fn is_on_one_branch(&self, reach: &[usize]) -> bool {
+        reach.last().is_none_or(|&last| dof_support(&self.model, last).len() == reach.len())
     }
 
     /// A link's centre of mass, in the model's frame.

@@ -140,6 +140,20 @@ fn implicit_terms_give_backward_eulers_decay() {
 }
 
 #[test]
+fn a_tendon_across_two_branches_stays_explicit_as_in_mujoco() {
+    let finger = |name| format!(r#"<body><joint name="{name}" type="slide"/><geom size="0.1" mass="1"/></body>"#);
+    let tendon = r#"<fixed damping="2"><joint joint="a" coef="1"/><joint joint="b" coef="1"/></fixed>"#;
+    let (a, b) = (finger("a"), finger("b"));
+    let text = format!("<mujoco><worldbody>{a}{b}</worldbody><tendon>{tendon}</tendon></mujoco>");
+    let scene = kinetra::load_str(&text, ".", &LoadOptions::default()).unwrap();
+    let alone = settings(Integrator::ImplicitFast).with_gravity([0.0; 3]).with_contacts(false);
+    let (mut world, spawn) = spawn::<f64>(&scene, alone);
+    world.spawned_mut(spawn).unwrap().set_qvel(&[1.0, 1.0]).unwrap();
+    world.step(0.1).unwrap();
+    assert_near(world.spawned(spawn).unwrap().qvel()[0], 1.0 - 0.1 * 2.0 * 2.0, 1e-12);
+}
+
+#[test]
 fn the_impulse_solver_warns_of_an_integrator() {
     assert!(settings(Integrator::Rk4).warnings().is_empty() && Settings::default().warnings().is_empty());
     let warnings = Settings::default().with_integrator(Integrator::Rk4).warnings();
