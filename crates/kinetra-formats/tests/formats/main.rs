@@ -7,6 +7,7 @@ mod messages;
 mod mjcf;
 mod mujoco_reference;
 mod supported_elements;
+mod tendons;
 mod urdf;
 
 use std::path::PathBuf;

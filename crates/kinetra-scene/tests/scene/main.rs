@@ -6,6 +6,7 @@ mod edit;
 mod helpers;
 mod resolve;
 mod sensors;
+mod tendons;
 mod validation;
 
 use kinetra_math::Vec3;
