@@ -61,7 +61,6 @@ def case(model: mujoco.MjModel, rng: np.random.Generator) -> dict[str, object]:
 
 
 def main() -> None:
-    mujoco.set_mju_user_warning(print)
     for path in sorted(MODELS.glob("*.xml")):
         model, rng = mujoco.MjModel.from_xml_path(str(path)), np.random.default_rng(0)
         cases = [json.dumps(case(model, rng), separators=(",", ":")) for _ in range(STATES)]

@@ -43,7 +43,7 @@ pub(crate) struct Scratch<S> {
     characters: character::Scratch<S>,
     vehicles: vehicle::Scratch<S>,
     sweeps: continuous::Scratch<S>,
-    bonds: Vec<crate::spawn::Bond<S>>,
+    adhesion: crate::spawn::Adhesion<S>,
     hooked: Vec<([u32; 2], u32)>,
     footings: Vec<contact::Footing<S>>,
     triggers: trigger::Scratch<S>,
@@ -77,13 +77,15 @@ impl<S: Number> World<S> {
     }
 
     pub(crate) fn evaluate(&mut self) -> StepReport<S> {
-        let Self { state, scratch: Scratch { broad, narrow, stepper, .. }, .. } = self;
+        let Self { state, scratch: Scratch { broad, narrow, stepper, adhesion, .. }, .. } = self;
         let dt = if state.clock.dt > S::ZERO { state.clock.dt } else { S::from_f64(state.settings.expected_timestep) };
         state.prepare_sensors();
         state.find_pairs(broad, Workers::ONE);
         state.update_contacts(narrow, Workers::ONE);
+        state.adhere(adhesion, dt);
         let report = stepper.evaluator.evaluate(state, Moment { dt, elapsed: S::ZERO }, Workers::ONE);
         state.read_sensors();
+        state.release(adhesion);
         report
     }
 
@@ -103,8 +105,19 @@ impl<S: Number> World<S> {
 
     fn run_stages(&mut self, dt: S, mut hook: Option<Hook<'_, S>>, workers: Workers) -> StepReport<S> {
         let Self { state, scratch, events, moved, .. } = self;
-        let Scratch { broad, narrow, solver, stepper, characters, vehicles, sweeps, bonds, hooked, footings, triggers } =
-            scratch;
+        let Scratch {
+            broad,
+            narrow,
+            solver,
+            stepper,
+            characters,
+            vehicles,
+            sweeps,
+            adhesion,
+            hooked,
+            footings,
+            triggers,
+        } = scratch;
         let (longer, optimizes) = (dt > state.clock.dt, state.has_fresh_contacts());
         state.prepare_sensors();
         if !optimizes {
@@ -118,7 +131,7 @@ impl<S: Number> World<S> {
         state.find_pairs(broad, workers);
         state.update_contacts(narrow, workers);
         state.wake_neighbours_of_driven_bodies();
-        state.run_loose_actuators(bonds);
+        state.adhere(adhesion, dt);
         let mut report;
         if S::OPTIMIZES && optimizes {
             state.call_hook(hook.as_mut().map(|hook| &mut **hook as Hook<S>), hooked);
@@ -153,6 +166,7 @@ impl<S: Number> World<S> {
         if !optimizes {
             state.read_force_sensors();
         }
+        state.advance_loose_activations();
         state.review_constraints();
         state.sleep_resting_islands(if optimizes { &mut stepper.evaluator.islands } else { solver.islands() });
         report.frozen = state.freeze(if optimizes { &stepper.failed } else { solver.failed_nodes() });

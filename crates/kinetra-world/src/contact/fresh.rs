@@ -34,7 +34,7 @@ impl<S: Number> State<S> {
     }
 
     /// How near two colliders must be to have fresh contacts (m).
-    pub(super) fn detection_distance(&self, colliders: [u32; 2]) -> S {
+    pub fn detection_distance(&self, colliders: [u32; 2]) -> S {
         let [a, b] = colliders.map(|collider| &self.colliders[collider].surface);
         let distance = self.rules.explicit_surface(colliders).map_or(a.reach() + b.reach(), Surface::reach);
         S::from_f64(distance.max(0.0))

@@ -1,6 +1,7 @@
 //! Actuators that belong to no articulation: those that adhere, and those that move nothing.
 
 use kinetra_math::{Vec3, Wrench};
+use kinetra_scene::Integrator;
 use kinetra_scene::internal::{Resolved, Target};
 
 use crate::error::Checked;
@@ -10,7 +11,7 @@ use crate::store::NONE;
 use crate::tree::{ActuatorData, ActuatorReading, axes_of};
 use crate::{BodyHandle, Number};
 
-/// Under the impulse solver, surfaces this close adhere (m).
+/// Under the impulse solver, surfaces adhere this far beyond their own margins and gaps (m).
 const TOUCH_DISTANCE: f64 = 1e-3;
 
 #[derive(Clone, Debug)]
@@ -27,9 +28,16 @@ pub(crate) struct LooseActuator<S> {
     pub(super) body: Option<BodyHandle>,
 }
 
+#[derive(Default)]
+pub(crate) struct Adhesion<S> {
+    bonds: Vec<Bond<S>>,
+    /// Each body that was pulled, and what was applied to it before.
+    pulled: Vec<(u32, Wrench<S>)>,
+}
+
 /// A point where a body adheres to another.
 #[derive(Clone, Copy)]
-pub(crate) struct Bond<S> {
+struct Bond<S> {
     /// The one that adheres, and the other.
     bodies: [u32; 2],
     position: Vec3<S>,
@@ -78,9 +86,9 @@ impl<S: Number> State<S> {
         }
     }
 
-    /// Applies adhesion at the present contacts for the coming step, and moves the activations on.
-    pub fn run_loose_actuators(&mut self, bonds: &mut Vec<Bond<S>>) {
-        let dt = self.clock.dt;
+    /// Notes the loose actuators' forces, and applies adhesion at the present contacts for a step of `dt`.
+    pub fn adhere(&mut self, Adhesion { bonds, pulled }: &mut Adhesion<S>, dt: S) {
+        pulled.clear();
         for place in 0..self.loose.len() {
             if self.loose[place].data.is_changing(&self.loose[place].act) {
                 self.wake_adherent(place);
@@ -96,12 +104,27 @@ impl<S: Number> State<S> {
             let it = &mut self.loose[place];
             it.velocity = closing * share;
             it.data.force = it.reading(dt).force;
-            let (force, rate) = (it.data.gear * it.data.force * share, it.data.activation_rate(&it.act));
-            it.data.advance(&mut it.act, rate, dt, S::ZERO, true);
-            for &Bond { bodies: [own, other], position, normal } in bonds.iter() {
-                self.pull_if_awake(own, normal * force, position);
-                self.pull_if_awake(other, -(normal * force), position);
+            let force = it.data.gear * it.data.force * share;
+            for &Bond { bodies, position, normal } in bonds.iter() {
+                pulled.extend(bodies.map(|body| (body, self.bodies[body].applied)));
+                self.pull_if_awake(bodies[0], normal * force, position);
+                self.pull_if_awake(bodies[1], -(normal * force), position);
             }
+        }
+    }
+
+    /// Takes back what [`Self::adhere`] applied, when no step has used it up.
+    pub fn release(&mut self, adhesion: &Adhesion<S>) {
+        adhesion.pulled.iter().rev().for_each(|&(body, before)| self.bodies[body].applied = before);
+    }
+
+    /// Only the integrators of the first order take a filter by Euler's method.
+    pub fn advance_loose_activations(&mut self) {
+        let exact =
+            !self.has_fresh_contacts() || matches!(self.settings.integrator, Integrator::Rk4 | Integrator::Verlet);
+        for LooseActuator { data, act, .. } in &mut self.loose {
+            let rate = data.activation_rate(act);
+            data.advance(act, rate, self.clock.dt, S::ZERO, exact);
         }
     }
 
@@ -121,8 +144,9 @@ impl<S: Number> State<S> {
         for patch in pairs.flat_map(|(pair, _)| self.contacts.patches_of(pair)) {
             let ([first, second], contact) = (self.contacts.ties[patch as usize].bodies, self.contact(patch));
             let (other, normal) = if first == body { (second, contact.normal()) } else { (first, -contact.normal()) };
-            let near =
-                contact.points().filter(|point| self.has_fresh_contacts() || point.gap < S::from_f64(TOUCH_DISTANCE));
+            let colliders = self.contacts.pairs[self.contacts.ties[patch as usize].pair].colliders;
+            let reach = self.detection_distance(colliders) + S::from_f64(TOUCH_DISTANCE);
+            let near = contact.points().filter(|point| self.has_fresh_contacts() || point.gap < reach);
             bonds.extend(near.map(|point| Bond { bodies: [body, other], position: point.position, normal }));
         }
     }

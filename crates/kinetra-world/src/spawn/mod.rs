@@ -17,7 +17,7 @@ pub use frame::FrameRef;
 use kinetra_dynamics::JointKind;
 use kinetra_math::Pose;
 use kinetra_scene::Scene;
-pub(crate) use loose::{Bond, LooseActuator};
+pub(crate) use loose::{Adhesion, LooseActuator};
 pub use view::SpawnRef;
 
 use crate::sensor::Sensors;

@@ -4,6 +4,11 @@ use kinetra_math::Scalar;
 
 use super::ActuatorData;
 
+/// One over a number of either sign, or zero if that is tiny.
+pub(super) fn signed_inverse<S: Scalar>(value: S) -> S {
+    if value < S::ZERO { -(-value).inverse_or_zero() } else { value.inverse_or_zero() }
+}
+
 /// A force that falls with the joint's velocity at the end of the substep: `offset − slope · velocity`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Line<S> {
@@ -65,12 +70,11 @@ impl<S: Scalar> DriveLaw<S> {
     /// For a tendon, whose row applies all of it. `range` bounds the sum before the gears.
     pub fn for_row(actuators: &[ActuatorData<S>], range: [S; 2], velocity: S) -> Self {
         // Scaling the forces alike scales their geared sum alike.
-        let forces =
-            actuators.iter().map(|it| (it.line.at(velocity), it.line.at(velocity) * it.gear.inverse_or_zero()));
+        let forces = actuators.iter().map(|it| (it.line.at(velocity), it.line.at(velocity) * signed_inverse(it.gear)));
         let (geared, plain) = forces.fold((S::ZERO, S::ZERO), |sums, it| (sums.0 + it.0, sums.1 + it.1));
         let gear = match actuators {
             [first, rest @ ..] if plain == S::ZERO || rest.iter().all(|it| it.gear == first.gear) => first.gear,
-            _ => geared * plain.inverse_or_zero(),
+            _ => geared * signed_inverse(plain),
         };
         let [a, b] = range.map(|bound| bound * gear);
         let range = if range[1] < S::MAX { [a.smaller(b), a.larger(b)] } else { range };

@@ -5,9 +5,13 @@
 
 use kinetra_math::{Motion, Quat, Scalar, Vec3, Wrench};
 
+use super::drive::signed_inverse;
 use super::gauge::Frames;
 use super::{DriveLaw, Tree};
 use crate::Number;
+
+/// A substep resolves a swing of which it covers at most this much (rad).
+const MOST_PHASE: f64 = 0.5;
 
 /// Each list is by degree of freedom unless it says otherwise, and is empty in a tree that has no use for it.
 #[derive(Clone, Debug, Default)]
@@ -114,8 +118,9 @@ impl<S: Number> Tree<S> {
             }
         }
         for (dof, (&stiffness, &inertia)) in stiffness.iter().zip(inertias.iter()).enumerate() {
-            let excess = (stiffness * substep * substep * S::HALF - inertia).larger(S::ZERO);
-            work.armature[dof] += excess + excess;
+            let excess =
+                (stiffness * substep * substep - inertia * S::from_f64(MOST_PHASE * MOST_PHASE)).larger(S::ZERO);
+            work.armature[dof] += excess;
             work.forces[dof] -= excess / substep * self.qvel[dof];
         }
     }
@@ -182,7 +187,7 @@ pub(super) fn shifted<S: Scalar>(range: [S; 2], shared: S) -> [S; 2] {
 fn note_forces<S: Scalar>(actuators: &mut [super::ActuatorData<S>], velocity: S, total: Option<S>, range: [S; 2]) {
     let (total, mut sum) = (total.filter(|_| actuators.len() == 1), S::ZERO);
     for it in actuators.iter_mut() {
-        it.force = it.bounded(total.unwrap_or_else(|| it.line.at(velocity)) * it.gear.inverse_or_zero());
+        it.force = it.bounded(total.unwrap_or_else(|| it.line.at(velocity)) * signed_inverse(it.gear));
         sum += it.force;
     }
     let allowed = sum.clamped(range[0], range[1]);

@@ -1,7 +1,7 @@
 //! Actuators beyond a servo on a hinge, under the impulse solver.
 
 use kinetra::prelude::*;
-use kinetra::{Activation, Keyframe, Site, Tendon, Transmission};
+use kinetra::{Activation, Keyframe, Site, Solver, Tendon, Transmission};
 
 use crate::support::*;
 
@@ -136,21 +136,24 @@ fn a_joint_bounds_what_a_tendon_and_gravity_compensation_give_it() {
 
 #[test]
 fn adhesion_holds_what_weighs_less_than_its_force() {
-    for (holder, control, holds) in [("pad", 1.0, true), ("pad", 0.6, false), ("load", 1.0, true)] {
+    let cases = [("pad", 1.0, true), ("pad", 0.6, false), ("load", 1.0, true)];
+    for (solver, (holder, control, holds)) in
+        [Solver::Impulse, Solver::Newton].into_iter().flat_map(|it| cases.map(|case| (it, case)))
+    {
         let mut scene = Scene::new();
         scene.add_body(
             Body::kinematic().named("pad").at([0.0, 0.0, 0.5]).with_collider(Collider::cuboid([0.4; 3]).unwrap()),
         );
-        scene.add_body(cube(0.2, 1.0).named("load"));
+        scene.add_body(cube(0.2, 1.0).named("load").at([0.0, 0.0, 1e-4]));
         scene.add_actuator(Actuator::adhesion(holder, 15.0).named("suction").with_initial_control(control));
-        let (mut world, robot) = spawn::<f64>(&scene, Settings::default());
+        let (mut world, robot) = spawn::<f64>(&scene, Settings::default().with_solver(solver));
         let load = world.spawned(robot).unwrap().body("load").unwrap();
-        run(&mut world, 1.0, FRAME);
+        run(&mut world, 1.0, 0.002);
         assert_eq!(position(&world, load).z > -0.001, holds);
         if holds {
             assert_near(world.body(load).unwrap().contact_wrench().force.z, GRAVITY - 15.0, 0.01);
             world.spawned_mut(robot).unwrap().set_control("suction", 0.0).unwrap();
-            run(&mut world, 0.5, FRAME);
+            run(&mut world, 0.5, 0.002);
             assert!(position(&world, load).z < -1.0);
         }
     }

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use kinetra::prelude::*;
-use kinetra::{Number, SpawnHandle};
+use kinetra::{Integrator, Number, Solver, SpawnHandle};
 use serde::Deserialize;
 
 use crate::support::{awake, spawn};
 
-#[derive(Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 struct Case {
     qpos: Vec<f64>,
     qvel: Vec<f64>,
@@ -17,6 +17,8 @@ struct Case {
     qacc: Vec<f64>,
     tendons: BTreeMap<String, [f64; 2]>,
     actuators: BTreeMap<String, f64>,
+    /// By integrator, `qvel` and `act` after ten steps.
+    after: BTreeMap<String, Vec<f64>>,
 }
 
 fn load(name: &str) -> (Scene, Vec<Case>) {
@@ -68,6 +70,63 @@ fn a_very_short_step_of_the_impulse_solver_has_mujocos_forces() {
             let qacc: Vec<_> =
                 robot.qvel().iter().zip(&case.qvel).map(|(after, before)| (after - before) / STEP).collect();
             assert_matches(name, &qacc, &case.qacc, 2e-5);
+        }
+    }
+}
+
+#[test]
+fn newton_follows_mujoco_under_each_integrator() {
+    let integrators = [
+        ("Euler", Integrator::Euler),
+        ("RK4", Integrator::Rk4),
+        ("implicitfast", Integrator::ImplicitFast),
+        ("implicit", Integrator::Implicit),
+    ];
+    for name in ["actuators", "tendons", "fluid", "constrained"] {
+        let (scene, cases) = load(name);
+        for (case, (label, integrator)) in cases.iter().flat_map(|case| integrators.map(|it| (case, it))) {
+            let (mut world, robot) =
+                world_at::<f64>(&scene, case, Settings::from(&scene.options).with_integrator(integrator));
+            crate::support::run(&mut world, 0.02, 0.002);
+            let robot = world.spawned(robot).unwrap();
+            assert_matches(
+                &format!("{name}, {label}"),
+                &[robot.qvel(), robot.act()].concat(),
+                &case.after[label],
+                1e-5,
+            );
+        }
+    }
+}
+
+/// An implicit step solves `Δv / dt = a + (∂a/∂v) Δv`, and explicit steps give that derivative by differences.
+#[test]
+fn the_implicit_integrator_has_the_derivative_of_the_forces() {
+    const STEP: f64 = 0.02;
+    let rigged = r#"<mujoco><worldbody><site name="hook" pos="0 0 1"/><body><joint axis="0 1 0"/><geom size=".1"/>
+        <body pos=".3 0 0"><joint type="ball"/><geom size=".1"/><site name="tip" pos=".2 .1 0"/></body></body></worldbody>
+        <tendon><spatial name="cable" springlength="0 .9" stiffness="20" damping="9"><site site="hook"/><site site="tip"/>
+        </spatial></tendon><actuator><damper tendon="cable" kv="3" gear="2" ctrlrange="0 1"/>
+        <velocity site="tip" gear="1 2 0 0 .1 0"/></actuator></mujoco>"#;
+    let rigged = kinetra::load_str(rigged, "", &LoadOptions::default()).unwrap();
+    let qpos = rigged.initial_state().unwrap().qpos;
+    let moving = Case { qpos, qvel: vec![1.0, -2.0, 0.5, 3.0], ctrl: vec![0.7, 1.0], ..Case::default() };
+    for (scene, cases) in [load("fluid"), (rigged, vec![moving])] {
+        let acceleration = |case: &Case, integrator| {
+            let settings = awake().with_solver(Solver::Newton).with_integrator(integrator);
+            let (mut world, robot) = world_at::<f64>(&scene, case, settings);
+            world.step(STEP).unwrap();
+            let qvel = world.spawned(robot).unwrap().qvel();
+            qvel.iter().zip(&case.qvel).map(|(after, before)| (after - before) / STEP).collect::<Vec<_>>()
+        };
+        for case in &cases {
+            let implicit = acceleration(case, Integrator::Implicit);
+            let [behind, here, ahead] = [-1e-5, 0.0, 1e-5].map(|share| {
+                let qvel = case.qvel.iter().zip(&implicit).map(|(speed, rate)| speed + share * rate * STEP).collect();
+                acceleration(&Case { qvel, ..case.clone() }, Integrator::ExplicitEuler)
+            });
+            let expected: Vec<_> = (0..here.len()).map(|dof| here[dof] + (ahead[dof] - behind[dof]) / 2e-5).collect();
+            assert_matches("the acceleration", &implicit, &expected, 1e-7);
         }
     }
 }

@@ -15,7 +15,7 @@
   </worldbody>
   <tendon>
     <spatial name="rope" range="0 .7" margin=".02" solreflimit=".01 .8"><site site="hook"/><site site="bob"/></spatial>
-    <spatial name="across" armature=".2" damping="2" frictionloss=".5"><site site="left"/><site site="right"/></spatial>
+    <spatial name="across" damping="2" frictionloss=".5"><site site="left"/><site site="right"/></spatial>
     <fixed name="sum" range="-.05 .1" armature=".1" actuatorfrcrange="-.5 .5">
       <joint joint="root" coef=".3"/><joint joint="left" coef=".4"/>
     </fixed>
