@@ -18,8 +18,8 @@
       <geom name="drum" type="cylinder" size=".09" fromto="0 -.05 0 .005 .05 0"/>
       <site name="upper" pos=".15 0 .1"/>
       <body pos=".3 0 0">
-        <joint name="elbow" type="ball" armature=".01"/>
         <joint name="reach" type="slide" axis="1 .2 0"/>
+        <joint name="elbow" type="ball" armature=".01"/>
         <geom class="rod"/>
         <site name="tip" pos=".3 .1 .02"/>
         <site name="middle" pos=".15 -.05 .06"/>
