@@ -1,6 +1,6 @@
 <!-- Every kind of path, with springs, dampers and armature, without constraints. -->
 <mujoco>
-  <option timestep="0.002"><flag contact="disable"/></option>
+  <option timestep="0.002" tolerance="1e-14"><flag contact="disable"/></option>
   <default>
     <default class="rod"><geom type="capsule" size=".04" fromto="0 0 0 .3 .02 0"/></default>
     <tendon stiffness="20" damping=".4"/>
