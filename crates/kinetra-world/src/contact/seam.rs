@@ -96,8 +96,11 @@ impl<S: Number> State<S> {
         }
         // From just above the floor, a real wall is at no distance, and a real slope has the contact's normal.
         let (pose, lift) = (obstacle.world_pose, flush * S::from_int(PROBE_HEIGHT));
+        // A point on an edge may be rounded to just beside it, so the look is from a little farther in.
+        let inward = (floor.normal * floor.normal.dot(contact.normal) - contact.normal).normalized();
+        let inward = inward.unwrap_or(Vec3::ZERO) * flush;
         contact.points.iter().all(|&point| {
-            let above = (origin - pose.translation) + point + floor.normal * (lift - height(point));
+            let above = (origin - pose.translation) + point + inward + floor.normal * (lift - height(point));
             closest_point(&obstacle.shape, pose.rotation.inverse() * above, S::MAX).is_some_and(|nearest| {
                 let surface = pose.rotation * nearest.normal;
                 let is_floor = (surface - floor.normal).length() * S::TWO < (surface - contact.normal).length();
