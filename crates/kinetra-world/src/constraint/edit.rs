@@ -59,12 +59,12 @@ impl<S: Number> ConstraintMut<'_, S> {
         let unlocked = motor.is_none() || held.iter().all(|it| it.range[0] != it.range[1]);
         applicable(unlocked, "the axis is locked", "give it a range, or free it, before a motor")?;
         // A game sets the same motor every frame, and that should not keep anything awake.
-        if held.iter().all(|it| it.motor == motor) {
+        if self.data().motors[coordinates.clone()].iter().all(|&held| held == motor) {
             return Ok(());
         }
         self.change(|data| {
+            data.motors[coordinates.clone()].fill(motor);
             for coordinate in &mut data.coordinates[coordinates] {
-                coordinate.motor = motor;
                 if motor.is_none() {
                     coordinate.forces.motor = S::ZERO;
                 }

@@ -28,9 +28,9 @@ impl Signature {
     /// As if every coordinate were limited, so that all can be measured, each in the axes of frame *a*.
     pub const EVERY: Self = Self(ALL << COORDINATES);
 
-    pub fn of<S: Scalar>(coordinates: &[CoordinateData<S>; COORDINATES]) -> Self {
-        Self(coordinates.iter().enumerate().fold(0, |bits, (index, CoordinateData { range, motor, .. })| {
-            let (limited, driven) = (u64::from(*range != [-S::MAX, S::MAX]), u64::from(motor.is_some()));
+    pub fn of<S: Scalar>(data: &ConstraintData<S>) -> Self {
+        Self(data.coordinates.iter().enumerate().fold(0, |bits, (index, CoordinateData { range, .. })| {
+            let (limited, driven) = (u64::from(*range != [-S::MAX, S::MAX]), u64::from(data.motors[index].is_some()));
             bits | if range[0] == range[1] { 1 } else { limited << COORDINATES | driven << (2 * COORDINATES) } << index
         }))
     }

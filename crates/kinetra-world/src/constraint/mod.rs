@@ -52,6 +52,8 @@ pub(crate) struct ConstraintData<S> {
     pub target_orientation: Quat<S>,
     pub gear_ratio: S,
     pub coordinates: [CoordinateData<S>; COORDINATES],
+    /// By coordinate.
+    pub motors: [Option<MotorData<S>>; COORDINATES],
     pub softness: Softness,
     pub torque_scale: S,
     break_force: S,
@@ -67,7 +69,6 @@ pub(crate) struct CoordinateData<S> {
     /// Equal ends lock it. A missing end is at the end of the number range.
     pub range: [S; 2],
     pub forces: CoordinateForces<S>,
-    pub motor: Option<MotorData<S>>,
 }
 
 /// What the last step left of a coordinate.
@@ -137,11 +138,11 @@ impl<S: Scalar> ConstraintData<S> {
     /// From a description that has been checked. It has no bodies yet.
     pub fn new(constraint: &Constraint, frames: [Pose<f64>; 2], described: &ConstraintCoordinates) -> Checked<Self> {
         let convert = || {
-            let blank = CoordinateData { range: [S::ZERO; 2], forces: CoordinateForces::default(), motor: None };
-            let mut coordinates = [blank; COORDINATES];
+            let blank = CoordinateData { range: [S::ZERO; 2], forces: CoordinateForces::default() };
+            let (mut coordinates, mut motors) = ([blank; COORDINATES], [None; COORDINATES]);
             for (index, (coordinate, described)) in coordinates.iter_mut().zip(&described.all).enumerate() {
                 coordinate.set_bound(index, described.bound);
-                coordinate.motor = described.motor.as_ref().map(MotorData::new).transpose()?;
+                motors[index] = described.motor.as_ref().map(MotorData::new).transpose()?;
             }
             let mut data = Self {
                 signature: Signature::default(),
@@ -157,6 +158,7 @@ impl<S: Scalar> ConstraintData<S> {
                 target_orientation: described.target_orientation.cast(),
                 gear_ratio: finite("the gear ratio", S::from_f64(described.gear_ratio))?,
                 coordinates,
+                motors,
                 softness: constraint.softness,
                 torque_scale: not_negative("the torque scale", S::from_f64(constraint.torque_scale))?,
                 break_force: bound_or_max(constraint.break_force),
@@ -172,10 +174,17 @@ impl<S: Scalar> ConstraintData<S> {
         convert().map_err(|error: crate::WorldError| error.within("constraint", &constraint.name))
     }
 
+    /// Reads from the cache lines that a step needs. Doing so for many at once lets their misses overlap.
+    #[inline(always)]
+    pub fn warm_cache(&self) {
+        let [x, _, z, ..] = &self.coordinates;
+        std::hint::black_box((self.signature, self.frames[1].rotation.w, x.forces.bound, z.forces.position));
+    }
+
     /// Follows a change of its coordinates or thresholds.
     fn summarise(&mut self) {
-        self.signature = Signature::of(&self.coordinates);
-        self.restless = self.coordinates.iter().any(|it| it.motor.is_some_and(|motor| motor.push != S::ZERO));
+        self.signature = Signature::of(self);
+        self.restless = self.motors.iter().flatten().any(|motor| motor.push != S::ZERO);
         self.watched = self.counts_turns() || self.can_break();
     }
 

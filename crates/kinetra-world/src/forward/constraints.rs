@@ -105,8 +105,7 @@ impl<S: Number> Island<'_, S> {
             let (row, reading) = (&rows[coordinate], Reading::Bound { constraint, coordinate });
             let push = |island: &mut Self, sign| island.push_along(data.bodies, row, sign);
             self.add_limits((row.position, data.row_range(coordinate)), (&data.softness, weight(row)), reading, push);
-            if let Some(index) = data.coordinates[coordinate].motor.and_then(|it| self.add_motor(data.bodies, row, &it))
-            {
+            if let Some(index) = data.motors[coordinate].and_then(|it| self.add_motor(data.bodies, row, &it)) {
                 self.out.taps.push((Reading::Motor { constraint, coordinate }, index, S::ONE));
             }
         }

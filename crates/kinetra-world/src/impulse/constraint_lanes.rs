@@ -12,6 +12,7 @@ use super::schedule::Edge;
 use super::softness::Pass;
 use crate::constraint::{Anchoring, Gauge, Signature};
 use crate::state::State;
+use crate::store::NONE;
 
 /// A constraint at the start of the step.
 #[derive(Clone, Copy)]
@@ -110,7 +111,13 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ConstraintBatch<L> {
         let count = self.signature.row_count();
         self.rows.resize_with(count, || ConstraintRow::blank(zero));
         self.factors.resize(triangle(count), zero);
-        self.jacobians.resize(count, self.measured_at);
+        self.jacobians.resize_with(count, || self.measured_at);
+        for edge in edges {
+            state.constraints.all[edge.id].warm_cache();
+            for body in edge.bodies.into_iter().filter(|&body| body != NONE) {
+                std::hint::black_box((state.bodies[body].pose.translation.x, state.bodies[body].velocity.linear.z));
+            }
+        }
         for (lane, edge) in edges.iter().enumerate() {
             let data = &state.constraints.all[edge.id];
             // Spelt out, as `array::map` copies these through memory.

@@ -65,7 +65,7 @@ impl<R: Real> ConstraintRow<R> {
         put(&mut self.total, R::Scalar::ZERO);
         put(&mut self.range[0], low);
         if low != high {
-            let motor = own.motor.unwrap_or_default();
+            let motor = data.motors[coordinate].unwrap_or_default();
             put(&mut self.range[1], high);
             put(&mut self.motor_impulse, own.forces.motor * substep);
             put(&mut self.motor.target, motor.target);

@@ -27,6 +27,7 @@ pub(crate) use islands::Islands;
 use kinetra_math::{Motion, Wrench};
 
 use crate::body::Strain;
+use crate::constraint::Signature;
 use crate::state::State;
 use crate::workers::Workers;
 use crate::{Number, StepReport};
@@ -107,10 +108,13 @@ fn store_results<S: Number>(
         state.contacts.set_forces(edge.id, forces, state.tuning.least_impact_speed);
     }
     let mut forces = group.constraint_forces.iter();
-    for edge in group.constraints.iter().chain(&group.link_constraints) {
-        let data = &mut state.constraints.all[edge.id];
-        for (coordinate, &forces) in data.signature.rows().zip(&mut forces) {
-            data.coordinates[coordinate].store(coordinate, forces);
+    for edges in group.constraints.chunks(32).chain(group.link_constraints.chunks(32)) {
+        edges.iter().for_each(|edge| state.constraints.all[edge.id].warm_cache());
+        for edge in edges {
+            let data = &mut state.constraints.all[edge.id];
+            for (coordinate, &forces) in Signature(edge.class).rows().zip(&mut forces) {
+                data.coordinates[coordinate].store(coordinate, forces);
+            }
         }
     }
     for (&index, &(pose, velocity, load)) in group.bodies.iter().zip(&group.motions) {
