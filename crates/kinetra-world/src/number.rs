@@ -1,13 +1,15 @@
 //! The number types for which the step is compiled.
 //!
-//! Generic code is compiled in the crate that uses it, and unoptimised in that crate's debug build. So the step is
-//! reached through a function for each number type, which is compiled here, once.
+//! Generic code is compiled in the crate that uses it, and unoptimised in that crate's debug build. So the step
+//! and spawning are reached through a function for each number type, which is compiled here, once.
 
 use kinetra_dynamics::DynamicsScalar;
 use kinetra_math::Fixed;
+use kinetra_scene::Scene;
 
 use crate::contact::Hook;
-use crate::{StepReport, World};
+use crate::error::Checked;
+use crate::{SpawnHandle, StepReport, World, WorldError};
 
 /// A number type that a [`World`] can have: `f32`, `f64` or [`Fixed`].
 pub trait Number: DynamicsScalar + Stepped {}
@@ -17,6 +19,11 @@ pub trait Stepped: DynamicsScalar {
     /// Whether the Newton and PGS solvers are compiled for it.
     #[doc(hidden)]
     const OPTIMIZES: bool;
+
+    #[doc(hidden)]
+    fn spawn_scene(world: &mut World<Self>, scene: &Scene) -> Checked<SpawnHandle>
+    where
+        Self: Number;
 
     #[doc(hidden)]
     fn evaluate_world(world: &mut World<Self>) -> StepReport<Self>
@@ -29,6 +36,17 @@ pub trait Stepped: DynamicsScalar {
         Self: Number;
 }
 
+/// With `KINETRA_NUMBERS` set to `f32`, `f64` or `fixed`, only that type is compiled, which shortens a build.
+pub(crate) const fn is_compiled(number: &str) -> bool {
+    match option_env!("KINETRA_NUMBERS") {
+        Some(only) => only.as_bytes().eq_ignore_ascii_case(number.as_bytes()),
+        None => true,
+    }
+}
+
+pub(crate) const NOT_COMPILED: WorldError =
+    WorldError::NotApplicable { problem: "this number type was not compiled", remedy: "build without KINETRA_NUMBERS" };
+
 macro_rules! compile_for {
     ($($scalar:ty: $optimizes:literal),*) => {$(
         impl Number for $scalar {}
@@ -37,13 +55,26 @@ macro_rules! compile_for {
             const OPTIMIZES: bool = $optimizes;
 
             #[inline(never)]
+            fn spawn_scene(world: &mut World<Self>, scene: &Scene) -> Checked<SpawnHandle> {
+                if const { is_compiled(stringify!($scalar)) } { world.spawn_checked(scene) } else { Err(NOT_COMPILED) }
+            }
+
+            #[inline(never)]
             fn evaluate_world(world: &mut World<Self>) -> StepReport<Self> {
-                if $optimizes { world.evaluate() } else { StepReport::default() }
+                if const { $optimizes && is_compiled(stringify!($scalar)) } {
+                    world.evaluate()
+                } else {
+                    StepReport::default()
+                }
             }
 
             #[inline(never)]
             fn step_world(world: &mut World<Self>, dt: Self, hook: Option<Hook<'_, Self>>) -> StepReport<Self> {
-                world.step_checked(dt, hook)
+                if const { is_compiled(stringify!($scalar)) } {
+                    world.step_checked(dt, hook)
+                } else {
+                    StepReport::default()
+                }
             }
         }
     )*};

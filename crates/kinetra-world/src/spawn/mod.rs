@@ -111,6 +111,10 @@ impl<S: Number> World<S> {
     /// A body with nothing but a plain free joint becomes a rigid body, and any other tree with joints an articulation.
     /// So does a free body that a tendon, an actuator or a fluid acts on.
     pub fn spawn(&mut self, scene: &Scene) -> Result<SpawnHandle, WorldError> {
+        S::spawn_scene(self, scene)
+    }
+
+    pub(crate) fn spawn_checked(&mut self, scene: &Scene) -> Result<SpawnHandle, WorldError> {
         let plan = build::Plan::new(scene)?;
         let index = plan.carry_out(&mut self.state);
         Ok(SpawnHandle(self.state.spawns.key(index)))
