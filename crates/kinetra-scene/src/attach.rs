@@ -30,6 +30,9 @@ impl Scene {
         let mut other = other.clone();
         other.add_prefix(prefix);
         other.move_roots(pose);
+        if let Some(link) = link {
+            self.carry_deformables(&mut other, &self.get(link)?.name)?;
+        }
         let mut joined = self.clone();
         joined.warn_of_lost_settings(&other, link, prefix);
         joined.append(other, link);
@@ -60,6 +63,8 @@ impl Scene {
             [&mut coupling.name, &mut coupling.follower].into_iter().chain(&mut coupling.leader).for_each(rename);
         }
         self.constraints_mut().for_each(|constraint| rename(&mut constraint.name));
+        self.deformables.iter_mut().flat_map(crate::Deformable::names_mut).for_each(rename);
+        self.compliant_distances_mut().for_each(|distance| rename(&mut distance.name));
         self.exclusions.iter_mut().flat_map(|exclusion| &mut exclusion.bodies).for_each(rename);
         for pair in &mut self.pairs {
             pair.colliders.iter_mut().chain([&mut pair.name]).for_each(rename);
@@ -75,6 +80,8 @@ impl Scene {
             root.angular_velocity = new_from_old.rotation * root.angular_velocity;
         }
         self.constraints.iter_mut().for_each(|constraint| constraint.move_world_frame(new_from_old));
+        self.deformables.iter_mut().for_each(|deformable| deformable.move_by(new_from_old));
+        self.distances.iter_mut().for_each(|distance| distance.move_world_anchor(new_from_old));
         self.keyframes.iter_mut().for_each(|keyframe| keyframe.move_free_joints(new_from_old));
     }
 
@@ -111,6 +118,8 @@ impl Scene {
             nodes,
             actuators,
             constraints,
+            deformables,
+            distances,
             keyframes,
         } = other;
         let first_slot = self.nodes.len();
@@ -139,6 +148,11 @@ impl Scene {
             constraint.bodies = constraint.bodies.map(|body| body.map(renumber).or(link));
             self.constraints.push(constraint);
         }
+        for mut distance in distances {
+            distance.bodies = distance.bodies.map(|body| body.map(renumber).or(link));
+            self.distances.push(distance);
+        }
+        self.deformables.extend(deformables);
         self.actuators.extend(actuators);
         self.couplings.extend(couplings);
         self.tendons.extend(tendons);

@@ -115,6 +115,10 @@ impl Scene {
         }
         self.constraints.retain(|it| it.bodies.iter().flatten().all(|id| self.nodes[id.0].is_some()));
         let bodies: HashSet<_> = removed.iter().map(|body| &body.name).collect();
+        self.distances.retain(|it| it.bodies.iter().flatten().all(|id| self.nodes[id.0].is_some()));
+        for deformable in &mut self.deformables {
+            deformable.pins.retain(|pin| !pin.body.as_ref().is_some_and(|name| bodies.contains(name)));
+        }
         self.exclusions.retain(|exclusion| !exclusion.bodies.iter().any(|name| bodies.contains(name)));
         let colliders: HashSet<_> = removed.iter().flat_map(|body| &body.colliders).map(|part| &part.name).collect();
         self.pairs.retain(|pair| !pair.colliders.iter().any(|name| colliders.contains(name)));

@@ -24,6 +24,8 @@ pub enum ItemKind {
     ContactPair,
     Keyframe,
     Sensor,
+    Deformable,
+    CompliantDistance,
 }
 
 impl fmt::Display for ItemKind {
@@ -43,6 +45,8 @@ impl fmt::Display for ItemKind {
             Self::ContactPair => "contact pair",
             Self::Keyframe => "keyframe",
             Self::Sensor => "sensor",
+            Self::Deformable => "deformable",
+            Self::CompliantDistance => "compliant distance",
         })
     }
 }

@@ -23,6 +23,7 @@ mod body;
 mod collider;
 mod constraint;
 mod contact;
+mod deformable;
 mod edit;
 mod error;
 mod floor;
@@ -48,6 +49,7 @@ pub use body::{Body, Site};
 pub use collider::{Collider, ColliderMass};
 pub use constraint::{Constraint, ConstraintAxis, Motor};
 pub use contact::{ContactPair, Exclusion};
+pub use deformable::{CompliantDistance, Deformable, DeformableMass, Elements, Pin};
 pub use error::{ItemKind, SceneError};
 pub use fluid::{Fluid, FluidEllipsoid};
 pub use joint::{Coupling, Joint};
@@ -65,6 +67,10 @@ pub use warning::Warning;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::constraint::{Bound, ConstraintCoordinates, Coordinate, check_constraint, constraint_coordinates};
+    pub use crate::deformable::{
+        Edge, Hinge, Prepared, PreparedPin, ResolvedDeformable, ResolvedDistance, Stiffness, Tether, check_distance,
+        prepare_deformable,
+    };
     pub use crate::placement::Placement;
     pub use crate::resolve::{
         Resolved, ResolvedBody, ResolvedCollider, ResolvedConstraint, ResolvedCoupling, ResolvedJoint, ResolvedPair,

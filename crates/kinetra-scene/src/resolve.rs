@@ -40,6 +40,10 @@ pub struct Resolved<'a> {
     pub pairs: Vec<ResolvedPair<'a>>,
     /// In the order of `sensordata`.
     pub sensors: Vec<crate::sensor::ResolvedSensor<'a>>,
+    /// In the scene's order.
+    pub deformables: Vec<crate::deformable::ResolvedDeformable<'a>>,
+    /// In the scene's order.
+    pub distances: Vec<crate::deformable::ResolvedDistance<'a>>,
     /// The state to start in. The lengths of its vectors are the scene's `nq`, `nv` and `nu`.
     pub initial: Keyframe,
 }
@@ -183,6 +187,8 @@ impl<'a> Resolved<'a> {
             exclusions: Vec::new(),
             pairs: Vec::new(),
             sensors: Vec::new(),
+            deformables: Vec::new(),
+            distances: Vec::new(),
             initial: Keyframe::default(),
         };
         let mut index_of_slot = vec![0; scene.nodes.len()];
@@ -193,6 +199,8 @@ impl<'a> Resolved<'a> {
         resolved.resolve_transmissions()?;
         resolved.resolve_constraints(&index_of_slot)?;
         resolved.resolve_contact_rules()?;
+        resolved.resolve_deformables()?;
+        resolved.resolve_distances(&index_of_slot)?;
         scene.keyframes.iter().enumerate().try_for_each(|(index, keyframe)| keyframe.check(scene, index))?;
         resolved.resolve_sensors()?;
         Ok(resolved)

@@ -15,10 +15,11 @@ pub use kinetra_collision::{
 pub use kinetra_dynamics::JointKind;
 pub use kinetra_formats::{Drive, LoadError, LoadOptions, Problem as LoadProblem, load, load_str};
 pub use kinetra_scene::{
-    Activation, Actuator, Body, BodyId, Collider, ColliderMass, Constraint, ConstraintAxis, ContactChoice, ContactPair,
-    Coupling, Exclusion, Fluid, FluidEllipsoid, FrictionCone, Integrator, ItemKind, Joint, Keyframe, LockedAxes, Motor,
-    OptimizerOptions, Options, Scene, SceneError, Sensor, SensorField, SensorKind, SensorTarget, Site, SoftnessRule,
-    Solver, Tendon, TendonPath, Transmission, Visual, VisualGeometry, Warning, Waypoint,
+    Activation, Actuator, Body, BodyId, Collider, ColliderMass, CompliantDistance, Constraint, ConstraintAxis,
+    ContactChoice, ContactPair, Coupling, Deformable, DeformableMass, Elements, Exclusion, Fluid, FluidEllipsoid,
+    FrictionCone, Integrator, ItemKind, Joint, Keyframe, LockedAxes, Motor, OptimizerOptions, Options, Pin, Scene,
+    SceneError, Sensor, SensorField, SensorKind, SensorTarget, Site, SoftnessRule, Solver, Tendon, TendonPath,
+    Transmission, Visual, VisualGeometry, Warning, Waypoint,
 };
 pub use kinetra_world::*;
 

@@ -31,11 +31,14 @@ impl Scene {
         constraint: Constraint,
     ) -> Result<(), SceneError> {
         let bodies = [body_a.into(), body_b.into()];
-        bodies.iter().flatten().try_for_each(|&id| self.get(id).map(drop))?;
-        let item = Item::numbered(ItemKind::Constraint, &constraint.name, self.constraints.len());
-        item.require(bodies[0] != bodies[1], "it joins a body to itself; give two different bodies")?;
+        self.check_two_bodies(Item::numbered(ItemKind::Constraint, &constraint.name, self.constraints.len()), bodies)?;
         self.constraints.push(StoredConstraint { bodies, constraint });
         Ok(())
+    }
+
+    pub(crate) fn check_two_bodies(&self, item: Item, bodies: [Option<BodyId>; 2]) -> Result<(), SceneError> {
+        bodies.iter().flatten().try_for_each(|&id| self.get(id).map(drop))?;
+        item.require(bodies[0] != bodies[1], "it joins a body to itself; give two different bodies")
     }
 
     /// Every constraint with its bodies, in the order in which they were added.
