@@ -49,6 +49,7 @@ fn elasticity(item: Item, it: &Deformable) -> Result<(), SceneError> {
     for (what, value, applies, who) in given {
         match value {
             Some(_) if !applies => return Err(item.error(format_args!("it has a {what}, which only {who}; remove it"))),
+            Some(f64::INFINITY) if matches!(what, "stretch stiffness" | "shear stiffness") => {}
             Some(value) if matches!(what, "bending stiffness" | "pressure") => item.not_negative(what, value)?,
             Some(value) => item.positive(what, value)?,
             None => {}

@@ -3,6 +3,7 @@
 mod builders;
 mod check;
 mod distance;
+mod fill;
 mod in_scene;
 mod prepare;
 mod shapes;
@@ -94,7 +95,7 @@ pub struct Deformable {
     pub poissons_ratio: f64,
     /// Of cloth and rods (Pa). By default it is `E / (2 + 2ν)`.
     pub shear_modulus: Option<f64>,
-    /// Tension per strain: of cloth, per width (N/m); of rope and rods, in all (N).
+    /// Tension per strain: of cloth, per width (N/m); of rope and rods, in all (N). Infinity is inextensible.
     pub stretch_stiffness: Option<f64>,
     /// Of cloth: shear force per width and angle (N/m). By default it follows from the stiffness against stretch.
     pub shear_stiffness: Option<f64>,
@@ -129,6 +130,8 @@ pub struct Deformable {
     pub color: Option<[f32; 4]>,
     /// The user's own; kinetra only hands it back.
     pub user_data: u64,
+    /// Those of the mesh that it fills.
+    repairs: Vec<Warning>,
 }
 
 impl Deformable {
@@ -168,6 +171,7 @@ impl Deformable {
             pins: Vec::new(),
             color: None,
             user_data: 0,
+            repairs: Vec::new(),
         }
     }
 

@@ -2,7 +2,9 @@
 
 mod attach;
 mod constraints;
+mod deformables;
 mod edit;
+mod filling;
 mod helpers;
 mod resolve;
 mod sensors;

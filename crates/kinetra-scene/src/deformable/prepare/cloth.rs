@@ -45,6 +45,7 @@ pub fn repair(
     vertices: &[Vec3<f64>],
     welded: &[u32],
     triangles: &[[u32; 3]],
+    has_cavities: bool,
     repairs: &mut Repairs,
 ) -> Result<Vec<[u32; 3]>, SceneError> {
     let mut numbered = repairs.distinct("triangle", welded, triangles);
@@ -58,7 +59,7 @@ pub fn repair(
             users.collect::<Vec<_>>()
         )));
     }
-    for triangle in wrongly_wound(vertices, &triangles, &sides) {
+    for triangle in wrongly_wound(vertices, &triangles, &sides, has_cavities) {
         triangles[triangle].swap(1, 2);
         repairs.note("triangle", numbers[triangle], "faces the wrong way, and is turned over");
     }
@@ -104,7 +105,8 @@ fn mend_flat(vertices: &[Vec3<f64>], triangles: &mut Vec<(usize, [u32; 3])>, rep
 }
 
 /// In each connected piece: those that face inward if it is closed, or else those that are wound as the fewer are.
-fn wrongly_wound(vertices: &[Vec3<f64>], triangles: &[[u32; 3]], sides: &[Side]) -> Vec<usize> {
+/// Where there may be cavities, a piece is inside out only if the whole is.
+fn wrongly_wound(vertices: &[Vec3<f64>], triangles: &[[u32; 3]], sides: &[Side], has_cavities: bool) -> Vec<usize> {
     let mut neighbours = vec![Vec::new(); triangles.len()];
     for shared in by_edge(sides) {
         if let [a, b] = shared {
@@ -112,7 +114,7 @@ fn wrongly_wound(vertices: &[Vec3<f64>], triangles: &[[u32; 3]], sides: &[Side])
             neighbours[b.triangle as usize].push((a.triangle as usize, a.rising == b.rising));
         }
     }
-    let (mut opposed, mut wrong) = (vec![None; triangles.len()], Vec::new());
+    let (mut opposed, mut wrong, mut whole) = (vec![None; triangles.len()], vec![false; triangles.len()], 0.0);
     for seed in 0..triangles.len() {
         if opposed[seed].is_some() {
             continue;
@@ -131,13 +133,14 @@ fn wrongly_wound(vertices: &[Vec3<f64>], triangles: &[[u32; 3]], sides: &[Side])
                 }
             }
         }
-        let seed_is_wrong = match piece.iter().all(|&(triangle, _)| neighbours[triangle].len() == 3) {
+        let seed_is_wrong = match !has_cavities && piece.iter().all(|&(triangle, _)| neighbours[triangle].len() == 3) {
             true => volume < 0.0,
             false => 2 * piece.iter().filter(|(_, is_opposed)| *is_opposed).count() > piece.len(),
         };
-        wrong.extend(piece.into_iter().filter(|it| it.1 != seed_is_wrong).map(|(triangle, _)| triangle));
+        whole += if seed_is_wrong { -volume } else { volume };
+        piece.into_iter().for_each(|(triangle, is_opposed)| wrong[triangle] = is_opposed != seed_is_wrong);
     }
-    wrong
+    (0..triangles.len()).filter(|&triangle| wrong[triangle] != (has_cavities && whole < 0.0)).collect()
 }
 
 impl Prepared {

@@ -102,13 +102,24 @@ pub fn prepare_deformable(it: &Deformable) -> Result<Prepared, SceneError> {
 }
 
 pub(super) fn prepare(item: Item, it: &Deformable) -> Result<Prepared, SceneError> {
+    prepare_as(item, it, false)
+}
+
+/// Prepares cloth as the boundary of a volume: it has to be closed, and may have cavities.
+pub(super) fn prepare_boundary(item: Item, it: &Deformable) -> Result<Prepared, SceneError> {
+    prepare_as(item, it, true)
+}
+
+fn prepare_as(item: Item, it: &Deformable, is_boundary: bool) -> Result<Prepared, SceneError> {
     let pose = item.pose(it.pose)?;
     check::values(item, it)?;
     let mut repairs = Repairs::new(item);
     let welded = weld::weld(it, &mut repairs);
     let mut mesh = Prepared::default();
     match &it.elements {
-        Elements::Cloth(triangles) => mesh.triangles = cloth::repair(&it.vertices, &welded, triangles, &mut repairs)?,
+        Elements::Cloth(triangles) => {
+            mesh.triangles = cloth::repair(&it.vertices, &welded, triangles, is_boundary, &mut repairs)?
+        }
         Elements::Rope(segments) => mesh.edges = lines::rope(&welded, segments, &mut repairs),
         Elements::Rods(strands) => (mesh.edges, mesh.strands) = lines::rods(&welded, strands, &mut repairs)?,
         Elements::Solid(tetrahedra) => {
@@ -125,7 +136,7 @@ pub(super) fn prepare(item: Item, it: &Deformable) -> Result<Prepared, SceneErro
     mesh.origin = pose * middle;
     mesh.positions.iter_mut().for_each(|position| *position = pose.rotation * (*position - middle));
     match it.elements {
-        Elements::Cloth(_) => mesh.measure_cloth(item, it.pressure.is_some())?,
+        Elements::Cloth(_) => mesh.measure_cloth(item, is_boundary || it.pressure.is_some())?,
         Elements::Solid(_) => mesh.measure_solid(),
         Elements::Rope(_) | Elements::Rods(_) => mesh.measure_lines(),
     }
@@ -135,7 +146,7 @@ pub(super) fn prepare(item: Item, it: &Deformable) -> Result<Prepared, SceneErro
     mesh.place_pins(item, it, &used)?;
     mesh.stiffness = Stiffness::new(item, it)?;
     mesh.tethered = it.tethers.unwrap_or(mesh.tetrahedra.is_empty() && mesh.stiffness.stretch_compliance == 0.0);
-    mesh.warnings = repairs.into_warnings();
+    mesh.warnings = [it.repairs.clone(), repairs.into_warnings()].concat();
     Ok(mesh)
 }
 
