@@ -1,0 +1,171 @@
+//! Reading state back from a file that may hold anything.
+
+use std::any::{Any, TypeId};
+use std::fmt::Display;
+
+use rustc_hash::FxHashMap;
+
+use crate::{Part, Record, Step, Value, path_text};
+
+/// What is wrong with a file's content.
+#[derive(Debug)]
+pub struct Fault(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    /// From the inside out.
+    path: Vec<Step>,
+    problem: String,
+    is_unknown: bool,
+}
+
+/// What reading gives.
+pub type Read<T = ()> = Result<T, Fault>;
+
+/// Fails with `problem` unless the content `holds`.
+#[inline]
+pub fn ensure(holds: bool, problem: &'static str) -> Read {
+    if holds { Ok(()) } else { Err(Fault::new(problem)) }
+}
+
+impl Fault {
+    /// A fault whose place is yet to be given.
+    #[cold]
+    pub fn new(problem: impl Display) -> Self {
+        Self(Box::new(Details { path: Vec::new(), problem: problem.to_string(), is_unknown: false }))
+    }
+
+    /// A field or a variant that only a later version can have written.
+    #[cold]
+    pub fn unknown(name: &str) -> Self {
+        Self(Box::new(Details { path: Vec::new(), problem: name.escape_debug().to_string(), is_unknown: true }))
+    }
+
+    /// The same, within a field.
+    #[cold]
+    pub fn within(mut self, field: &str) -> Self {
+        self.0.path.push(Step::Field(field.into()));
+        self
+    }
+
+    /// The same, within an item of a list.
+    #[cold]
+    pub fn at(mut self, index: usize) -> Self {
+        self.0.path.push(Step::Item(index));
+        self
+    }
+
+    /// Where it is, such as `bodies.items[3].pose`.
+    pub fn place(&self) -> String {
+        path_text(self.0.path.iter().rev())
+    }
+
+    /// What is wrong; or the name, if it is [unknown](Self::is_unknown).
+    pub fn problem(&self) -> &str {
+        &self.0.problem
+    }
+
+    /// Whether it is a name that this version does not know.
+    pub fn is_unknown(&self) -> bool {
+        self.0.is_unknown
+    }
+}
+
+/// What all the records of one file share.
+pub struct Reader<'a> {
+    /// While a shared item is read, only those before it.
+    shared: &'a [Value<'a>],
+    made: FxHashMap<(usize, TypeId), Box<dyn Any>>,
+    depth: usize,
+    with_cache: bool,
+    size: usize,
+}
+
+impl<'a> Reader<'a> {
+    /// For a file of `size` bytes.
+    pub fn new(shared: &'a [Value<'a>], with_cache: bool, size: usize) -> Self {
+        Self { shared, made: FxHashMap::default(), depth: 0, with_cache, size }
+    }
+
+    /// Whether cached fields are read, and must then be there.
+    pub fn has_cache(&self) -> bool {
+        self.with_cache
+    }
+
+    /// Refuses an index of more things than the file has bytes, so that no table is grown to reach it.
+    pub fn plausible(&self, index: u32) -> Read<u32> {
+        ensure((index as usize) < self.size, "an index is out of range").map(|()| index)
+    }
+
+    /// What `read` makes of the shared item whose index is `value`. It is called once for each item.
+    pub fn shared<T: Any + Clone>(&mut self, value: &Value, read: fn(&Value, &mut Reader) -> Read<T>) -> Read<T> {
+        let index = usize::read_from(value, self)?;
+        let key = (index, TypeId::of::<T>());
+        if let Some(made) = self.made.get(&key).and_then(|made| made.downcast_ref::<T>()) {
+            return Ok(made.clone());
+        }
+        let all = self.shared;
+        ensure(index < all.len() && self.depth < 8, "a shared item is missing, or does not come before its holder")?;
+        (self.shared, self.depth) = (&all[..index], self.depth + 1);
+        let made = read(&all[index], self);
+        (self.shared, self.depth) = (all, self.depth - 1);
+        made.inspect(|made| drop(self.made.insert(key, Box::new(made.clone()))))
+    }
+}
+
+/// The fields of a record, each of which must be taken.
+pub struct Fields<'a> {
+    fields: &'a [(&'a str, Value<'a>)],
+    /// A bit for each.
+    taken: u128,
+}
+
+impl<'a> Fields<'a> {
+    /// Those of `value`, if it is a record.
+    pub fn of(value: &'a Value<'a>) -> Read<Self> {
+        match value {
+            Value::Record(fields) if fields.len() < 128 => Ok(Self { fields, taken: 0 }),
+            _ => Err(value.is_not("a record")),
+        }
+    }
+
+    /// A field, if it is there.
+    pub fn find(&mut self, name: &str) -> Option<&'a Value<'a>> {
+        let next = self.taken.trailing_ones() as usize;
+        let is_next = self.fields.get(next).is_some_and(|field| field.0 == name);
+        let index = if is_next { next } else { self.fields.iter().position(|field| field.0 == name)? };
+        self.taken |= 1 << index;
+        Some(&self.fields[index].1)
+    }
+
+    /// A field.
+    pub fn take(&mut self, name: &str) -> Read<&'a Value<'a>> {
+        self.find(name).ok_or_else(|| Fault::new("it is missing").within(name))
+    }
+
+    /// Makes something of a field.
+    pub fn read<T: Record>(&mut self, name: &str, reader: &mut Reader) -> Read<T> {
+        T::read_from(self.take(name)?, reader).map_err(|fault| fault.within(name))
+    }
+
+    /// Reads a field over `part`.
+    pub fn read_over(&mut self, name: &str, part: &mut impl Part, reader: &mut Reader) -> Read {
+        part.read_over(self.take(name)?, reader).map_err(|fault| fault.within(name))
+    }
+
+    /// The same for a field that older files lack.
+    pub fn read_added(&mut self, name: &str, part: &mut impl Part, reader: &mut Reader) -> Read {
+        self.find(name).map_or(Ok(()), |value| part.read_over(value, reader).map_err(|fault| fault.within(name)))
+    }
+
+    /// The cached fields, unless the file's caches are being discarded.
+    pub fn cache(&mut self, reader: &Reader) -> Read<Option<Self>> {
+        reader.with_cache.then(|| Self::of(self.take("cache")?)).transpose()
+    }
+
+    /// Fails if a field is left, but for a cache.
+    pub fn finish(mut self) -> Read {
+        self.find("cache");
+        self.fields.get(self.taken.trailing_ones() as usize).map_or(Ok(()), |field| Err(Fault::unknown(field.0)))
+    }
+}
