@@ -1,5 +1,6 @@
 //! Axis-aligned bounding boxes.
 
+use kinetra_record::record;
 use kinetra_math::{Pose, Scalar, Vec3};
 
 /// A box with its sides along the axes. It includes its boundary.
@@ -10,6 +11,8 @@ pub struct Aabb<S> {
     /// The corner with the largest coordinates (m).
     pub max: Vec3<S>,
 }
+
+record!(Aabb<S> { saved { min, max } });
 
 impl<S: Scalar> Aabb<S> {
     /// A box from its corners.

@@ -1,5 +1,7 @@
 //! Which colliders may touch.
 
+use kinetra_record::record;
+
 /// Two sets of 32 bits that say which colliders may touch. By default, everything touches everything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Filter {
@@ -9,6 +11,8 @@ pub struct Filter {
     mask: u32,
     mjcf: bool,
 }
+
+record!(Filter { saved { layers, mask, mjcf } });
 
 impl Filter {
     /// A collider that is on `layers` and accepts those on `mask`. Two collide if each accepts the other.

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use kinetra_record::{Fault, record, variants};
 use kinetra_math::{Scalar, Vec3};
 
 use crate::Softness;
@@ -22,6 +23,8 @@ pub enum CombineRule {
     /// The larger, as in MuJoCo.
     Max,
 }
+
+variants!(CombineRule { Average, GeometricMean, Min, Multiply, Max });
 
 impl CombineRule {
     #[inline]
@@ -64,6 +67,13 @@ pub struct Material {
     /// Under Newton and PGS, contacts are found this far beyond the margin, without force (m). Gaps add. Default 0.
     pub gap: f64,
 }
+
+record!(Material {
+    saved {
+        friction, restitution, rolling_friction, torsional_friction, friction_rule, restitution_rule, priority,
+        surface_velocity, condim, softness, gap,
+    }
+});
 
 impl Default for Material {
     fn default() -> Self {
@@ -148,6 +158,14 @@ pub struct Surface<S> {
     pub softness: Softness,
     pub gap: f64,
 }
+
+record!(Surface<S> {
+    saved {
+        friction, restitution, rolling_friction, torsional_friction, friction_rule, restitution_rule, priority,
+        surface_velocity, condim, softness, gap,
+    }
+    check |it: &mut Self| Self::new(&it.to_material()).map(drop).map_err(Fault::new)
+});
 
 /// The coefficients of a contact between two surfaces.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

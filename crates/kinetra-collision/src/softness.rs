@@ -1,5 +1,7 @@
 //! How a contact, a limit or an equality yields under the Newton and PGS solvers.
 
+use kinetra_record::record;
+
 /// The parameters of MuJoCo's soft constraints, under MJCF's names. The impulse solver ignores them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -13,6 +15,8 @@ pub struct Softness {
     /// A contact or a limit acts from this far away (m or rad). Equalities and friction have none. Default 0.
     pub margin: f64,
 }
+
+record!(Softness { saved { solref, solimp, margin } });
 
 impl Default for Softness {
     fn default() -> Self {

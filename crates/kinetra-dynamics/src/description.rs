@@ -1,5 +1,6 @@
 //! The plain description that a [`Model`](crate::Model) is built from.
 
+use kinetra_record::variants;
 use kinetra_math::{MassProperties, Pose, Vec3};
 
 /// How a joint lets its link move. A link without joints is fixed to its parent.
@@ -16,6 +17,8 @@ pub enum JointKind {
     /// The velocity is that of the origin in the world's axes, then the angular velocity in the link's axes.
     Free,
 }
+
+variants!(JointKind { Hinge, Slide, Ball, Free });
 
 impl JointKind {
     /// How many numbers the joint has in `qpos`.

@@ -132,6 +132,19 @@ impl<S: DynamicsScalar> Workspace<S> {
         &self.model
     }
 
+    /// Whether both were made for the same model, or for clones of it.
+    pub fn has_model_of(&self, other: &Self) -> bool {
+        std::sync::Arc::ptr_eq(&self.model.0, &other.model.0)
+    }
+
+    /// Takes the positions and velocities of a workspace of the same model. The factorisation stays as it is.
+    pub fn copy_motion_from(&mut self, from: &Self) {
+        self.instruction_set = from.instruction_set;
+        self.placements.copy_from(&from.placements);
+        self.poses.copy_from_slice(&from.poses);
+        self.velocities.copy_from_slice(&from.velocities);
+    }
+
     /// Finds the joints' transforms and the links' poses, on which every other method depends.
     pub fn update_positions(&mut self, qpos: &[S]) {
         self.update_placements(qpos, InstructionSet::default());

@@ -5,10 +5,11 @@
 /// - `saved`: what it means. These are hashed and compared.
 /// - `added`: the same, for a field that older files lack. It is then its type's default.
 /// - `cached`, with the value to start from without it: what only lets a run go on to the bit.
-/// - `derived`, with a value: what follows from the rest. Reading leaves it to `check` or to the owner.
+/// - `derived`, with a value: what follows from the rest. Reading leaves it to `check` or to the owner. It is copied by
+///   `clone_from`, so a struct there that owns memory needs [`reusing_clone!`].
 ///
 /// `check` names a function of `&mut Self` that is called after reading, and refuses what could cause a panic.
-/// Start with `reusing` if a field owns memory: a copy then goes field by field, and each must be a `Part`.
+/// Start with `reusing` if a field owns memory: a copy then goes field by field.
 ///
 /// ```
 /// #[derive(Clone)]
@@ -38,12 +39,13 @@ macro_rules! record {
     ($name:ident $(<$number:ident>)? { $($groups:tt)* }) => {
         $crate::record!(@make plain $name $(<$number>)? { $($groups)* });
     };
-    (@copy plain $($field:ident)*) => {
+    (@copy plain [$($field:ident)*] [$($derived:ident)*]) => {
         $crate::copy_in_one_go!();
     };
-    (@copy reusing $($field:ident)*) => {
+    (@copy reusing [$($field:ident)*] [$($derived:ident)*]) => {
         fn copy_from(&mut self, from: &Self) {
             $($crate::Part::copy_from(&mut self.$field, &from.$field);)*
+            $(self.$derived.clone_from(&from.$derived);)*
         }
     };
     (@make $copy:ident $name:ident $(<$number:ident>)? {
@@ -54,7 +56,7 @@ macro_rules! record {
         $(check $check:expr)?
     }) => {
         impl<$($number: $crate::Stored)?> $crate::Part for $name<$($number)?> {
-            $crate::record!(@copy $copy $($saved)* $($($added)*)? $($($cached)*)? $($($derived)*)?);
+            $crate::record!(@copy $copy [$($saved)* $($($added)*)? $($($cached)*)?] [$($($derived)*)?]);
             $crate::read_by_replacing!();
 
             #[inline(never)]
@@ -213,6 +215,22 @@ macro_rules! stored_as {
             fn read_from(value: &$crate::Value, reader: &mut $crate::Reader) -> $crate::Read<Self> {
                 let from: fn($other) -> $crate::Read<Self> = $from;
                 from($crate::Record::read_from(value, reader)?)
+            }
+        }
+    };
+}
+
+/// Implements `Clone` with a `clone_from` that reuses memory, which a derived one does not.
+#[macro_export]
+macro_rules! reusing_clone {
+    ($name:ident $(<$item:ident>)? { $($field:ident),* $(,)? }) => {
+        impl<$($item: Clone)?> Clone for $name<$($item)?> {
+            fn clone(&self) -> Self {
+                Self { $($field: self.$field.clone()),* }
+            }
+
+            fn clone_from(&mut self, from: &Self) {
+                $(self.$field.clone_from(&from.$field);)*
             }
         }
     };

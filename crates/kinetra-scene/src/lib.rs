@@ -38,6 +38,7 @@ mod resolve;
 mod scene;
 mod sensor;
 mod solver;
+mod stored;
 mod tendon;
 mod transmit;
 mod validate;

@@ -1,8 +1,12 @@
 //! Axes that a rigid body may not move along or about.
 
+use kinetra_record::{ensure, stored_as};
+
 /// A set of the world's axes, for translation and for rotation. Combine sets with `|`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct LockedAxes(u8);
+
+stored_as!(LockedAxes: u8, into |it| it.0, from |bits| ensure(bits < 64, "there are six axes").map(|()| Self(bits)));
 
 impl LockedAxes {
     /// Free to move.

@@ -4,6 +4,7 @@
 //! once it is lopsided or has seen several changes per item. As in a scapegoat tree (Galperin and Rivest, 1993),
 //! that bounds the depth at a small amortised cost, and parts of the scene that rest cost nothing.
 
+use kinetra_record::reusing_clone;
 use kinetra_math::{Scalar, Vec3};
 
 use super::node::{ITEM, NONE, Node, Slot, WEAR_PER_ITEM, WIDTH, girth, places};
@@ -12,7 +13,7 @@ use crate::Aabb;
 /// Numbered boxes, arranged for overlap, ray and distance queries.
 ///
 /// Memory follows the largest item number, which must be below 2³¹.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Bvh<S> {
     /// The root is node 0.
     pub(super) nodes: Vec<Node<S>>,
@@ -25,6 +26,8 @@ pub struct Bvh<S> {
     /// The items that must be inserted, while many are set.
     strays: Vec<(u32, Aabb<S>)>,
 }
+
+reusing_clone!(Bvh<S> { nodes, free_nodes, slots, loose, touched, strays });
 
 impl<S: Scalar> Default for Bvh<S> {
     fn default() -> Self {

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use kinetra_record::stored_as;
 use kinetra_math::{Pose, Scalar};
 
 use super::clip::{Clipper, Limits};
@@ -20,6 +21,8 @@ use crate::{Aabb, Shape};
 /// What a pair of convex shapes remembers between calls: its last axis and simplex. The default is a cold start.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct PairCache<S>(Seed<S>);
+
+stored_as!(PairCache<S>: Seed<S>, into |it| it.0, from |seed| Ok(Self(seed)));
 
 /// Buffers that [`collide`] reuses. They carry nothing from one call to the next.
 #[derive(Debug, Default)]

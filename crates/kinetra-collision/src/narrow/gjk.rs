@@ -3,6 +3,7 @@
 //! Gilbert, Johnson and Keerthi, *A Fast Procedure for Computing the Distance Between Complex Objects in
 //! Three-Dimensional Space* (1988).
 
+use kinetra_record::record;
 use kinetra_math::{Scalar, Vec3};
 
 use super::convex::{Pair, Vertex};
@@ -22,6 +23,8 @@ pub(crate) struct Seed<S> {
     numbers: [[u16; 2]; 3],
     count: u8,
 }
+
+record!(Seed<S> { saved { axis, numbers, count } });
 
 /// The nearest points of two shapes, or the deepest, in the frame of `a`.
 #[derive(Clone, Copy, Debug)]

@@ -1,5 +1,6 @@
 //! The choice of algorithm for a pair of convex shapes.
 
+use kinetra_record::variants;
 use kinetra_math::{Scalar, Vec3};
 
 use super::convex::Pair;
@@ -30,6 +31,8 @@ pub enum ConvexMethod {
     /// Minkowski portal refinement: a depth that parts the shapes, but may not be the least.
     Mpr,
 }
+
+variants!(ConvexMethod { Auto, GjkEpa, Sat, Mpr });
 
 /// The buffers of the methods.
 #[derive(Debug, Default)]

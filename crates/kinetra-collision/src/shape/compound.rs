@@ -27,7 +27,8 @@ impl<S: Scalar> Compound<S> {
             match &shape.0 {
                 Kind::Plane | Kind::Mesh(_) | Kind::HeightField(_) => return Err(ShapeError::BadChild { index }),
                 Kind::Compound(inner) => {
-                    children.extend(inner.children.iter().map(|(local, child)| (pose * *local, child.clone())));
+                    let placed = |local: Pose<S>| (pose * local).normalized().unwrap_or_default();
+                    children.extend(inner.children.iter().map(|(local, child)| (placed(*local), child.clone())));
                 }
                 _ => children.push((pose, shape)),
             }

@@ -14,6 +14,17 @@ impl<S: Scalar> Shape<S> {
     pub fn cast<T: Scalar>(&self) -> Result<Shape<T>, ShapeError> {
         ShapeConverter::default().convert(self)
     }
+
+    /// Where its data lies, if its clones share that.
+    pub(super) fn address(&self) -> Option<usize> {
+        match &self.0 {
+            Kind::Hull(data) => Some(Arc::as_ptr(data).addr()),
+            Kind::Mesh(data) => Some(Arc::as_ptr(data).addr()),
+            Kind::HeightField(data) => Some(Arc::as_ptr(data).addr()),
+            Kind::Compound(data) => Some(Arc::as_ptr(data).addr()),
+            _ => None,
+        }
+    }
 }
 
 /// Converts shapes from `S` to `T` so that those which shared their data still do.
@@ -26,13 +37,7 @@ pub struct ShapeConverter<S, T> {
 impl<S: Scalar, T: Scalar> ShapeConverter<S, T> {
     /// As [`Shape::cast`], but each hull, mesh, height field and compound is converted only once.
     pub fn convert(&mut self, shape: &Shape<S>) -> Result<Shape<T>, ShapeError> {
-        let address = match &shape.0 {
-            Kind::Hull(data) => Arc::as_ptr(data).addr(),
-            Kind::Mesh(data) => Arc::as_ptr(data).addr(),
-            Kind::HeightField(data) => Arc::as_ptr(data).addr(),
-            Kind::Compound(data) => Arc::as_ptr(data).addr(),
-            _ => return self.convert_anew(shape),
-        };
+        let Some(address) = shape.address() else { return self.convert_anew(shape) };
         if let Some(same) = (shape as &dyn Any).downcast_ref::<Shape<T>>() {
             return Ok(same.clone());
         }

@@ -1,9 +1,11 @@
 //! Terrain over a regular grid.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use kinetra_math::{Real, Scalar, Vec3};
 
+use super::origin::Origin;
 use super::{Palette, ShapeError, error};
 use crate::Aabb;
 
@@ -19,9 +21,11 @@ pub struct HeightField<S> {
     spacing: [S; 2],
     thickness: S,
     /// By triangle; empty if there are none.
-    holes: Vec<bool>,
+    pub(super) holes: Vec<bool>,
     pub(crate) palette: Palette<S>,
     pub(crate) bounds: Aabb<S>,
+    /// The heights as they were given, then the two spacings and the thickness.
+    pub(super) origin: Origin<(Arc<[f64]>, [f64; 3])>,
 }
 
 pub(super) fn build(
@@ -42,6 +46,7 @@ pub(super) fn build(
     let (low, high) = heights.iter().fold((f64::MAX, f64::MIN), |(low, high), &z| (low.smaller(z), high.larger(z)));
     let bounds = Aabb::new(Vec3::new(-x, -y, low - thickness), Vec3::new(x, y, high));
     Ok(HeightField {
+        origin: Origin::new((heights.as_slice().into(), [spacing[0], spacing[1], thickness])),
         heights,
         columns,
         rows,
@@ -201,6 +206,7 @@ impl<S: Scalar> HeightField<S> {
             holes: self.holes.clone(),
             palette: self.palette.cast()?,
             bounds: self.bounds.cast(),
+            origin: self.origin.rounded_to::<T>(),
         })
     }
 }

@@ -1,8 +1,11 @@
 //! Triangle meshes.
 
+use std::sync::Arc;
+
 use kinetra_math::{MassProperties, Real, Scalar, Vec3};
 use rustc_hash::FxHashMap;
 
+use super::origin::Origin;
 use super::tree::{self, Tree};
 use super::{Palette, ShapeError, error, mass};
 use crate::Aabb;
@@ -14,7 +17,7 @@ const OPEN: u32 = u32::MAX;
 #[derive(Clone, Debug, PartialEq)]
 pub struct TriangleMesh<S> {
     vertices: Vec<Vec3<S>>,
-    triangles: Vec<[u32; 3]>,
+    pub(super) triangles: Arc<[[u32; 3]]>,
     /// Zero for a triangle without area.
     pub(crate) normals: Vec<Vec3<S>>,
     adjacency: Adjacency,
@@ -23,6 +26,8 @@ pub struct TriangleMesh<S> {
     pub(crate) bounds: Aabb<S>,
     pub(crate) outer_radius: S,
     pub(crate) unit_mass: MassProperties<f64>,
+    /// The vertices as they were given.
+    pub(super) origin: Origin<Arc<[Vec3<f64>]>>,
 }
 
 /// What surrounds each triangle, with vertices in the same place counted as one.
@@ -63,8 +68,9 @@ pub(super) fn build(vertices: Vec<Vec3<f64>>, triangles: &[[u32; 3]]) -> Result<
         false => MassProperties::ZERO,
     };
     let adjacency = Adjacency::new(edges, &normals, &welded);
-    let (tree, triangles, palette) = (tree::build(leaves), triangles.to_vec(), Palette::default());
-    Ok(TriangleMesh { vertices, triangles, normals, adjacency, tree, palette, bounds, outer_radius, unit_mass })
+    let (tree, triangles, palette) = (tree::build(leaves), triangles.into(), Palette::default());
+    let origin = Origin::new(vertices.as_slice().into());
+    Ok(TriangleMesh { vertices, triangles, normals, adjacency, tree, palette, bounds, outer_radius, unit_mass, origin })
 }
 
 /// The unit normal, or zero if the area is lost in rounding.
@@ -183,6 +189,7 @@ impl<S: Scalar> TriangleMesh<S> {
             bounds: self.bounds.cast(),
             outer_radius: self.outer_radius.cast(),
             unit_mass: self.unit_mass,
+            origin: self.origin.rounded_to::<T>(),
         })
     }
 }

@@ -8,7 +8,9 @@ mod height_field;
 mod hull;
 mod mass;
 mod mesh;
+mod origin;
 mod palette;
+mod stored;
 pub(crate) mod tree;
 
 use std::sync::Arc;

@@ -31,6 +31,12 @@ impl<S: Scalar> Palette<S> {
         Palette::new(&materials, &self.per_triangle, self.per_triangle.len())
     }
 
+    /// What [`Self::new`] was given, unless it is empty.
+    pub(super) fn given(&self) -> Option<(Vec<Material>, Vec<u16>)> {
+        let materials = self.materials.iter().map(|&(material, _)| material);
+        (!self.per_triangle.is_empty()).then(|| (materials.collect(), self.per_triangle.clone()))
+    }
+
     #[inline]
     pub(crate) fn index(&self, triangle: u32) -> Option<u16> {
         self.per_triangle.get(triangle as usize).copied()

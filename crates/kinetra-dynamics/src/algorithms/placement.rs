@@ -126,6 +126,12 @@ pub(crate) struct Placements<R> {
 }
 
 impl<R: Real> Placements<R> {
+    pub fn copy_from(&mut self, Self { sines, cosines, general }: &Self) {
+        self.sines.copy_from_slice(sines);
+        self.cosines.copy_from_slice(cosines);
+        self.general.copy_from_slice(general);
+    }
+
     pub fn new(tree: &Tree<R::Scalar>, zero: R) -> Self {
         let sines = vec![zero; tree.hinges.len().next_multiple_of(MAX_LANES)];
         let general = vec![Transform::IDENTITY.broadcast(zero); tree.general_joints.len()];

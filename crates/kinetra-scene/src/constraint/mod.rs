@@ -4,6 +4,7 @@ mod check;
 mod coordinate;
 mod in_scene;
 
+use kinetra_record::record;
 use kinetra_collision::Softness;
 use kinetra_math::{Pose, Quat, Vec3};
 
@@ -58,6 +59,13 @@ pub struct Constraint {
     /// A range or a motor was given for a main axis, and there is none. Validation reports it.
     lacks_main_axis: bool,
 }
+
+record!(Constraint {
+    saved {
+        name, frames, break_force, break_torque, collide_connected, active, softness, torque_scale, user_data,
+        coordinates, main_axis, lacks_main_axis,
+    }
+});
 
 /// The frames' coordinates, as a solver sees them.
 pub fn constraint_coordinates(constraint: &Constraint) -> &ConstraintCoordinates {

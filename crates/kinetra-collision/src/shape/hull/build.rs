@@ -6,6 +6,7 @@ use super::merge::{Polygons, merge};
 use super::quickhull::{Facet, triangulate};
 use super::{ConvexHull, Spoke};
 use crate::Aabb;
+use crate::shape::origin::Origin;
 use crate::shape::{ShapeError, error, mass};
 
 /// Points this close to a face, as a share of the largest coordinate, lie in it. Mesh files hold single precision.
@@ -25,7 +26,7 @@ pub(in crate::shape) fn build(points: &[Vec3<f64>]) -> Result<ConvexHull<f64>, S
         return Err(ShapeError::Flat);
     }
     let tolerance = (COPLANAR * bounds.min.abs().max(bounds.max.abs()).max_component()).smaller(MOST_COPLANAR * size);
-    let mut points = points.to_vec();
+    let (given, mut points) = (points, points.to_vec());
     for rebuilds in 0.. {
         let mut facets = triangulate(&points, 4.0 * tolerance).ok_or(ShapeError::Flat)?;
         let numbers = keep_only(&mut points, facets.iter().flat_map(|facet| facet.corners));
@@ -35,7 +36,7 @@ pub(in crate::shape) fn build(points: &[Vec3<f64>]) -> Result<ConvexHull<f64>, S
         keep_only(&mut corners, polygons.corners.iter().copied());
         // On a finely rounded hull a few spare vertices cost less than a rebuild.
         if rebuilds == MOST_REBUILDS || points.len() - corners.len() <= points.len() / 256 {
-            return Ok(assemble(points, &facets, polygons));
+            return Ok(assemble(given, points, &facets, polygons));
         }
         points = corners;
     }
@@ -55,7 +56,7 @@ fn keep_only(points: &mut Vec<Vec3<f64>>, named: impl Iterator<Item = u32>) -> V
     numbers
 }
 
-fn assemble(vertices: Vec<Vec3<f64>>, facets: &[Facet], polygons: Polygons) -> ConvexHull<f64> {
+fn assemble(given: &[Vec3<f64>], vertices: Vec<Vec3<f64>>, facets: &[Facet], polygons: Polygons) -> ConvexHull<f64> {
     let (spoke_starts, spokes) = spokes(&vertices, facets, &polygons.face_of_facet);
     let bounds = Aabb::of_points(vertices.iter().copied());
     let triangles = facets.iter().map(|facet| facet.corners.map(|index| vertices[index as usize]));
@@ -76,6 +77,7 @@ fn assemble(vertices: Vec<Vec3<f64>>, facets: &[Facet], polygons: Polygons) -> C
         bounds,
         center,
         unit_mass,
+        origin: Origin::new(given.into()),
     };
     hull.with_support_tables()
 }

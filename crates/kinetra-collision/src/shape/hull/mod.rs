@@ -5,10 +5,13 @@ mod merge;
 mod quickhull;
 mod support;
 
+use std::sync::Arc;
+
 use kinetra_math::{MassProperties, Scalar, Vec3};
 
 pub(super) use build::build;
 
+use super::origin::Origin;
 use super::{ShapeError, error};
 use crate::Aabb;
 
@@ -34,6 +37,8 @@ pub struct ConvexHull<S> {
     pub(crate) inner_radius: S,
     pub(crate) outer_radius: S,
     pub(crate) unit_mass: MassProperties<f64>,
+    /// All the points that were given.
+    pub(super) origin: Origin<Arc<[Vec3<f64>]>>,
 }
 
 /// A polygon in the plane `normal · x = offset`.
@@ -96,6 +101,7 @@ impl<S: Scalar> ConvexHull<S> {
             center: self.center.cast(),
             outer_radius: self.outer_radius.cast(),
             unit_mass: self.unit_mass,
+            origin: self.origin.rounded_to::<T>(),
         })
     }
 }
