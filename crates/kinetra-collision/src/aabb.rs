@@ -1,7 +1,7 @@
 //! Axis-aligned bounding boxes.
 
-use kinetra_record::record;
 use kinetra_math::{Pose, Scalar, Vec3};
+use kinetra_record::record;
 
 /// A box with its sides along the axes. It includes its boundary.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use kinetra_record::{Fault, record, variants};
 use kinetra_math::{Scalar, Vec3};
+use kinetra_record::{Fault, record, variants};
 
 use crate::Softness;
 

@@ -1,7 +1,7 @@
 //! The plain description that a [`Model`](crate::Model) is built from.
 
-use kinetra_record::variants;
 use kinetra_math::{MassProperties, Pose, Vec3};
+use kinetra_record::variants;
 
 /// How a joint lets its link move. A link without joints is fixed to its parent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

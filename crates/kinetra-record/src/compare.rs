@@ -52,7 +52,8 @@ pub fn compare(first: &Value, second: &Value) -> Option<Mismatch> {
         }
         (Value::Record(a), Value::Record(b)) => {
             let within = |&(name, _): &(&str, Value)| {
-                let [a, b] = [a, b].map(|fields| fields.iter().find(|it| it.0 == name).map_or(&Value::Null, |it| &it.1));
+                let [a, b] =
+                    [a, b].map(|fields| fields.iter().find(|it| it.0 == name).map_or(&Value::Null, |it| &it.1));
                 compare(a, b).map(|mismatch| under(Step::Field(name.into()), mismatch))
             };
             let same_names = a.iter().map(|field| field.0).eq(b.iter().map(|field| field.0));

@@ -92,6 +92,11 @@ impl<'a> Reader<'a> {
         self.with_cache
     }
 
+    /// The number of bytes in the file.
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
     /// Refuses an index of more things than the file has bytes, so that no table is grown to reach it.
     pub fn plausible(&self, index: u32) -> Read<u32> {
         ensure((index as usize) < self.size, "an index is out of range").map(|()| index)

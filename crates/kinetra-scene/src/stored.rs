@@ -124,7 +124,17 @@ variants!(SensorTarget {
 });
 variants!(ContactChoice { First, Deepest, Strongest, Net });
 variants!(SensorField {
-    Found, Force, Torque, Distance, Point, Normal, Tangent, Velocity, AngularVelocity, Direction, Origin,
+    Found,
+    Force,
+    Torque,
+    Distance,
+    Point,
+    Normal,
+    Tangent,
+    Velocity,
+    AngularVelocity,
+    Direction,
+    Origin,
 });
 
 record!(StoredKeyframe { saved { name, time, bodies as "joints", ctrl, act, poses } });

@@ -5,6 +5,7 @@
 use kinetra_collision::Aabb;
 use kinetra_collision::broad::{Bvh, SweepAndPrune};
 use kinetra_math::{Pose, Scalar, Vec3};
+use kinetra_record::{Read, ensure, record};
 
 use crate::body::BodyData;
 use crate::collider::ColliderData;
@@ -34,6 +35,8 @@ pub(crate) struct Broad<S> {
     /// The colliders whose pairs are to be looked for again.
     changed: ActiveList,
 }
+
+record!(reusing Broad<S> { saved { boxes, changed } derived { trees: Default::default() } });
 
 impl<S: Scalar> Default for Broad<S> {
     fn default() -> Self {
@@ -149,6 +152,26 @@ impl<S: Number> State<S> {
         }
         self.colliders[index].world_pose = pose;
         self.alert_triggers(index);
+    }
+
+    /// After reading: makes the trees anew, since no result depends on their shape.
+    pub fn settle_boxes(&mut self, has_cache: bool) -> Read {
+        let is_shown = |state: &Self, it| state.colliders.holds(it) && state.bodies[state.colliders[it].body].enabled;
+        ensure(self.broad.changed.members().iter().all(|&it| is_shown(self, it)), "a changed collider is not there")?;
+        let far = S::from_f64(1e18).smaller(S::MAX * S::HALF);
+        for collider in 0..self.colliders.slots() {
+            if !has_cache && self.colliders.contains(collider) {
+                self.show_collider(collider);
+            } else if is_shown(self, collider) {
+                let sound =
+                    |it: &&Aabb<S>| [it.min, it.max].iter().flat_map(|it| it.to_array()).all(|it| it.abs() <= far);
+                let aabb = self.broad.boxes.get(collider as usize).filter(sound).copied();
+                ensure(aabb.is_some(), "a collider has no finite box")?;
+                let tree = self.tree_for(collider);
+                aabb.inspect(|aabb| self.broad.trees[tree].set(collider, aabb));
+            }
+        }
+        Ok(())
     }
 
     /// Ends a collider's pairs, and finds it no more.

@@ -1,6 +1,7 @@
 //! Simulated time.
 
 use kinetra_math::Scalar;
+use kinetra_record::{ensure, record};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Clock<S> {
@@ -15,6 +16,14 @@ pub(crate) struct Clock<S> {
     window_dt: S,
     window_time: S,
 }
+
+record!(Clock<S> {
+    saved { sum as "time", excess, dt, steady_dt, window_dt, window_time }
+    check |it: &mut Self| {
+        let spans = [it.dt, it.steady_dt, it.window_dt, it.window_time];
+        ensure(spans.iter().all(|&span| span >= S::ZERO && span <= S::from_int(1001)), "a step is out of range")
+    }
+});
 
 impl<S: Scalar> Clock<S> {
     pub fn advance(&mut self, dt: S) {

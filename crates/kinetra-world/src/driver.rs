@@ -1,6 +1,7 @@
 //! Stepping a world at a fixed rate from frames of any length, and drawing it between steps.
 
 use kinetra_math::{Pose, Quat, Scalar, Vec3};
+use kinetra_record::reusing_clone;
 
 use crate::error::{not_negative, require};
 use crate::state::State;
@@ -101,13 +102,15 @@ impl Driver {
 }
 
 /// Where the bodies that could move were when the last step began, if a [`Driver`] took it. No result depends on it.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Trail<S> {
     recording: bool,
     bodies: ActiveList,
     /// By body.
     poses: Vec<Pose<S>>,
 }
+
+reusing_clone!(Trail<S> { recording, bodies, poses });
 
 impl<S> Default for Trail<S> {
     fn default() -> Self {

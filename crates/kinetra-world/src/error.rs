@@ -38,6 +38,10 @@ pub enum WorldError {
     #[error("cannot start threads: {reason}; ask for fewer")]
     #[non_exhaustive]
     Threads { reason: String },
+    /// A history does not hold that tick.
+    #[error("tick {tick} is not in the history, which holds the {count} from tick {first}")]
+    #[non_exhaustive]
+    UnknownTick { tick: u64, first: u64, count: u64 },
     /// A description is not valid.
     #[error(transparent)]
     Scene(#[from] SceneError),

@@ -1,6 +1,7 @@
 //! What happened during a step.
 
 use kinetra_math::Vec3;
+use kinetra_record::{record, variants};
 
 use crate::state::State;
 use crate::{BodyHandle, ColliderHandle, ConstraintHandle, Number};
@@ -85,6 +86,14 @@ pub enum Event<S> {
     Slept(BodyHandle),
 }
 
+record!(Party { saved { collider, body, collider_data, body_data } });
+record!(Impact<S> { saved { parties, point, normal, speed, impulse } });
+record!(Breakage<S> { saved { constraint, user_data, force, torque } });
+variants!(Event<S> {
+    Woke(body), ContactEnded(parties), ContactBegan(parties), Impact(impact), TriggerEntered { trigger, other },
+    TriggerExited { trigger, other }, Broke(breakage), Frozen(body), Slept(body),
+});
+
 impl<S> Event<S> {
     fn order(&self) -> (u8, u64, u64) {
         let pair = |rank, [a, b]: &[Party; 2]| (rank, a.collider.to_bits(), b.collider.to_bits());
@@ -115,6 +124,11 @@ impl<S: Number> State<S> {
             collider_data: data.user_data,
             body_data: self.bodies[data.body].user_data,
         }
+    }
+
+    /// Whether a party that a file gives has, or once had, its slots.
+    pub fn has_slots_of(&self, party: &Party) -> bool {
+        party.collider.0.index < self.colliders.slots() && party.body.0.index < self.bodies.slots()
     }
 
     /// Moves the events so far to `published`, in their promised order.

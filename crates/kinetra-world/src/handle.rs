@@ -9,6 +9,8 @@ macro_rules! handles {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name(pub(crate) Key);
 
+        kinetra_record::stored_as!($name: Key, into |handle| handle.0, from |key| Ok(Self(key)));
+
         impl $name {
             /// The handle as one number, to store or send. It is never zero.
             pub fn to_bits(self) -> u64 {

@@ -3,6 +3,7 @@
 use kinetra_collision::internal::{self as collision, Manifold, PairCache, Surface, part_surface};
 use kinetra_collision::{Aabb, CastOptions, ConvexMethod, Interior, Shape};
 use kinetra_math::{Pose, Scalar, Vec3, Wrench};
+use kinetra_record::record;
 
 use crate::Number;
 use crate::body::BodyData;
@@ -28,6 +29,8 @@ pub(crate) struct Touch<S> {
     /// How far the cast went; or for a shape in place, its signed distance (m).
     pub distance: S,
 }
+
+record!(Touch<S> { saved { collider, part, point, normal, distance } });
 
 impl<S: Number> Nearby<S> {
     /// Finds the solid colliders in a box that are `wanted`.

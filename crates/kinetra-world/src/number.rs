@@ -1,27 +1,43 @@
 //! The number types for which the step is compiled.
 //!
-//! Generic code is compiled in the crate that uses it, and unoptimised in that crate's debug build. So the step
-//! and spawning are reached through a function for each number type, which is compiled here, once.
+//! Generic code is compiled in the crate that uses it, and unoptimised in that crate's debug build. So the step,
+//! spawning and saving are reached through a function for each number type, which is compiled here, once.
 
 use kinetra_dynamics::DynamicsScalar;
 use kinetra_math::Fixed;
+use kinetra_record::{Stored, Writer};
 use kinetra_scene::Scene;
 
 use crate::contact::Hook;
 use crate::error::Checked;
-use crate::{SpawnHandle, StepReport, World, WorldError};
+use crate::{SavedWorldError, SpawnHandle, StepReport, World, WorldError};
 
 /// A number type that a [`World`] can have: `f32`, `f64` or [`Fixed`].
 pub trait Number: DynamicsScalar + Stepped {}
 
 /// Seals [`Number`].
-pub trait Stepped: DynamicsScalar {
+pub trait Stepped: DynamicsScalar + Stored {
     /// Whether the Newton and PGS solvers are compiled for it.
     #[doc(hidden)]
     const OPTIMIZES: bool;
 
     #[doc(hidden)]
     fn spawn_scene(world: &mut World<Self>, scene: &Scene) -> Checked<SpawnHandle>
+    where
+        Self: Number;
+
+    #[doc(hidden)]
+    fn copy_world(to: &mut World<Self>, from: &World<Self>)
+    where
+        Self: Number;
+
+    #[doc(hidden)]
+    fn write_world(world: &World<Self>, out: &mut Writer)
+    where
+        Self: Number;
+
+    #[doc(hidden)]
+    fn read_world(content: &[u8]) -> Result<World<Self>, SavedWorldError>
     where
         Self: Number;
 
@@ -57,6 +73,27 @@ macro_rules! compile_for {
             #[inline(never)]
             fn spawn_scene(world: &mut World<Self>, scene: &Scene) -> Checked<SpawnHandle> {
                 if const { is_compiled(stringify!($scalar)) } { world.spawn_checked(scene) } else { Err(NOT_COMPILED) }
+            }
+
+            #[inline(never)]
+            fn copy_world(to: &mut World<Self>, from: &World<Self>) {
+                if const { is_compiled(stringify!($scalar)) } {
+                    to.copy_state(from);
+                }
+            }
+
+            #[inline(never)]
+            fn write_world(world: &World<Self>, out: &mut Writer) {
+                if const { is_compiled(stringify!($scalar)) } { world.write_state(out) } else { out.null() }
+            }
+
+            #[inline(never)]
+            fn read_world(content: &[u8]) -> Result<World<Self>, SavedWorldError> {
+                if const { is_compiled(stringify!($scalar)) } {
+                    World::read_content(content)
+                } else {
+                    Err(kinetra_record::Fault::new(NOT_COMPILED).into())
+                }
             }
 
             #[inline(never)]

@@ -2,6 +2,7 @@
 
 use kinetra_collision::internal::Surface;
 use kinetra_math::Scalar;
+use kinetra_record::{Fields, Part, Read, Reader, Stored, Value, Writer, ensure, record};
 use kinetra_scene::ContactPair;
 
 use crate::error::applicable;
@@ -51,6 +52,45 @@ pub(crate) struct ExplicitPair<S> {
     pub surface: Surface<S>,
     pub second_friction: Option<[f64; 2]>,
     pub friction_solref: Option<[f64; 2]>,
+}
+
+record!(ExplicitPair<S> { saved { surface, second_friction, friction_solref } });
+
+/// Two lists, since nothing refers to a rule by its index.
+impl<S: Stored> Part for Rules<S> {
+    fn copy_from(&mut self, from: &Self) {
+        let Self { exclusions, excluded, explicit_pairs, explicit, widest_reach } = self;
+        exclusions.clone_from(&from.exclusions);
+        excluded.clone_from(&from.excluded);
+        explicit_pairs.clone_from(&from.explicit_pairs);
+        explicit.clone_from(&from.explicit);
+        *widest_reach = from.widest_reach;
+    }
+
+    fn write_to(&self, out: &mut Writer) {
+        let mut exclusions: Vec<_> = self.excluded.links().map(|(_, [a, b])| [a.min(b), a.max(b)]).collect();
+        exclusions.sort_unstable();
+        let mut pairs: Vec<_> =
+            self.explicit.links().map(|(it, ends)| (ends, self.explicit_pairs[it].clone())).collect();
+        pairs.reverse();
+        out.begin();
+        out.field("exclusions", &exclusions);
+        out.field("pairs", &pairs);
+        out.field("widest_reach", &self.widest_reach);
+        out.end();
+    }
+
+    fn read_over(&mut self, value: &Value, reader: &mut Reader) -> Read {
+        let mut fields = Fields::of(value)?;
+        for [a, b] in fields.read::<Vec<[u32; 2]>>("exclusions", reader)? {
+            self.excluded.link(self.exclusions.insert(()), [reader.plausible(a)?, reader.plausible(b)?]);
+        }
+        for ([a, b], pair) in fields.read::<Vec<([u32; 2], ExplicitPair<S>)>>("pairs", reader)? {
+            self.explicit.link(self.explicit_pairs.insert(pair), [reader.plausible(a)?, reader.plausible(b)?]);
+        }
+        self.widest_reach = fields.read("widest_reach", reader)?;
+        fields.finish()
+    }
 }
 
 fn edge_between(graph: &Adjacency, [a, b]: [u32; 2]) -> Option<u32> {
@@ -104,6 +144,14 @@ impl<S: Scalar> Rules<S> {
 }
 
 impl<S: Number> State<S> {
+    pub fn settle_rules(&self) -> Read {
+        let Rules { excluded, explicit, widest_reach, .. } = &self.rules;
+        let known = excluded.links().flat_map(|link| link.1).all(|body| self.bodies.holds(body))
+            && explicit.links().flat_map(|link| link.1).all(|collider| self.colliders.holds(collider));
+        ensure(known, "a rule names a body or a collider that is not there")?;
+        ensure(widest_reach.is_finite(), "the reach is not finite")
+    }
+
     /// Whether filters, kinship and exclusions let two colliders meet, whatever their kinds.
     pub fn may_meet(&self, colliders: [u32; 2]) -> bool {
         let [a, b] = colliders.map(|collider| &self.colliders[collider]);

@@ -2,6 +2,7 @@
 
 use kinetra_collision::ConvexMethod;
 use kinetra_math::{InstructionSet, Scalar, Vec3};
+use kinetra_record::{Fault, Part, Read, Reader, Record, Value, Writer, plain_part, record};
 use kinetra_scene::{Integrator, LockedAxes, OptimizerOptions, Options, Solver, Warning};
 
 use crate::Number;
@@ -16,6 +17,29 @@ pub enum BroadPhase {
     Bvh,
     /// Sorting all bounding boxes. Its cost follows everything, asleep or not.
     SweepAndPrune,
+}
+
+/// It is in a file, but neither hashed nor compared.
+impl Part for BroadPhase {
+    plain_part!();
+
+    fn write_to(&self, out: &mut Writer) {
+        match self {
+            _ if !out.is_for_file() => out.null(),
+            Self::Bvh => out.text("Bvh"),
+            Self::SweepAndPrune => out.text("SweepAndPrune"),
+        }
+    }
+}
+
+impl Record for BroadPhase {
+    fn read_from(value: &Value, _: &mut Reader) -> Read<Self> {
+        match value.variant()?.0 {
+            "Bvh" => Ok(Self::Bvh),
+            "SweepAndPrune" => Ok(Self::SweepAndPrune),
+            other => Err(Fault::unknown(other)),
+        }
+    }
 }
 
 /// The settings of a world. The defaults suit bodies of 0.1 to 10 m at 60 steps a second or more.
@@ -67,6 +91,15 @@ pub struct Settings {
     /// The widest SIMD instructions to use. It changes no result. Default: the processor's widest.
     pub instruction_set: InstructionSet,
 }
+
+record!(Settings {
+    saved {
+        gravity, solver, integrator, optimizer, expected_timestep, substeps, max_substeps, iterations, contacts,
+        continuous, contact_margin, max_push_speed, least_bounce_speed, least_impact_speed, sleep, sleep_speed,
+        sleep_time, locked_axes, broad_phase, convex_method,
+    }
+    derived { threads: 1, instruction_set: InstructionSet::default() }
+});
 
 impl Default for Settings {
     fn default() -> Self {

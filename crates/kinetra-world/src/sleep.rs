@@ -1,6 +1,7 @@
 //! Islands at rest fall asleep, and cost nothing until something wakes them.
 
 use kinetra_math::{Motion, Scalar, Vec3};
+use kinetra_record::record;
 
 use crate::impulse::Islands;
 use crate::state::State;
@@ -18,6 +19,8 @@ pub(crate) struct Rest<S> {
     /// Its velocity when that time began. A body at the top of its swing is slow too, but its velocity is changing.
     velocity: Motion<S>,
 }
+
+record!(Rest<S> { saved { time, velocity } });
 
 impl<S: Scalar> Default for Rest<S> {
     fn default() -> Self {

@@ -1,5 +1,7 @@
 //! Everything about a world that can affect a later step.
 
+use kinetra_record::overlay;
+
 use crate::body::BodyData;
 use crate::broad::Broad;
 use crate::character::CharacterData;
@@ -52,6 +54,14 @@ pub(crate) struct State<S> {
     /// Raised since the last step ended.
     pub events: Vec<Event<S>>,
 }
+
+// A new part also needs its place in `State::read`, if it has indices to check or anything to derive.
+overlay!(State<S: Number> {
+    first { bodies, colliders, spawns, settings }
+    saved { trees, loose, characters, vehicles, constraints, awake, driven, contacts, triggers, rules, events, clock }
+    cached { edited, broad }
+    derived { tuning, sensing, trail }
+});
 
 impl<S: Number> State<S> {
     pub fn new(settings: Settings) -> Checked<Self> {

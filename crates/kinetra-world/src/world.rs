@@ -21,6 +21,7 @@ pub struct World<S: Number = f32> {
     pub(crate) pool: Option<Arc<ThreadPool>>,
     pub(crate) events: Vec<Event<S>>,
     pub(crate) moved: Vec<BodyHandle>,
+    pub(crate) replaying: bool,
 }
 
 impl<S: Number> Default for World<S> {
@@ -31,9 +32,8 @@ impl<S: Number> Default for World<S> {
 
 impl<S: Number> Clone for World<S> {
     fn clone(&self) -> Self {
-        let Self { state, pool, events, moved, .. } = self;
-        let scratch = Scratch::default();
-        Self { state: state.clone(), scratch, pool: pool.clone(), events: events.clone(), moved: moved.clone() }
+        let (events, moved) = (self.events.clone(), self.moved.clone());
+        Self { pool: self.pool.clone(), events, moved, ..Self::around(self.state.clone()) }
     }
 }
 
@@ -61,7 +61,12 @@ impl<S: Number> World<S> {
     /// An empty world.
     pub fn with_settings(settings: Settings) -> Result<Self, WorldError> {
         let (state, pool) = (State::new(settings)?, start_pool(settings.threads)?);
-        Ok(Self { state, scratch: Scratch::default(), pool, events: Vec::new(), moved: Vec::new() })
+        Ok(Self { pool, ..Self::around(state) })
+    }
+
+    /// One without threads, that has not been stepped.
+    pub(crate) fn around(state: State<S>) -> Self {
+        Self { state, scratch: Scratch::default(), pool: None, events: Vec::new(), moved: Vec::new(), replaying: false }
     }
 
     /// The settings.

@@ -4,8 +4,8 @@
 //! once it is lopsided or has seen several changes per item. As in a scapegoat tree (Galperin and Rivest, 1993),
 //! that bounds the depth at a small amortised cost, and parts of the scene that rest cost nothing.
 
-use kinetra_record::reusing_clone;
 use kinetra_math::{Scalar, Vec3};
+use kinetra_record::reusing_clone;
 
 use super::node::{ITEM, NONE, Node, Slot, WEAR_PER_ITEM, WIDTH, girth, places};
 use crate::Aabb;

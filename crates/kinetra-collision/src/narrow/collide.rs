@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use kinetra_record::stored_as;
 use kinetra_math::{Pose, Scalar};
+use kinetra_record::stored_as;
 
 use super::clip::{Clipper, Limits};
 use super::convex::{Convex, Core, Pair};

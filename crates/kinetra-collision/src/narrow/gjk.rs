@@ -3,8 +3,8 @@
 //! Gilbert, Johnson and Keerthi, *A Fast Procedure for Computing the Distance Between Complex Objects in
 //! Three-Dimensional Space* (1988).
 
-use kinetra_record::record;
 use kinetra_math::{Scalar, Vec3};
+use kinetra_record::record;
 
 use super::convex::{Pair, Vertex};
 use super::simplex::Simplex;

@@ -1,7 +1,7 @@
 //! The choice of algorithm for a pair of convex shapes.
 
-use kinetra_record::variants;
 use kinetra_math::{Scalar, Vec3};
+use kinetra_record::variants;
 
 use super::convex::Pair;
 use super::epa::Polytope;

@@ -30,8 +30,16 @@ enum Form<S> {
 /// A shape that is built in `f64`, whatever its number type.
 #[derive(Clone)]
 enum Built {
-    ConvexHull { points: Points, roundings: Vec<String> },
-    TriangleMesh { vertices: Points, triangles: Arc<[[u32; 3]]>, materials: Materials, roundings: Vec<String> },
+    ConvexHull {
+        points: Points,
+        roundings: Vec<String>,
+    },
+    TriangleMesh {
+        vertices: Points,
+        triangles: Arc<[[u32; 3]]>,
+        materials: Materials,
+        roundings: Vec<String>,
+    },
     HeightField {
         heights: Arc<[f64]>,
         columns: usize,

@@ -4,9 +4,9 @@ mod check;
 mod coordinate;
 mod in_scene;
 
-use kinetra_record::record;
 use kinetra_collision::Softness;
 use kinetra_math::{Pose, Quat, Vec3};
+use kinetra_record::record;
 
 pub use check::check_constraint;
 pub(crate) use check::constraint as check;

@@ -36,7 +36,7 @@ impl<S: Number> BodyMut<'_, S> {
         BodyRef { state: self.state, index: self.index }
     }
 
-    fn data(&mut self) -> &mut BodyData<S> {
+    pub(super) fn data(&mut self) -> &mut BodyData<S> {
         &mut self.state.bodies[self.index]
     }
 
@@ -46,7 +46,7 @@ impl<S: Number> BodyMut<'_, S> {
         Ok(())
     }
 
-    fn require_rigid(&mut self) -> Checked {
+    pub(super) fn require_rigid(&mut self) -> Checked {
         applicable(!self.data().is_in_tree(), "the body is part of an articulation", "change its joints instead")
     }
 

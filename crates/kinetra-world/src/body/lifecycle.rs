@@ -142,15 +142,19 @@ impl<S: Number> State<S> {
         self.bodies.remove(body);
     }
 
+    pub(super) fn node_when_enabled(&self, body: u32) -> u32 {
+        match self.bodies[body].kind {
+            BodyKind::Dynamic => body,
+            BodyKind::Link => self.trees[self.bodies[body].tree].moving_bodies[0],
+            _ => NONE,
+        }
+    }
+
     /// Brings a body into the simulation, awake.
     pub fn enter(&mut self, body: u32) {
+        let node = self.node_when_enabled(body);
         let data = &mut self.bodies[body];
-        data.enabled = true;
-        data.node = match data.kind {
-            BodyKind::Dynamic => body,
-            BodyKind::Link => self.trees[data.tree].moving_bodies[0],
-            _ => NONE,
-        };
+        (data.enabled, data.node) = (true, node);
         if data.node == body {
             (data.rest, data.strain) = (Rest::default(), Strain::default());
             self.awake.insert(body);

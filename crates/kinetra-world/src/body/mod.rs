@@ -1,10 +1,13 @@
 //! Rigid bodies, and links as far as they are like them.
 
+mod correction;
 mod edit;
 mod lifecycle;
 mod motion;
+mod stored;
 mod view;
 
+pub use correction::BodyState;
 pub use edit::BodyMut;
 use kinetra_math::{MassProperties, Motion, Pose, Row, Scalar, Sym3, Vec3, Wrench};
 use kinetra_scene::LockedAxes;
@@ -42,7 +45,7 @@ pub(crate) struct Strain<S> {
 }
 
 /// The solver's fields come first, to share cache lines.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub(crate) struct BodyData<S> {
     pub pose: Pose<S>,

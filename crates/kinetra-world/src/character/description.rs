@@ -102,6 +102,7 @@ impl Character {
 /// A [`Character`], checked and in the world's number type.
 #[derive(Clone, Debug)]
 pub(super) struct Physique<S> {
+    pub description: Character,
     /// Standing, then crouched.
     pub postures: [Posture<S>; 2],
     pub radius: S,
@@ -144,6 +145,7 @@ impl<S: Scalar> Physique<S> {
         // A slope that is built at the limit must count as within it, however its normal is rounded.
         let (slope_sine, slope_cosine) = S::from_f64(max_slope + 2e-3).sine_cosine();
         Ok(Self {
+            description: *character,
             postures: [posture(height)?, posture(crouched)?],
             radius: own_radius,
             skin: own_skin,

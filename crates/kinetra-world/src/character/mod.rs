@@ -10,6 +10,7 @@ mod forces;
 mod motion;
 mod mover;
 mod planes;
+mod stored;
 mod view;
 
 use std::sync::Arc;
@@ -30,7 +31,7 @@ use crate::{BodyHandle, BodyKind, CharacterHandle, ColliderHandle, Number, World
 #[derive(Clone, Debug)]
 pub(crate) struct CharacterData<S> {
     physique: Arc<Physique<S>>,
-    body: BodyHandle,
+    pub body: BodyHandle,
     collider: ColliderHandle,
     /// Where its last step left its body. If the body is elsewhere, the user has moved it.
     pose: Pose<S>,
@@ -73,6 +74,27 @@ pub(crate) struct Scratch<S> {
 }
 
 impl<S: Scalar> CharacterData<S> {
+    /// Upright and at rest, at the origin.
+    fn new(physique: Physique<S>, body: BodyHandle, collider: ColliderHandle) -> Self {
+        Self {
+            physique: Arc::new(physique),
+            body,
+            collider,
+            pose: Pose::IDENTITY,
+            up: Vec3::Z,
+            gravity: None,
+            walk: Vec3::ZERO,
+            wants_to_crouch: false,
+            crouched: false,
+            carrier: Vec3::ZERO,
+            rise: S::ZERO,
+            shove: Vec3::ZERO,
+            velocity: Vec3::ZERO,
+            footing: None,
+            hits: Vec::with_capacity(4),
+        }
+    }
+
     pub fn shift_origin(&mut self, origin: Vec3<S>) {
         self.pose.translation -= origin;
         self.hits.iter_mut().for_each(|hit| hit.point -= origin);
@@ -141,22 +163,12 @@ impl<S: Number> World<S> {
 
         let state = &mut self.state;
         let data = &state.bodies[body.0.index];
+        let collider = ColliderHandle(state.colliders.key(data.first_collider));
         let index = state.characters.insert(CharacterData {
-            physique: Arc::new(physique),
-            body,
-            collider: ColliderHandle(state.colliders.key(data.first_collider)),
             pose: data.pose,
             up: up.cast(),
             gravity,
-            walk: Vec3::ZERO,
-            wants_to_crouch: false,
-            crouched: false,
-            carrier: Vec3::ZERO,
-            rise: S::ZERO,
-            shove: Vec3::ZERO,
-            velocity: Vec3::ZERO,
-            footing: None,
-            hits: Vec::with_capacity(4),
+            ..CharacterData::new(physique, body, collider)
         });
         Ok(CharacterHandle(state.characters.key(index)))
     }

@@ -5,13 +5,15 @@ mod view;
 use kinetra_collision::internal::{ShapeConverter, Surface, inner_ball};
 use kinetra_collision::{Filter, Shape, ShapeView};
 use kinetra_math::{MassProperties, Pose, Scalar, Vec3};
+use kinetra_record::{Fault, Read, record};
 use kinetra_scene::Collider;
 use kinetra_scene::internal::check_collider;
 pub use view::{ColliderMut, ColliderRef};
 
 use crate::error::{Checked, applicable, valid_pose};
+use crate::rollback::ensure_pose;
 use crate::state::State;
-use crate::store::NONE;
+use crate::store::{NONE, Vacant};
 use crate::{BodyHandle, ColliderHandle, Number, World, WorldError};
 
 /// The narrow phase's fields come first, to share cache lines.
@@ -44,6 +46,22 @@ pub(crate) struct ColliderData<S> {
     /// In its own frame.
     pub mass: MassProperties<S>,
     pub user_data: u64,
+}
+
+record!(ColliderData<S> {
+    saved { body, next, shape, pose, surface as "material", filter, trigger, hooked, mass, user_data }
+    cached { world_pose: Pose::IDENTITY, reach: S::ZERO }
+    derived { radius: S::ZERO, swing: S::ZERO, play: S::ZERO, ground_play: S::ZERO, core: S::ZERO }
+    check |it: &mut Self| {
+        it.set_shape(it.shape.clone());
+        ensure_pose(it.pose).and(ensure_pose(it.world_pose))
+    }
+});
+
+impl<S: Scalar> Vacant for ColliderData<S> {
+    fn vacant() -> Read<Self> {
+        Self::new(&Collider::new(Shape::plane()), &mut ShapeConverter::default()).map_err(Fault::new)
+    }
 }
 
 impl<S: Scalar> ColliderData<S> {

@@ -79,16 +79,18 @@ impl<S: Number> State<S> {
         }
     }
 
+    /// A constraint's nodes and whether a side is a link, if the solver should have it.
+    pub(super) fn engagement(&self, data: &ConstraintData<S>) -> Option<([u32; 2], bool)> {
+        let bodies = data.bodies.map(|body| (body != NONE).then(|| &self.bodies[body]));
+        let nodes = bodies.map(|body| body.map_or(NONE, |body| body.node));
+        let acts = data.active && nodes != [NONE; 2] && bodies.iter().flatten().all(|body| body.enabled);
+        acts.then(|| (nodes, bodies.iter().flatten().any(|body| body.kind == BodyKind::Link)))
+    }
+
     /// Hands a constraint to the solver, if it should be there.
     pub fn engage(&mut self, index: u32) {
         let data = &self.constraints.all[index];
-        let bodies = data.bodies.map(|body| (body != NONE).then(|| &self.bodies[body]));
-        let nodes = bodies.map(|body| body.map_or(NONE, |body| body.node));
-        if !data.active || data.is_engaged() || nodes == [NONE; 2] || bodies.iter().flatten().any(|body| !body.enabled)
-        {
-            return;
-        }
-        let linked = bodies.iter().flatten().any(|body| body.kind == BodyKind::Link);
+        let Some((nodes, linked)) = self.engagement(data).filter(|_| !data.is_engaged()) else { return };
         let colour = if linked { LINKED } else { self.constraints.colours.take(nodes) };
         let data = &mut self.constraints.all[index];
         (data.nodes, data.colour) = (nodes, colour);

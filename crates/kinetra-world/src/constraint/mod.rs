@@ -3,6 +3,7 @@
 mod edit;
 mod geometry;
 mod lifecycle;
+mod stored;
 mod view;
 
 pub use edit::ConstraintMut;
@@ -33,7 +34,7 @@ fn vertex(body: u32) -> u32 {
 }
 
 /// The solver's fields come first, to share cache lines.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub(crate) struct ConstraintData<S> {
     pub signature: Signature,

@@ -9,6 +9,7 @@ mod patch;
 mod report;
 mod rocking;
 mod seam;
+mod stored;
 mod view;
 
 pub(crate) use fresh::ContactModel;

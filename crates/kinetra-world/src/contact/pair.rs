@@ -7,6 +7,14 @@ use crate::state::State;
 use crate::store::{LINKED, NONE, grown};
 use crate::{BodyKind, Event, Number};
 
+impl<S: Scalar> Pair<S> {
+    #[inline]
+    pub(super) fn new(colliders: [u32; 2]) -> Self {
+        let (pose, cache) = (Pose::IDENTITY, Default::default());
+        Self { colliders, watch: NONE, first_patch: NONE, pose, allowance: -S::ONE, cache, reported: false }
+    }
+}
+
 impl<S: Scalar> Contacts<S> {
     /// Makes sure that the next step looks at a pair.
     pub(super) fn watch(&mut self, pair: u32) {
@@ -47,15 +55,7 @@ impl<S: Number> State<S> {
             (!self.bodies[data.body].is_movable(), data.radius)
         };
         let colliders = if rank(high) > rank(low) { [high, low] } else { [low, high] };
-        let pair = self.contacts.pairs.insert(Pair {
-            colliders,
-            watch: NONE,
-            first_patch: NONE,
-            pose: Pose::IDENTITY,
-            allowance: -S::ONE,
-            cache: Default::default(),
-            reported: false,
-        });
+        let pair = self.contacts.pairs.insert(Pair::new(colliders));
         self.contacts.graph.link(pair, colliders);
         self.contacts.watch(pair);
     }

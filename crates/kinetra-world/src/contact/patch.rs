@@ -2,6 +2,7 @@
 
 use kinetra_collision::internal::PairMaterial;
 use kinetra_math::{Lanes, Real, Row, Scalar, Vec3, Wrench};
+use kinetra_record::{ensure, record};
 
 /// The offset of a muted point, which no step closes (m).
 const MUTED: f64 = 1e5;
@@ -50,6 +51,14 @@ pub(crate) struct PatchForces<R> {
     /// See [`StepReport::residual`](crate::StepReport::residual).
     pub residual: R,
 }
+
+record!(Patch<S> {
+    saved { head, points, forces, surface_velocity, features, parts }
+    check |it: &mut Self| ensure((1..=4).any(|count| it.head[7] == S::from_int(count)), "a patch has 1 to 4 points")
+});
+record!(PatchForces<S> {
+    saved { last, mean, last_friction, approach_speed, least_gap, mean_friction, load, residual }
+});
 
 #[inline(always)]
 fn vector<R: Copy>(row: &[R; 8], first: usize) -> Vec3<R> {

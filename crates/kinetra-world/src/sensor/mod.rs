@@ -14,6 +14,7 @@ mod view;
 use std::sync::Arc;
 
 use kinetra_math::{Motion, Scalar, Wrench};
+use kinetra_record::{Part, overlay};
 use kinetra_scene::SensorKind;
 pub(crate) use plan::SensorPlan;
 use plan::{Probe, Target};
@@ -28,6 +29,8 @@ pub(crate) struct Sensors<S> {
     values: Vec<S>,
     work: Work<S>,
 }
+
+overlay!(Sensors<S> { saved { values } kept { plan, work } });
 
 /// What the sensors of a scene share in one reading. A list is empty unless a sensor needs it.
 #[derive(Clone, Debug, Default)]
@@ -50,6 +53,15 @@ impl<S: Scalar> Sensors<S> {
     pub fn new(plan: SensorPlan<S>) -> Box<Self> {
         let values = vec![S::ZERO; plan.probes.last().map_or(0, |probe| probe.values.end)];
         Box::new(Self { plan: Arc::new(plan), values, work: Work::default() })
+    }
+}
+
+impl<S: Number> Sensors<S> {
+    pub fn copy(to: &mut Option<Box<Self>>, from: &Option<Box<Self>>) {
+        match (to, from) {
+            (Some(to), Some(from)) if Arc::ptr_eq(&to.plan, &from.plan) => to.copy_from(from),
+            (to, from) => *to = from.clone(),
+        }
     }
 }
 

@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use kinetra_collision::internal::{ShapeConverter, Surface};
 use kinetra_math::Pose;
+use kinetra_record::{Read, ensure};
 use kinetra_scene::Scene;
 use kinetra_scene::internal::{Resolved, Target};
 
 use super::actuation::NamedTendon;
 use super::group::articulations;
+use super::stored::Handles;
 use super::{Home, Layout, LooseActuator, NamedFrame, NamedJoint, Spawn};
 use crate::body::NewBody;
 use crate::constraint::ConstraintData;
@@ -18,7 +20,7 @@ use crate::sensor::{SensorPlan, Sensors};
 use crate::state::State;
 use crate::store::NONE;
 use crate::tree::{Tree, TreeParts};
-use crate::{BodyKind, ColliderHandle, ConstraintHandle, Number};
+use crate::{BodyHandle, BodyKind, ColliderHandle, ConstraintHandle, Number};
 
 pub(super) struct Plan<'a, S> {
     scene: Resolved<'a>,
@@ -91,7 +93,7 @@ impl<'a, S: Number> Plan<'a, S> {
     }
 
     /// Returns the index of the new spawn.
-    pub fn carry_out(self, state: &mut State<S>) -> u32 {
+    pub fn carry_out(self, source: Arc<Scene>, state: &mut State<S>) -> u32 {
         let Self { scene, bodies, hosts, trees, constraints, pair_surfaces, controls, tendons, loose, sensors } = self;
         let spawn = state.spawns.insert(Spawn::default());
         let (mut indices, mut colliders) = (Vec::<u32>::new(), Vec::new());
@@ -104,17 +106,14 @@ impl<'a, S: Number> Plan<'a, S> {
                 indices.push(indices[hosts[index].0]);
             }
         }
-        let mut layout = name_parts(&scene, &hosts, &indices, &colliders, state);
-        layout.tendons = tendons;
-        for mut actuator in loose {
-            if let Target::Adhesion(body) = scene.actuators[actuator.index].target {
-                actuator.body = Some(layout.links[body].body);
-            }
-            actuator.spawn = spawn;
-            state.loose.insert(state.loose.partition_point(|other| other.spawn <= spawn), actuator);
-        }
+        let body_handles: Vec<_> = indices.iter().map(|&body| state.body_handle(body)).collect();
+        let collider_handles: Vec<_> = colliders.iter().map(|&it| ColliderHandle(state.colliders.key(it))).collect();
+        let mut layout = Layout { tendons, ..name_parts(source, &scene, &hosts, &body_handles, &collider_handles) };
+        loosen(&scene, loose, &layout, spawn, state);
         for (parts, tree) in trees {
-            plant(&scene, &parts, tree, &indices, &mut layout, state);
+            let index = state.trees.insert(tree);
+            plant(&scene, &parts, index, &indices, &mut layout, state);
+            state.trees[index].place_links(&mut state.bodies);
         }
         for &[a, b] in scene.exclusions.iter().filter(|&&[a, b]| indices[a] != indices[b]) {
             state.rules.set_excluded([indices[a], indices[b]], true);
@@ -127,27 +126,83 @@ impl<'a, S: Number> Plan<'a, S> {
             let index = state.insert_constraint(it.bodies.map(|body| body.map_or(NONE, |body| indices[body])), data);
             layout.constraints.push((it.constraint.name.clone(), ConstraintHandle(state.constraints.all.key(index))));
         }
-        if sensors.is_some() {
-            layout.links_by_body = indices.into_iter().zip(0..).collect();
-            layout.links_by_body.sort_unstable();
-            state.sensing.insert(spawn);
-        }
-        state.spawns[spawn] = Spawn { layout: Arc::new(layout), controls, sensors: sensors.map(Sensors::new) };
+        state.spawns[spawn] = finish(layout, controls, sensors, spawn, state);
         spawn
     }
+
+    /// As [`Self::carry_out`], where a saved world already has the bodies, colliders, rules and constraints.
+    pub fn adopt(self, source: Arc<Scene>, handles: &Handles, spawn: u32, state: &mut State<S>) -> Read<Spawn<S>> {
+        let Self { scene, bodies, hosts, trees, controls, tendons, loose, sensors, .. } = self;
+        let given = [handles.bodies.len(), handles.colliders.len(), handles.constraints.len(), handles.trees.len()];
+        let wanted = [bodies.len(), scene.colliders.len(), scene.constraints.len(), trees.len()];
+        ensure(given == wanted, "there is not one handle for each part of the scene")?;
+        for (index, (&handle, &(host, _))) in handles.bodies.iter().zip(&hosts).enumerate() {
+            ensure(handle == handles.bodies[host], "what is welded to a kinematic body has another handle")?;
+            if let Some(body) = state.bodies.find(handle.0).filter(|_| host == index) {
+                ensure(std::mem::replace(&mut state.bodies[body].spawn, spawn) == NONE, "a body is owned twice")?;
+            }
+        }
+        let mut layout = Layout { tendons, ..name_parts(source, &scene, &hosts, &handles.bodies, &handles.colliders) };
+        loosen(&scene, loose, &layout, spawn, state);
+        let indices: Vec<_> = handles.bodies.iter().map(|handle| handle.0.index).collect();
+        for ((parts, tree), &index) in trees.into_iter().zip(&handles.trees) {
+            let is_there = |link: usize| {
+                let body = state.bodies.find(handles.bodies[link].0);
+                body.is_some_and(|body| state.bodies[body].kind == bodies[link].data.kind)
+            };
+            let whole = parts.trees.iter().flat_map(|&tree| scene.trees[tree].bodies.clone()).all(is_there);
+            ensure(whole && state.trees.awaits(index), "an articulation lacks a link, or a slot of its own")?;
+            state.trees.take_back(index, Box::new(tree));
+            plant(&scene, &parts, index, &indices, &mut layout, state);
+        }
+        let names = scene.constraints.iter().map(|it| it.constraint.name.clone());
+        layout.constraints = names.zip(handles.constraints.iter().copied()).collect();
+        Ok(finish(layout, controls, sensors, spawn, state))
+    }
+}
+
+fn loosen<S: Number>(
+    scene: &Resolved,
+    loose: Vec<LooseActuator<S>>,
+    layout: &Layout<S>,
+    spawn: u32,
+    state: &mut State<S>,
+) {
+    for mut actuator in loose {
+        if let Target::Adhesion(body) = scene.actuators[actuator.index].target {
+            actuator.body = Some(layout.links[body].body);
+        }
+        actuator.spawn = spawn;
+        state.loose.insert(state.loose.partition_point(|other| other.spawn <= spawn), actuator);
+    }
+}
+
+fn finish<S: Number>(
+    mut layout: Layout<S>,
+    controls: Vec<S>,
+    sensors: Option<SensorPlan<S>>,
+    spawn: u32,
+    state: &mut State<S>,
+) -> Spawn<S> {
+    if sensors.is_some() {
+        layout.links_by_body = layout.links.iter().map(|link| link.body.0.index).zip(0..).collect();
+        layout.links_by_body.sort_unstable();
+        state.sensing.insert(spawn);
+    }
+    Spawn { layout: Arc::new(layout), controls, sensors: sensors.map(Sensors::new) }
 }
 
 /// The layout, as if there were no articulations.
 fn name_parts<S: Number>(
+    source: Arc<Scene>,
     scene: &Resolved,
     hosts: &[(usize, Pose<f64>)],
-    bodies: &[u32],
-    colliders: &[u32],
-    state: &State<S>,
+    bodies: &[BodyHandle],
+    colliders: &[ColliderHandle],
 ) -> Layout<S> {
     let frame = |name: &String, body: usize, pose: Pose<f64>| NamedFrame {
         name: name.clone(),
-        body: state.body_handle(bodies[body]),
+        body: bodies[body],
         pose: (hosts[body].1 * pose.normalized().unwrap_or_default()).cast(),
     };
     let numbered = || scene.bodies.iter().map(|it| it.body).enumerate();
@@ -156,43 +211,43 @@ fn name_parts<S: Number>(
         kind: it.joint.kind,
         qpos_index: it.qpos_index,
         dof_index: it.qvel_index,
-        home: Home::Body(state.body_handle(bodies[it.body])),
+        home: Home::Body(bodies[it.body]),
     });
-    let handles = colliders.iter().map(|&collider| ColliderHandle(state.colliders.key(collider)));
     Layout {
+        scene: source,
         links: numbered().map(|(index, body)| frame(&body.name, index, Pose::IDENTITY)).collect(),
         sites: numbered()
             .flat_map(|(index, body)| body.sites.iter().map(move |site| frame(&site.name, index, site.pose)))
             .collect(),
-        colliders: scene.colliders.iter().map(|it| it.collider.name.clone()).zip(handles).collect(),
+        colliders: scene.colliders.iter().map(|it| it.collider.name.clone()).zip(colliders.iter().copied()).collect(),
         links_by_body: Vec::new(),
         constraints: Vec::new(),
         joints: joints.collect(),
         actuators: scene.actuators.iter().map(|it| (it.actuator.name.clone(), None)).collect(),
         tendons: Vec::new(),
-        kinematic_bodies: numbered().filter(|it| it.1.kinematic).map(|it| state.body_handle(bodies[it.0])).collect(),
+        kinematic_bodies: numbered().filter(|it| it.1.kinematic).map(|it| bodies[it.0]).collect(),
         trees: Vec::new(),
         qpos_count: scene.initial.qpos.len(),
         dof_count: scene.initial.qvel.len(),
     }
 }
 
-/// Stores an articulation, and ties it to its links' bodies and to the layout.
+/// Ties the articulation at `index` to its links' bodies and to the layout.
 fn plant<S: Number>(
     scene: &Resolved,
     parts: &TreeParts,
-    mut tree: Tree<S>,
+    index: u32,
     bodies: &[u32],
     layout: &mut Layout<S>,
     state: &mut State<S>,
 ) {
     let links = || parts.trees.iter().flat_map(|&tree| scene.trees[tree].bodies.clone());
+    let tree = &mut state.trees[index];
     tree.bodies = links().map(|link| bodies[link]).collect();
     tree.moving_bodies = links().filter(|&link| scene.bodies[link].jointed).map(|link| bodies[link]).collect();
     for anchor in &mut tree.anchors {
         anchor.host = Some((layout.links[anchor.member].body, layout.links[anchor.member].pose));
     }
-    let index = state.trees.insert(tree);
     for (link, member) in links().enumerate() {
         let (weld, root) = (scene.bodies[member].weld_root, scene.trees[scene.bodies[member].tree].bodies.start);
         let moving_parent = scene.bodies[weld].parent.filter(|&parent| scene.bodies[parent].jointed);
@@ -205,7 +260,6 @@ fn plant<S: Number>(
             shy_root: if scene.bodies[root].body.self_collision { NONE } else { bodies[root] },
         };
     }
-    state.trees[index].place_links(&mut state.bodies);
     for (joint, member) in parts.trees.iter().flat_map(|&tree| scene.trees[tree].joints.clone()).enumerate() {
         layout.joints[member].home = Home::Tree { tree: index, joint };
     }

@@ -4,11 +4,19 @@ use super::{Home, SpawnRef};
 use crate::Number;
 use crate::error::Checked;
 use crate::state::State;
+use crate::store::NONE;
 use crate::tree::{ActuatorReading, JointData, TendonData, Tree};
 
 impl<S: Number> State<S> {
     pub fn spawn_ref(&self, index: u32) -> SpawnRef<'_, S> {
         SpawnRef { state: self, index }
+    }
+
+    /// A body's name in its scene, which is empty if it has none.
+    pub fn body_name(&self, body: u32) -> &str {
+        let (spawn, handle) = (self.bodies[body].spawn, self.body_handle(body));
+        let links = if spawn == NONE { &[][..] } else { &self.spawns[spawn].layout.links };
+        links.iter().find(|link| link.body == handle).map_or("", |link| &link.name)
     }
 }
 

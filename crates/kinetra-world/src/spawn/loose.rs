@@ -1,6 +1,7 @@
 //! Actuators that belong to no articulation: those that adhere, and those that move nothing.
 
 use kinetra_math::{Vec3, Wrench};
+use kinetra_record::overlay;
 use kinetra_scene::Integrator;
 use kinetra_scene::internal::{Resolved, Target};
 
@@ -27,6 +28,8 @@ pub(crate) struct LooseActuator<S> {
     /// The body that adheres.
     pub(super) body: Option<BodyHandle>,
 }
+
+overlay!(LooseActuator<S> { saved { data as "actuator", act } cached { velocity } derived { spawn, index, position, body } });
 
 #[derive(Default)]
 pub(crate) struct Adhesion<S> {
@@ -59,10 +62,6 @@ impl<S: Number> LooseActuator<S> {
         });
         let data = ActuatorData::new(it.actuator, 0).map_err(|error| error.within("actuator", &it.actuator.name))?;
         Ok(Self { spawn: NONE, index, data, act: [S::ZERO], position, velocity: S::ZERO, body: None })
-    }
-
-    pub fn activation(&self) -> S {
-        self.act[0]
     }
 
     /// At its present control and activation, looking `dt` ahead if it acts early.

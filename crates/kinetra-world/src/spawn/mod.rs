@@ -7,6 +7,7 @@ mod frame;
 mod group;
 mod lookup;
 mod loose;
+mod stored;
 mod view;
 
 use std::ops::Range;
@@ -34,6 +35,8 @@ pub(crate) struct Spawn<S> {
 /// What a scene became. Each list is in the scene's order.
 #[derive(Debug, Default)]
 struct Layout<S> {
+    /// As it was spawned. A saved world builds all this again from it.
+    scene: Arc<Scene>,
     links: Vec<NamedFrame<S>>,
     /// Each link's body and its index, sorted. Only a scene with sensors has it.
     links_by_body: Vec<(u32, usize)>,
@@ -116,7 +119,7 @@ impl<S: Number> World<S> {
 
     pub(crate) fn spawn_checked(&mut self, scene: &Scene) -> Result<SpawnHandle, WorldError> {
         let plan = build::Plan::new(scene)?;
-        let index = plan.carry_out(&mut self.state);
+        let index = plan.carry_out(Arc::new(scene.clone()), &mut self.state);
         Ok(SpawnHandle(self.state.spawns.key(index)))
     }
 

@@ -24,6 +24,11 @@ impl<S: Number> World<S> {
     pub fn spawned(&self, spawn: SpawnHandle) -> Result<SpawnRef<'_, S>, WorldError> {
         Ok(SpawnRef { state: &self.state, index: spawn.find(&self.state.spawns)? })
     }
+
+    /// Every spawned scene.
+    pub fn spawns(&self) -> impl Iterator<Item = SpawnRef<'_, S>> {
+        self.state.spawns.indices().map(|index| self.state.spawn_ref(index))
+    }
 }
 
 impl<S: Number> std::fmt::Debug for SpawnRef<'_, S> {
@@ -35,6 +40,16 @@ impl<S: Number> std::fmt::Debug for SpawnRef<'_, S> {
 impl<'a, S: Number> SpawnRef<'a, S> {
     pub(super) fn layout(self) -> &'a Layout<S> {
         &self.state.spawns[self.index].layout
+    }
+
+    /// Its handle.
+    pub fn handle(self) -> SpawnHandle {
+        SpawnHandle(self.state.spawns.key(self.index))
+    }
+
+    /// The scene as it was spawned, with its names, visuals and keyframes. Later edits of the world are not in it.
+    pub fn scene(self) -> &'a kinetra_scene::Scene {
+        &self.layout().scene
     }
 
     /// The length of `qpos`.

@@ -7,7 +7,7 @@ mod colours;
 
 pub(crate) use active::ActiveList;
 pub(crate) use adjacency::Adjacency;
-pub(crate) use arena::{Arena, Key};
+pub(crate) use arena::{Arena, Key, Vacant};
 pub(crate) use colours::{COLOURS, Colours, LINKED};
 
 /// An index that refers to nothing.

@@ -1,6 +1,7 @@
 //! An actuator's force and activation, whatever it pushes on.
 
 use kinetra_math::Scalar;
+use kinetra_record::overlay;
 use kinetra_scene::{Activation, Actuator};
 
 use super::build::{bounds, number};
@@ -28,6 +29,12 @@ pub(crate) struct ActuatorData<S> {
     /// Its force on its transmission in the present substep of the impulse solver.
     pub(super) line: Line<S>,
 }
+
+overlay!(ActuatorData<S> {
+    saved { control, gain, bias }
+    cached { force, line }
+    derived { gear, control_range, force_range, geared_range, speed_limit, period, dynamics }
+});
 
 #[derive(Clone, Copy, Debug)]
 struct Dynamics<S> {

@@ -76,6 +76,7 @@ impl<S: Number> Tree<S> {
             dofs: vec![Default::default(); nv],
             armature: model.armature().to_vec(),
             masses: model.link_masses().to_vec(),
+            reweighed: vec![false; links],
             inertias: body_inertias(&model).to_vec(),
             inverse_mass: S::ZERO,
             weights: Default::default(),

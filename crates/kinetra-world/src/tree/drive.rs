@@ -1,6 +1,7 @@
 //! What the actuators of a joint or a tendon do together in a substep.
 
 use kinetra_math::Scalar;
+use kinetra_record::record;
 
 use super::ActuatorData;
 
@@ -38,6 +39,9 @@ pub(crate) struct DriveLaw<S> {
     speed_limit: S,
     pub assumed: Line<S>,
 }
+
+record!(Line<S> { saved { offset, slope } });
+record!(DriveLaw<S> { saved { line, range, speed_limit, assumed } });
 
 impl<S: Scalar> DriveLaw<S> {
     /// `last_force` is the joint's in the last substep, and `range` bounds the sum. Each actuator must be aimed.

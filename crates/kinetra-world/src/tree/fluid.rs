@@ -1,6 +1,7 @@
 //! The fluid around an articulation's links.
 
 use kinetra_math::{MassProperties, Motion, Pose, Quat, Real, Scalar, Sym3, Transform, Vec3, Wrench};
+use kinetra_record::overlay;
 use kinetra_scene::{Body, Fluid};
 
 use super::drag::DragLaw;
@@ -34,6 +35,9 @@ pub(crate) struct WetPart<S> {
     pub lines: [Option<Line<S>>; 6],
     pub forces: [S; 6],
 }
+
+overlay!(Medium<S> { saved { wind } cached { parts } kept { fluid } });
+overlay!(WetPart<S> { saved { lines, forces } derived { pose, law, inertias } kept { link, box_axes } });
 
 fn components<S: Scalar>(first: Vec3<S>, second: Vec3<S>) -> [S; 6] {
     [first.x, first.y, first.z, second.x, second.y, second.z]

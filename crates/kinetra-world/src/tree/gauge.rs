@@ -3,6 +3,7 @@
 use kinetra_dynamics::internal::{Workspace, dof_support, link_support};
 use kinetra_dynamics::{JointKind, Model};
 use kinetra_math::{Motion, Pose, Quat, Scalar, Transform, Vec3, Wrench};
+use kinetra_record::overlay;
 
 use super::{JointData, quaternion_at};
 use crate::route::{Grip, Pull, Route};
@@ -20,6 +21,8 @@ pub(crate) struct Anchor<S> {
     /// At its origin.
     pub velocity: Motion<S>,
 }
+
+overlay!(Anchor<S> { saved { pose, velocity } kept { member, host } });
 
 /// What a route's slots stand for: the links, and then the anchors.
 #[derive(Clone, Copy)]
@@ -95,6 +98,8 @@ pub(crate) struct Gauge<S> {
     /// Those, and all between them and the root.
     pub reach: Vec<usize>,
 }
+
+overlay!(Gauge<S> { saved { length, velocity, drift, jacobian } kept { source, dofs, reach } });
 
 impl<S: Number> Gauge<S> {
     fn new(model: &Model<S>, source: Source<S>, jacobian: Vec<S>, mut dofs: Vec<usize>) -> Self {

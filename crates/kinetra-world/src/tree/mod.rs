@@ -12,6 +12,7 @@ mod links;
 mod pace;
 mod sharing;
 mod smooth;
+mod stored;
 mod tendon;
 mod weights;
 
@@ -53,10 +54,6 @@ impl<S> Trees<S> {
 
     pub fn get_mut(&mut self, index: u32) -> Option<&mut Tree<S>> {
         if index == NONE { None } else { self.0[index].as_deref_mut() }
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &Tree<S>> {
-        self.0.indices().filter_map(|index| self.get(index))
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Tree<S>> {
@@ -127,6 +124,8 @@ pub(crate) struct Tree<S> {
     pub dofs: Vec<DofForces<S>>,
     pub armature: Vec<S>,
     pub masses: Vec<MassProperties<S>>,
+    /// By link, whether its mass has been set since it was built.
+    reweighed: Vec<bool>,
     pub inertias: Vec<BodyInertia<S>>,
     /// One over the mass of the moving links (1/kg).
     pub inverse_mass: S,
@@ -258,7 +257,7 @@ impl<S: Number> Tree<S> {
     }
 
     pub fn set_link_mass(&mut self, link: usize, mass: MassProperties<S>) {
-        self.masses[link] = mass;
+        (self.masses[link], self.reweighed[link]) = (mass, true);
         self.medium.set_link_mass(link, mass);
         fold_masses(&self.model, &self.masses, &mut self.inertias);
         self.weights = Weights::default();

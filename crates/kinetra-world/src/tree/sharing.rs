@@ -4,6 +4,7 @@
 //! row knows nothing of that. So a joint that is at such a bound gets its share explicitly, and rows leave it out.
 
 use kinetra_math::{Motion, Quat, Scalar, Vec3, Wrench};
+use kinetra_record::overlay;
 
 use super::drive::signed_inverse;
 use super::gauge::Frames;
@@ -30,6 +31,8 @@ pub(crate) struct Sharing<S> {
     stiffness: Vec<S>,
     bends: Vec<S>,
 }
+
+overlay!(Sharing<S> { saved { lifts, compensation, asked, saturated, stiffness, bends } kept { inertias } });
 
 impl<S: Number> Tree<S> {
     /// Makes room, once the tree has been factored in the reference pose.

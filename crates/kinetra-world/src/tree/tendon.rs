@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use kinetra_dynamics::internal::dof_support;
 use kinetra_math::{Motion, Scalar};
+use kinetra_record::{overlay, record};
 use kinetra_scene::{Softness, Tendon};
 
 use super::build::{bounds, number};
@@ -46,6 +47,15 @@ pub(crate) struct TendonForces<S> {
     pub spring: S,
     pub inertia: S,
 }
+
+overlay!(TendonData<S> {
+    saved { gauge, forces, drive, bias }
+    kept {
+        reference, range, spring, armature, friction_loss, limit_softness, friction_softness, actuators,
+        actuator_force_range,
+    }
+});
+record!(TendonForces<S> { saved { limit, friction, actuators, spring, inertia } });
 
 /// A spring that is slack over a range of lengths, with a damper.
 #[derive(Clone, Copy, Debug, Default)]

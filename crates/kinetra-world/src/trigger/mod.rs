@@ -8,10 +8,11 @@ use kinetra_collision::broad::Bvh;
 use kinetra_collision::internal::{self as collision, overlaps, time_of_impact};
 use kinetra_collision::{Aabb, ImpactOptions};
 use kinetra_math::{Pose, Scalar, Vec3};
+use kinetra_record::{Read, ensure, overlay};
 
 use crate::state::State;
-use crate::store::{ActiveList, Adjacency, Arena};
-use crate::{BodyHandle, BodyKind, Event, Number, Party};
+use crate::store::{ActiveList, Adjacency, Arena, Vacant};
+use crate::{BodyHandle, BodyKind, ColliderHandle, Event, Number, Party};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Triggers<S> {
@@ -23,6 +24,15 @@ pub(crate) struct Triggers<S> {
     graph: Adjacency,
     /// The colliders to look at when the step ends.
     stale: ActiveList,
+}
+
+overlay!(Triggers<S> { saved { visits } cached { graph, stale } derived { tree } });
+
+impl Vacant for [Party; 2] {
+    fn vacant() -> Read<Self> {
+        let (collider, body) = (ColliderHandle::from_bits(0), BodyHandle::from_bits(0));
+        Ok([Party { collider, body, collider_data: 0, body_data: 0 }; 2])
+    }
 }
 
 impl<S: Scalar> Default for Triggers<S> {
@@ -52,6 +62,25 @@ impl<S: Number> State<S> {
         if self.colliders[collider].trigger || !self.triggers.tree.is_empty() {
             self.triggers.stale.insert(collider);
         }
+    }
+
+    /// After reading: checks each index, and makes the tree anew.
+    pub fn settle_triggers(&mut self, has_cache: bool) -> Read {
+        let Triggers { visits, stale, .. } = &self.triggers;
+        let known = visits.indices().flat_map(|visit| &visits[visit]).all(|party| self.has_slots_of(party))
+            && stale.members().iter().all(|&collider| collider < self.colliders.slots());
+        ensure(known, "a trigger or its occupant has never been there")?;
+        let edges: Vec<_> = visits.indices().map(|it| (it, visits[it].map(|party| party.collider.0.index))).collect();
+        for collider in edges.iter().flat_map(|edge| edge.1).filter(|_| !has_cache) {
+            self.triggers.stale.insert(collider);
+        }
+        for collider in 0..self.colliders.slots() {
+            if self.is_present(collider) && self.colliders[collider].trigger {
+                let bounds = self.bounds_behind(collider);
+                self.triggers.tree.set(collider, &bounds);
+            }
+        }
+        self.triggers.graph.settle(edges, has_cache)
     }
 
     /// Comes after bodies have moved, and before their colliders follow.

@@ -9,8 +9,9 @@ use super::{Balance, Vehicle, Wheel, WheelCast};
 use crate::WorldError;
 use crate::error::{Checked, finite_vector, not_negative, positive, require};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Design<S> {
+    pub brief: Brief,
     pub wheels: Vec<WheelDesign<S>>,
     pub drive: DriveDesign<S>,
     /// From axes with x forward, y left and z up, to the chassis's.
@@ -22,7 +23,16 @@ pub(super) struct Design<S> {
     pub filter: Filter,
 }
 
-#[derive(Debug)]
+/// What a design follows from.
+#[derive(Clone, Debug)]
+pub(super) struct Brief {
+    pub vehicle: Vehicle,
+    /// Those that its springs were tuned to.
+    pub chassis: MassProperties<f64>,
+    pub gravity: f64,
+}
+
+#[derive(Clone, Debug)]
 pub(super) struct WheelDesign<S> {
     pub position: Vec3<S>,
     pub radius: S,
@@ -115,6 +125,7 @@ impl<S: Scalar> Design<S> {
             wheels[second].bars.push((first, stiffness));
         }
         Ok(Self {
+            brief: Brief { vehicle: vehicle.clone(), chassis, gravity },
             wheels,
             drive: DriveDesign::new(vehicle)?,
             frame: frame.cast(),

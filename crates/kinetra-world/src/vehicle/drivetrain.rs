@@ -4,6 +4,7 @@
 //! torque. The clutch is friction between that and the engine, and a limited-slip differential is friction too.
 
 use kinetra_math::Scalar;
+use kinetra_record::record;
 
 use super::design::WheelDesign;
 use super::{Controls, Differential, Vehicle, WheelData};
@@ -17,7 +18,7 @@ const REVERSING_SPEED: f64 = 1.0;
 /// It changes down only if the engine is then below this share of the speed at which it would change up.
 const SHIFT_MARGIN: f64 = 0.9;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct DriveDesign<S> {
     peak_torque: S,
     /// Speed (rad/s) and torque (N·m).
@@ -38,7 +39,7 @@ pub(super) struct DriveDesign<S> {
 }
 
 /// A weighted sum of wheels' speeds.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Shaft<S> {
     /// A wheel, its weight, and that over its inertia.
     terms: Vec<(usize, S, S)>,
@@ -46,7 +47,7 @@ struct Shaft<S> {
     mobility: S,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct DifferentialDesign<S> {
     difference: Shaft<S>,
     /// The largest torque that it moves from side to side: a constant (N·m), and a share of the drive's.
@@ -66,6 +67,10 @@ pub(super) struct Drivetrain<S> {
     clutch_torque: S,
     locking_torques: Vec<S>,
 }
+
+record!(reusing Drivetrain<S> {
+    saved { engine_speed, gear, shift_left, engine_torque, clutch_torque, locking_torques }
+});
 
 /// The bounds of one step's torques (N·m).
 pub(super) struct DriveLimits<S> {
@@ -189,6 +194,10 @@ impl<S: Scalar> Drivetrain<S> {
         (self.engine_speed, self.shift_left) = (design.idle_speed, S::ZERO);
         (self.engine_torque, self.clutch_torque) = (S::ZERO, S::ZERO);
         self.locking_torques.fill(S::ZERO);
+    }
+
+    pub fn fits(&self, design: &DriveDesign<S>) -> bool {
+        (-1..=design.top_gear()).contains(&self.gear) && self.locking_torques.len() == design.differentials.len()
     }
 
     pub fn shift(&mut self, design: &DriveDesign<S>, gear: i32) {

@@ -11,6 +11,7 @@ mod powertrain;
 mod rows;
 mod solve;
 mod steering;
+mod stored;
 mod tyre;
 mod view;
 
@@ -35,7 +36,7 @@ const WAKING_SHIFT: f64 = 0.001;
 #[derive(Clone, Debug)]
 pub(crate) struct VehicleData<S> {
     design: Arc<Design<S>>,
-    chassis: BodyHandle,
+    pub chassis: BodyHandle,
     controls: Controls<S>,
     /// Where the steering is, on its way to its control.
     steering: S,
@@ -107,17 +108,7 @@ impl<S: Number> World<S> {
         let gravity = (state.tuning.gravity.length() * body.gravity_scale.abs()).to_f64();
         let design = Design::new(vehicle, body.mass.cast(), gravity)?;
         let speed = body.velocity.linear.dot(body.pose.rotation * (design.frame * Vec3::X));
-        let wheels: Vec<_> =
-            design.wheels.iter().map(|it| WheelData { spin: speed / it.radius, ..Default::default() }).collect();
-        let index = state.vehicles.insert(VehicleData {
-            drivetrain: Drivetrain::new(&design.drive, &wheels),
-            design: Arc::new(design),
-            chassis,
-            controls: Controls::default(),
-            steering: S::ZERO,
-            lean_torque: S::ZERO,
-            wheels,
-        });
+        let index = state.vehicles.insert(VehicleData::new(design, chassis, speed));
         state.stir(chassis.0.index);
         Ok(VehicleHandle(state.vehicles.key(index)))
     }
@@ -178,6 +169,21 @@ impl<S: Number> State<S> {
 }
 
 impl<S: Scalar> VehicleData<S> {
+    /// Its wheels roll at `speed` (m/s).
+    fn new(design: Design<S>, chassis: BodyHandle, speed: S) -> Self {
+        let wheels: Vec<_> =
+            design.wheels.iter().map(|it| WheelData { spin: speed / it.radius, ..Default::default() }).collect();
+        Self {
+            drivetrain: Drivetrain::new(&design.drive, &wheels),
+            design: Arc::new(design),
+            chassis,
+            controls: Controls::default(),
+            steering: S::ZERO,
+            lean_torque: S::ZERO,
+            wheels,
+        }
+    }
+
     pub fn shift_origin(&mut self, origin: Vec3<S>) {
         self.wheels.iter_mut().flat_map(|wheel| &mut wheel.footprint).for_each(|it| it.touch.point -= origin);
     }
