@@ -96,13 +96,6 @@ variants!(Bound { Free, Locked(position), Limited(range) });
 record!(Motor { saved { target_position, target_velocity, stiffness, damping, force_limit } });
 variants!(ConstraintAxis { X, Y, Z, SwingX, SwingY, Twist, Distance, Cone, Gear });
 
-record!(Deformable {
-    saved {
-        name, pose, vertices, elements, weld, radius, mass, youngs_modulus, poissons_ratio, shear_modulus,
-        stretch_stiffness, shear_stiffness, bending_stiffness, pressure, tethers, damping, linear_damping, drag,
-        linear_velocity, angular_velocity, material, filter, self_collision, substeps, pins, color, user_data,
-    }
-});
 variants!(Elements { Cloth(triangles), Rope(segments), Rods(strands), Solid(tetrahedra) });
 variants!(DeformableMass { Density(density), Total(mass), PerVertex(mass) });
 record!(Pin { saved { vertex, body, clamped } });

@@ -10,6 +10,7 @@ mod shapes;
 
 use kinetra_collision::{Filter, Material};
 use kinetra_math::{Pose, Vec3};
+use kinetra_record::record;
 
 pub(crate) use distance::StoredDistance;
 pub use distance::{CompliantDistance, ResolvedDistance, check_distance};
@@ -133,6 +134,14 @@ pub struct Deformable {
     /// Those of the mesh that it fills.
     repairs: Vec<Warning>,
 }
+
+record!(Deformable {
+    saved {
+        name, pose, vertices, elements, weld, radius, mass, youngs_modulus, poissons_ratio, shear_modulus,
+        stretch_stiffness, shear_stiffness, bending_stiffness, pressure, tethers, damping, linear_damping, drag,
+        linear_velocity, angular_velocity, material, filter, self_collision, substeps, pins, color, user_data, repairs,
+    }
+});
 
 impl Deformable {
     /// A deformable of any kind, with the defaults of that kind.
