@@ -5,16 +5,10 @@
 
 use kinetra_math::{Scalar, Vec3};
 
-/// Whether the type's resolution is absolute.
-#[inline(always)]
-pub(crate) fn is_fixed_point<S: Scalar>() -> bool {
-    S::TINY > S::EPSILON
-}
-
 /// In fixed point, the power of two that brings `size` near one. In floating point, one.
 #[inline(always)]
 pub(crate) fn conditioner<S: Scalar>(size: S) -> S {
-    if !is_fixed_point::<S>() {
+    if !S::IS_FIXED_POINT {
         return S::ONE;
     }
     let exponent = (size.bits().leading_zeros() as i32 - S::ONE.bits().leading_zeros() as i32).min(30);
@@ -24,23 +18,7 @@ pub(crate) fn conditioner<S: Scalar>(size: S) -> S {
 /// The same direction, at a length that is safe to multiply by.
 #[inline(always)]
 pub(crate) fn conditioned<S: Scalar>(vector: Vec3<S>) -> Vec3<S> {
-    if is_fixed_point::<S>() { vector * conditioner(vector.abs().max_component()) } else { vector }
-}
-
-/// The length, without loss of digits or overflow in fixed point.
-#[inline(always)]
-pub(crate) fn length<S: Scalar>(vector: Vec3<S>) -> S {
-    if !is_fixed_point::<S>() {
-        return vector.length();
-    }
-    let factor = conditioner(vector.abs().max_component());
-    (vector * factor).length() / factor
-}
-
-/// The length of the vector (`x`, `y`).
-#[inline(always)]
-pub(crate) fn hypotenuse<S: Scalar>(x: S, y: S) -> S {
-    if is_fixed_point::<S>() { length(Vec3::new(x, y, S::ZERO)) } else { (x * x + y * y).sqrt() }
+    if S::IS_FIXED_POINT { vector * conditioner(vector.abs().max_component()) } else { vector }
 }
 
 /// The unit vector in this direction, unless it is zero.
@@ -70,7 +48,7 @@ pub(crate) fn signed<S: Scalar>(size: S, sign: S) -> S {
 /// The rounding error of a length computed from coordinates as large as `scale`.
 #[inline(always)]
 pub(crate) fn rounding<S: Scalar>(scale: S) -> S {
-    S::EPSILON * if is_fixed_point::<S>() { (scale + S::ONE) * S::from_int(8) } else { scale * S::from_int(4) }
+    S::EPSILON * if S::IS_FIXED_POINT { (scale + S::ONE) * S::from_int(8) } else { scale * S::from_int(4) }
 }
 
 /// The largest coordinate that a shape may have (m), and how far a plane is taken to reach. Sums of a few such

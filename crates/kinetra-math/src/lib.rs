@@ -12,6 +12,7 @@
 mod elementary;
 mod fixed;
 mod float;
+pub mod functions;
 mod inertia;
 mod lanes;
 mod matrix;
@@ -23,7 +24,7 @@ mod spatial;
 mod symmetric;
 mod vector;
 
-pub use fixed::Fixed;
+pub use fixed::{Fixed, FixedError};
 pub use inertia::{ArticulatedInertia, MassProperties, RigidInertia};
 pub use lanes::{InstructionSet, Kernel, LaneScratch, Lanes, MAX_LANES, Row};
 pub use matrix::Mat3;

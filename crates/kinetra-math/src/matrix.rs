@@ -70,7 +70,11 @@ impl<R: Real> Mul<Vec3<R>> for Mat3<R> {
 
     #[inline(always)]
     fn mul(self, v: Vec3<R>) -> Vec3<R> {
-        self.x * v.x + self.y * v.y + self.z * v.z
+        if const { R::Scalar::IS_FIXED_POINT } {
+            self.transpose().transpose_mul(v)
+        } else {
+            self.x * v.x + self.y * v.y + self.z * v.z
+        }
     }
 }
 

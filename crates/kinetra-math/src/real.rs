@@ -3,6 +3,7 @@
 use std::fmt::{Debug, Display};
 use std::ops::{Add, AddAssign, BitAnd, BitOr, Div, Mul, MulAssign, Neg, Not, Sub, SubAssign};
 
+use crate::functions::Functions;
 use crate::{InstructionSet, Kernel, Lanes, elementary};
 
 pub(crate) mod sealed {
@@ -115,6 +116,34 @@ pub trait Real:
         Self::select(invertible, self.one() / Self::select(invertible, self, self.one()), self.zero())
     }
 
+    /// `a x + b y + c z`. Fixed point rounds it once, which is faster too.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn sum_of_products([a, b, c]: [Self; 3], [x, y, z]: [Self; 3]) -> Self {
+        a * x + b * y + c * z
+    }
+
+    /// `a b − c d`. Fixed point rounds it once.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn difference_of_products([a, b]: [Self; 2], [c, d]: [Self; 2]) -> Self {
+        a * b - c * d
+    }
+
+    /// `√(self² + other²)`. Fixed point keeps every bit of the squares, so it holds at any size.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn hypotenuse(self, other: Self) -> Self {
+        (self * self + other * other).sqrt()
+    }
+
+    /// [`Self::hypotenuse`] in three dimensions.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn root_of_squares([x, y, z]: [Self; 3]) -> Self {
+        (x * x + y * y + z * z).sqrt()
+    }
+
     /// The nearest whole number, ties to even. In floating point, for sizes up to `0.5 / EPSILON`.
     #[inline(always)]
     fn nearest_whole(self) -> Self {
@@ -137,7 +166,7 @@ pub trait Real:
 }
 
 /// A single number that code may branch on: `f32`, `f64` or [`Fixed`](crate::Fixed).
-pub trait Scalar: Lanes<Scalar = Self, Mask = bool> + PartialOrd + Default + Display {
+pub trait Scalar: Lanes<Scalar = Self, Mask = bool> + PartialOrd + Default + Display + Functions {
     /// `"f32"`, `"f64"` or `"fixed"`.
     const NAME: &'static str;
     /// 0.
@@ -158,6 +187,9 @@ pub trait Scalar: Lanes<Scalar = Self, Mask = bool> + PartialOrd + Default + Dis
     const TINY: Self;
     /// The largest finite value. Use it, never infinity, for "no limit".
     const MAX: Self;
+    /// Whether its resolution is the same at every size.
+    #[doc(hidden)]
+    const IS_FIXED_POINT: bool = false;
 
     /// The nearest value. [`Fixed`](crate::Fixed) converts with integer operations alone.
     fn from_f64(value: f64) -> Self;

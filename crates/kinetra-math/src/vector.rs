@@ -139,16 +139,16 @@ impl<R: Real> Vec3<R> {
     /// The dot product.
     #[inline(always)]
     pub fn dot(self, other: Self) -> R {
-        self.x * other.x + self.y * other.y + self.z * other.z
+        R::sum_of_products([self.x, self.y, self.z], [other.x, other.y, other.z])
     }
 
     /// The cross product.
     #[inline(always)]
     pub fn cross(self, other: Self) -> Self {
         Self::new(
-            self.y * other.z - self.z * other.y,
-            self.z * other.x - self.x * other.z,
-            self.x * other.y - self.y * other.x,
+            R::difference_of_products([self.y, other.z], [self.z, other.y]),
+            R::difference_of_products([self.z, other.x], [self.x, other.z]),
+            R::difference_of_products([self.x, other.y], [self.y, other.x]),
         )
     }
 
@@ -167,7 +167,7 @@ impl<R: Real> Vec3<R> {
     /// The length.
     #[inline(always)]
     pub fn length(self) -> R {
-        self.length_squared().sqrt()
+        R::root_of_squares([self.x, self.y, self.z])
     }
 
     /// The absolute value of each component.

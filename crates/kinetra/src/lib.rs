@@ -49,11 +49,15 @@ pub mod dynamics {
     };
 }
 
-/// Number types, geometry and spatial algebra. A spatial vector has its angular part first.
+/// Number types, elementary functions, geometry and spatial algebra, all with the same bits on every platform.
+///
+/// Game code that must agree between machines calls [`sin`](math::sin) and the other functions here, never the
+/// methods of `f32` and `f64` with those names. A spatial vector has its angular part first.
 pub mod math {
+    pub use kinetra_math::functions::*;
     pub use kinetra_math::{
-        ArticulatedInertia, Fixed, InstructionSet, MassProperties, Mat3, Motion, Pose, Quat, Real, RigidInertia,
-        Scalar, Sym3, Transform, Vec3, Wrench,
+        ArticulatedInertia, Fixed, FixedError, InstructionSet, MassProperties, Mat3, Motion, Pose, Quat, Real,
+        RigidInertia, Scalar, Sym3, Transform, Vec3, Wrench,
     };
 }
 

@@ -3,7 +3,7 @@
 use kinetra_math::{Scalar, Vec3};
 
 use crate::Aabb;
-use crate::numeric::{REACH, length};
+use crate::numeric::REACH;
 
 /// The low corners of four boxes and then the high ones, by axis and then by box.
 pub(crate) type Corners<S> = [[[S; 4]; 3]; 2];
@@ -94,7 +94,7 @@ impl<S: Scalar> Gauge<S> for Aabb<S> {
         let (mut distance, mut hit) = ([S::ZERO; 4], [false; 4]);
         for place in 0..4 {
             let corner = |axes: &[[S; 4]; 3]| Vec3::new(axes[0][place], axes[1][place], axes[2][place]);
-            distance[place] = length((corner(low) - self.max).max(self.min - corner(high)).max(Vec3::ZERO));
+            distance[place] = (corner(low) - self.max).max(self.min - corner(high)).max(Vec3::ZERO).length();
             hit[place] = distance[place] <= limit;
         }
         (distance, bits(hit))

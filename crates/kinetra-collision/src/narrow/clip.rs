@@ -10,7 +10,7 @@ use super::gjk::Closest;
 use super::manifold::ManifoldPoint;
 use super::patch::{Corner, Patch};
 use super::simplex::share;
-use crate::numeric::{conditioned, conditioner, direction_and_length, length};
+use crate::numeric::{conditioned, conditioner, direction_and_length};
 
 /// The cosine of the most that a face may be tilted from the normal and still be clipped. A steeper face is far
 /// from lying flat, so one point serves.
@@ -193,13 +193,13 @@ fn within_disc<S: Scalar>(disc: &Patch<S>, corners: &[Corner<S>], normal: Vec3<S
     let Some((center, radius)) = disc.disc else { return };
     let inverse = S::ONE / disc.normal.dot(normal);
     let flat = |point: Vec3<S>| (point - center) - normal * (disc.normal.dot(point - center) * inverse);
-    out.extend(corners.iter().filter(|corner| length(flat(corner.point)) <= radius + slack));
+    out.extend(corners.iter().filter(|corner| flat(corner.point).length() <= radius + slack));
     let edges = if corners.len() > 2 { corners.len() } else { corners.len() - 1 };
     for (index, from) in corners.iter().enumerate().take(edges) {
         let (to, start) = (&corners[(index + 1) % corners.len()], flat(from.point));
         let Some((along, span)) = direction_and_length(flat(to.point) - start) else { continue };
         let middle = -start.dot(along);
-        let (miss, factor) = (length(start + along * middle), conditioner(radius));
+        let (miss, factor) = ((start + along * middle).length(), conditioner(radius));
         if miss >= radius {
             continue;
         }

@@ -2,7 +2,7 @@
 
 use kinetra_math::{Mat3, Pose, Scalar, Vec3};
 
-use crate::numeric::{conditioned, hypotenuse, rounding, signed, unit};
+use crate::numeric::{conditioned, rounding, signed, unit};
 use crate::shape::Kind;
 use crate::{ConvexHull, Shape};
 
@@ -204,7 +204,7 @@ pub(crate) fn slack<S: Scalar>(half_thickness: S, scale: S) -> S {
 #[inline(always)]
 pub(crate) fn rim<S: Scalar>(direction: Vec3<S>, radius: S, z: S) -> Vec3<S> {
     let across = conditioned(Vec3::new(direction.x, direction.y, S::ZERO));
-    let length = hypotenuse(across.x, across.y);
+    let length = across.x.hypotenuse(across.y);
     if length > S::EPSILON * S::EPSILON {
         let inverse = S::ONE / length;
         Vec3::new(across.x * inverse * radius, across.y * inverse * radius, z)

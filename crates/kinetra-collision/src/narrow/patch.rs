@@ -6,7 +6,7 @@ use super::convex::{Convex, Core, rim};
 use super::feature::{self, Side};
 use super::simplex::triangle_normal;
 use crate::ConvexHull;
-use crate::numeric::{hypotenuse, unit};
+use crate::numeric::unit;
 
 /// A hull's face with more corners than this is thinned out, which bounds the cost of clipping.
 const MOST_CORNERS: usize = 32;
@@ -56,8 +56,8 @@ impl<S: Scalar> Patch<S> {
                 }
             }
             Core::Cone { radius, half_height } => {
-                let (height, across) = (half_height * S::TWO, hypotenuse(direction.x, direction.y));
-                if -direction.z * hypotenuse(height, radius) > across * height + direction.z * radius {
+                let (height, across) = (half_height * S::TWO, direction.x.hypotenuse(direction.y));
+                if -direction.z * height.hypotenuse(radius) > across * height + direction.z * radius {
                     self.cap(side, radius, half_height, false);
                 } else {
                     self.set(side, [(Vec3::Z * half_height, 0), (rim(direction, radius, -half_height), 1)]);

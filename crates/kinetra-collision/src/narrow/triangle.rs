@@ -14,7 +14,7 @@ use super::manifold::ManifoldPoint;
 use super::method::{ConvexMethod, SHALLOW, Searcher};
 use super::patch::largest_axis;
 use super::surface::Surface;
-use crate::numeric::{conditioned, length, unit};
+use crate::numeric::{conditioned, unit};
 
 /// The angle (rad) within which two directions count as one.
 pub(crate) const FLAT: f64 = 1.0 / 1024.0;
@@ -136,7 +136,7 @@ impl<S: Scalar> Triangle<'_, S> {
         let heights = Vec3::from(self.corners.map(|corner| corner.dot(normal)));
         let top = largest_axis(heights);
         let fall =
-            |to: usize| (heights[top] - heights[to]) / length(self.corners[to] - self.corners[top]).larger(S::TINY);
+            |to: usize| (heights[top] - heights[to]) / (self.corners[to] - self.corners[top]).length().larger(S::TINY);
         let (next, last) = ((top + 1) % 3, (top + 2) % 3);
         let (edge, fall) = if fall(next) <= fall(last) { (top, fall(next)) } else { (last, fall(last)) };
         if fall > flat * S::from_int(4) {
@@ -165,7 +165,7 @@ impl<S: Scalar> Triangle<'_, S> {
                 is_open || is_hollow && rise.larger(-fall) > sharp
             };
             insets[index] < reach && self.beyond(index).is_none_or(is_sharp_edge)
-                || length(point - face.corners[index]) < reach && is_sharp_corner()
+                || (point - face.corners[index]).length() < reach && is_sharp_corner()
         })
     }
 }

@@ -6,7 +6,7 @@ use crate::narrow::convex::{Convex, Core, Pair, Vertex};
 use crate::narrow::gjk::{self, Proximity, Seed};
 use crate::narrow::rounded::cuboid_point;
 use crate::narrow::simplex::Simplex;
-use crate::numeric::{conditioned, conditioner, direction_and_length, hypotenuse, length, rounding, unit};
+use crate::numeric::{conditioned, conditioner, direction_and_length, rounding, unit};
 use crate::shape::Kind;
 use crate::{ConvexHull, Shape};
 
@@ -79,9 +79,9 @@ fn revolved<S: Scalar>(point: Vec3<S>, section: impl FnOnce(Vec3<S>) -> Height<S
 
 #[inline(always)]
 fn cylinder<S: Scalar>(radius: S, half_height: S, point: Vec3<S>) -> Height<S> {
-    let across = hypotenuse(point.x, point.y).larger(radius);
+    let across = point.x.hypotenuse(point.y).larger(radius);
     let (out, up) = (across - radius, point.z - point.z.clamped(-half_height, half_height));
-    let distance = hypotenuse(out, up);
+    let distance = out.hypotenuse(up);
     if distance > radius * S::TOLERANCE {
         let sideways = out / distance;
         return (distance, Vec3::new(point.x / across * sideways, point.y / across * sideways, up / distance));
@@ -90,7 +90,7 @@ fn cylinder<S: Scalar>(radius: S, half_height: S, point: Vec3<S>) -> Height<S> {
 }
 
 fn cone_section<S: Scalar>(radius: S, half_height: S, point: Vec3<S>) -> Height<S> {
-    let slant = hypotenuse(radius, half_height * S::TWO);
+    let slant = radius.hypotenuse(half_height * S::TWO);
     let down = Vec3::new(radius, S::ZERO, -half_height * S::TWO) / slant;
     let (side, from_apex) = (Vec3::new(-down.z, S::ZERO, down.x), point - Vec3::Z * half_height);
     let (over_side, under_base, along) = (from_apex.dot(side), -half_height - point.z, from_apex.dot(down));
@@ -134,7 +134,7 @@ fn ellipsoid<S: Scalar>(radii: Vec3<S>, point: Vec3<S>) -> Height<S> {
     let u = unit(u).unwrap_or(Vec3::Z);
     let normal = unit(Vec3::new(u.x / scaled.x, u.y / scaled.y, u.z / scaled.z)).unwrap_or(Vec3::Z);
     let offset = point - u.scale(radii);
-    (if offset.dot(normal) < S::ZERO { -length(offset) } else { length(offset) }, normal)
+    (if offset.dot(normal) < S::ZERO { -offset.length() } else { offset.length() }, normal)
 }
 
 #[inline(never)]

@@ -17,7 +17,7 @@ use super::piece::{Couple, Piece, in_parent, reversed};
 use crate::broad::gauge::Path;
 use crate::internal::Scratch;
 use crate::narrow::gjk::Closest;
-use crate::numeric::{REACH, conditioner, length, rounding};
+use crate::numeric::{REACH, conditioner, rounding};
 use crate::{Aabb, Shape};
 
 const MOST_ITERATIONS: u32 = 128;
@@ -142,7 +142,7 @@ pub fn time_of_impact<S: Scalar>(
         }
     };
     if has_parts(b) {
-        let path = a_in_b.path(|pose| a.aabb(pose), a.outer_radius() + length(sweep_a.center), options.gap);
+        let path = a_in_b.path(|pose| a.aabb(pose), a.outer_radius() + sweep_a.center.length(), options.gap);
         descend(b, &path, S::ONE, &mut visit_b);
     } else {
         visit_b(0, S::ONE);
@@ -167,11 +167,11 @@ impl<S: Scalar> Relative<S> {
         mover.start.translation -= std::mem::replace(&mut frame.start.translation, Vec3::ZERO);
         mover.translation -= std::mem::replace(&mut frame.translation, Vec3::ZERO);
         let offset = mover.start * mover.center - frame.start * frame.center;
-        let (turn, spin) = (length(frame.rotation), length(mover.rotation - frame.rotation));
+        let (turn, spin) = (frame.rotation.length(), (mover.rotation - frame.rotation).length());
         // The centrifugal and Coriolis terms.
-        let farthest = length(offset).larger(length(offset + mover.translation));
-        let center_bend = turn * (turn * farthest + S::TWO * length(mover.translation));
-        Self { frame, mover, center_bend, spin_bend: spin * spin + length(frame.rotation.cross(mover.rotation)) }
+        let farthest = offset.length().larger((offset + mover.translation).length());
+        let center_bend = turn * (turn * farthest + S::TWO * mover.translation.length());
+        Self { frame, mover, center_bend, spin_bend: spin * spin + frame.rotation.cross(mover.rotation).length() }
     }
 
     fn pose_at(&self, fraction: S) -> Pose<S> {
@@ -230,7 +230,7 @@ impl<S: Scalar> Search<'_, S> {
     /// Goes on until the signed distance is `target`, to within rounding.
     fn advance(&mut self, (mut time, mut closest): Stop<S>, target: S, limit: S) -> Option<Stop<S>> {
         let (mut stride, mut pose) = (limit - time, self.pose_at(time));
-        let travel = length(self.motion.mover.translation);
+        let travel = self.motion.mover.translation.length();
         for _ in 0..MOST_ITERATIONS {
             // Aiming a little short keeps the pieces apart, where the nearest points are cheapest and best defined.
             let noise = self.couple.noise(&pose) + rounding(travel * time + self.bend * time);

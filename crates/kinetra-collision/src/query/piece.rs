@@ -10,7 +10,7 @@ use crate::internal::Scratch;
 use crate::narrow::convex::{Convex, Core, Pair};
 use crate::narrow::gjk::{self, Closest, Proximity, Seed};
 use crate::narrow::{ConvexMethod, rounded};
-use crate::numeric::{REACH, length, rounding};
+use crate::numeric::{REACH, rounding};
 use crate::shape::{Kind, inner_ball};
 use crate::{Aabb, Shape};
 
@@ -88,10 +88,10 @@ impl<'a, S: Scalar> Piece<'a, S> {
         match (self.shape, self.convex) {
             (Some(shape), Some(convex)) => {
                 let origin = self.shape_from_piece.map_or(Vec3::ZERO, |pose| pose.translation);
-                length(origin - center) + (shape.outer_radius() - convex.radius)
+                (origin - center).length() + (shape.outer_radius() - convex.radius)
             }
             (None, Some(Convex { core: Core::Triangle { corners, thickness }, .. })) => {
-                corners.iter().fold(S::ZERO, |most, &corner| most.larger(length(corner - center))) + thickness
+                corners.iter().fold(S::ZERO, |most, &corner| most.larger((corner - center).length())) + thickness
             }
             _ => S::from_f64(REACH),
         }

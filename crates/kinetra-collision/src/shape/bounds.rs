@@ -4,7 +4,7 @@ use kinetra_math::{Pose, Scalar, Vec3};
 
 use super::{Kind, Shape};
 use crate::Aabb;
-use crate::numeric::{REACH, hypotenuse, length, rounding};
+use crate::numeric::{REACH, rounding};
 
 impl<S: Scalar> Shape<S> {
     /// A box that holds the shape at `pose`: the smallest one, if it is convex.
@@ -16,7 +16,7 @@ impl<S: Scalar> Shape<S> {
         let axes = pose.rotation.to_matrix();
         let disc = |radius: S| {
             let Vec3 { x, y, z } = axes.z;
-            Vec3::new(hypotenuse(y, z), hypotenuse(z, x), hypotenuse(x, y)) * radius
+            Vec3::new(y.hypotenuse(z), z.hypotenuse(x), x.hypotenuse(y)) * radius
         };
         match self.0 {
             Kind::Sphere { radius } => Aabb::around(center, Vec3::repeat(radius)),
@@ -29,7 +29,7 @@ impl<S: Scalar> Shape<S> {
             }
             Kind::Ellipsoid { radii } => {
                 let rows = axes.transpose();
-                let reach = |row: Vec3<S>| length(row.scale(radii));
+                let reach = |row: Vec3<S>| row.scale(radii).length();
                 Aabb::around(center, Vec3::new(reach(rows.x), reach(rows.y), reach(rows.z)))
             }
             Kind::Plane => plane_bounds(center, axes.z),
@@ -47,14 +47,14 @@ impl<S: Scalar> Shape<S> {
             Kind::Sphere { radius } => radius,
             Kind::Capsule { radius, half_height } => radius + half_height,
             Kind::Cylinder { radius, half_height } | Kind::Cone { radius, half_height } => {
-                hypotenuse(radius, half_height)
+                radius.hypotenuse(half_height)
             }
-            Kind::Cuboid { half_extents } => length(half_extents),
+            Kind::Cuboid { half_extents } => half_extents.length(),
             Kind::Ellipsoid { radii } => radii.max_component(),
             Kind::Plane => S::from_f64(REACH),
             Kind::Hull(ref hull) => hull.outer_radius,
             Kind::Mesh(ref mesh) => mesh.outer_radius,
-            Kind::HeightField(ref field) => length(field.bounds.max.abs().max(field.bounds.min.abs())),
+            Kind::HeightField(ref field) => field.bounds.max.abs().max(field.bounds.min.abs()).length(),
             Kind::Compound(ref compound) => compound.outer_radius,
         }
     }
@@ -85,7 +85,7 @@ pub fn inner_ball<S: Scalar>(shape: &Shape<S>) -> (Vec3<S>, S) {
         Kind::Cylinder { radius, half_height } => (Vec3::ZERO, radius.smaller(half_height)),
         Kind::Cone { radius, half_height } => {
             let height = half_height * S::TWO;
-            let inscribed = height * (radius / (radius + hypotenuse(radius, height)));
+            let inscribed = height * (radius / (radius + radius.hypotenuse(height)));
             (Vec3::Z * (inscribed - half_height), inscribed)
         }
         Kind::Cuboid { half_extents: sizes } | Kind::Ellipsoid { radii: sizes } => (Vec3::ZERO, sizes.min_component()),

@@ -5,7 +5,7 @@ use kinetra_math::{Pose, Scalar, Vec3};
 use super::tree::{self, Tree};
 use super::{Kind, Shape, ShapeError, error, inner_ball};
 use crate::Aabb;
-use crate::numeric::{REACH, length};
+use crate::numeric::REACH;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Compound<S> {
@@ -42,7 +42,7 @@ impl<S: Scalar> Compound<S> {
         let leaves: Vec<_> =
             (0..).zip(&children).map(|(part, (pose, child))| (part, child.aabb(*pose).cast())).collect();
         let bounds = leaves.iter().fold(Aabb::empty(), |all, &(_, bounds)| all.union(bounds)).cast();
-        let radii = children.iter().map(|(pose, child)| length(pose.translation) + child.outer_radius());
+        let radii = children.iter().map(|(pose, child)| pose.translation.length() + child.outer_radius());
         let outer_radius = radii.fold(S::ZERO, S::larger);
         Ok(Self { children, tree: tree::build(leaves).cast(), bounds, outer_radius, inner_ball })
     }

@@ -1,6 +1,6 @@
 //! Fixed point against exact integer arithmetic.
 
-use kinetra_math::{Fixed, Real, Scalar};
+use kinetra_math::{Fixed, FixedError, Scalar, Vec3};
 use proptest::prelude::*;
 
 use crate::support::seeded;
@@ -20,7 +20,7 @@ fn exact(value: Fixed) -> i128 {
 #[track_caller]
 fn assert_nearest(found: Fixed, numerator: i128, denominator: i128) {
     if (numerator / denominator).abs() >= i128::from(i64::MAX) {
-        assert_eq!(exact(found), i128::from(i64::MAX) * numerator.signum() * denominator.signum());
+        assert_eq!(exact(found).signum(), numerator.signum() * denominator.signum());
         assert!(!found.is_finite());
     } else {
         assert!(2 * (exact(found) * denominator - numerator).abs() <= denominator.abs(), "{found}");
@@ -54,6 +54,42 @@ proptest! {
     }
 
     #[test]
+    fn roots_are_exact_at_squares_and_just_below(a in numbers()) {
+        let a = (a.abs() * Fixed::HALF).max(Fixed::EPSILON);
+        assert_eq!([a.hypot(Fixed::ZERO), a.hypot(Fixed::EPSILON)], [a; 2]);
+        // (2n²)² + (2n)² is one less than (2n² + 1)².
+        let n = (a.to_bits() >> 1).isqrt();
+        assert_eq!(Fixed::from_bits(2 * n * n).hypot(Fixed::from_bits(2 * n)).to_bits(), 2 * n * n);
+    }
+
+    #[test]
+    fn vector_products_round_once(a in [numbers(), numbers(), numbers()], b in [numbers(), numbers(), numbers()]) {
+        let (a, b) = (Vec3::from(a) * Fixed::HALF, Vec3::from(b));
+        let product = |i: usize, j: usize| exact(a[i]) * exact(b[j]);
+        assert_nearest(a.dot(b), product(0, 0) + product(1, 1) + product(2, 2), UNIT);
+        assert_nearest(a.cross(b).z, product(0, 1) - product(1, 0), UNIT);
+        assert_eq!(exact(a.length()), a.to_array().map(|it| exact(it).pow(2)).iter().sum::<i128>().isqrt());
+    }
+
+    #[test]
+    fn text_is_exact_and_parses_back(a in numbers()) {
+        assert_eq!(a.to_string().parse(), Ok(a));
+        assert_eq!(format!("{a:.40}").parse(), Ok(a));
+        // With 53 bits or fewer it is an `f64` too, whose digits the standard library prints exactly.
+        let short = Fixed::from_bits(a.to_bits() >> 10);
+        assert_eq!(format!("{short:+50.34}"), format!("{:+50.34}", short.to_f64()));
+        assert_eq!(format!("{:e}", short.to_f64()).parse(), Ok(short));
+    }
+
+    #[test]
+    fn whole_parts_and_remainders_agree_with_floating_point(eighths in -4000..4000_i32, divisor in 1..50_i32) {
+        let (a, b) = (Fixed::from_ratio(eighths.into(), 8), Fixed::from_ratio(divisor.into(), 4));
+        let (x, y) = (f64::from(eighths) / 8.0, f64::from(divisor) / 4.0);
+        let found = [a.floor(), a.ceil(), a.round(), a.trunc(), a.fract(), a % b].map(f64::from);
+        assert_eq!(found, [x.floor(), x.ceil(), x.round(), x.trunc(), x.fract(), x % y]);
+    }
+
+    #[test]
     fn conversion_from_floating_point_rounds_to_nearest(significand in -1.0..1.0, halvings in 0..70) {
         let steps: f64 = significand * (1_u128 << 63) as f64 / (1_u128 << halvings) as f64;
         let number = Fixed::from_f64(steps / UNIT as f64);
@@ -71,6 +107,34 @@ fn what_is_out_of_range_is_not_finite() {
     assert!(!(Fixed::ZERO / Fixed::ZERO).is_finite());
     assert!(Fixed::MAX.is_finite() && (-Fixed::MAX).is_finite());
     assert!(!(Fixed::MAX + Fixed::EPSILON).is_finite());
+    let lowest = Fixed::from_bits(i64::MIN);
+    for huge in [lowest, Fixed::MIN, Fixed::MAX] {
+        let vector = Vec3::repeat(huge);
+        assert!(
+            vector.length_squared() > Fixed::MAX && vector.length() > Fixed::MAX && vector.dot(-vector) < Fixed::MIN
+        );
+    }
+    assert!(!lowest.is_finite() && -lowest > Fixed::MAX && lowest.abs() > Fixed::MAX);
+    assert!(!(Fixed::ONE % Fixed::ZERO).is_finite() && !Fixed::from_ratio(1, 0).is_finite());
+    assert!(![Fixed::MAX, Fixed::MAX, Fixed::MIN].iter().sum::<Fixed>().is_finite());
+    assert_eq!((1..=5).map(Fixed::from_int).product::<Fixed>(), Fixed::from(120));
+    let refused = [Fixed::try_from(1_i64 << 31), Fixed::try_from(-1_i64 << 31), f32::NAN.try_into(), "3e9".parse()];
+    assert_eq!(refused, [Err(FixedError::OutOfRange); 4]);
+}
+
+#[test]
+fn text_is_short_and_bad_text_is_refused() {
+    let number = |text: &str| text.parse::<Fixed>().unwrap();
+    assert_eq!(format!("{} {} {:?}", number("9.81"), number("-.3e3"), number("+2.")), "9.81 -300 2.0");
+    assert_eq!(
+        format!("{:.2} {:07.1} {}", number("0.999"), number("-1.26"), Fixed::ONE / Fixed::ZERO),
+        "1.00 -0001.3 inf"
+    );
+    assert_eq!([number("1e-999"), number("0e999"), number("1.164e-10")], [Fixed::ZERO; 3]);
+    assert_eq!(number("1.16415321826934814453125e-10"), Fixed::EPSILON);
+    for text in ["", "-", ".", "1e", "e3", "1.2.3", "--1", " 1", "0x10", "NaN", "½"] {
+        assert_eq!(text.parse::<Fixed>(), Err(FixedError::NotANumber), "{text:?}");
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod elementary;
 mod fixed;
+mod functions;
 mod lanes;
 mod rotations;
 mod spatial;
