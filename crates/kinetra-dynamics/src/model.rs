@@ -223,7 +223,8 @@ pub(crate) fn build<S: DynamicsScalar>(description: &ModelDescription) -> Result
     let masses: Vec<_> = links.iter().map(|link| link.mass.cast()).collect();
     let mut inertias = vec![BodyInertia::default(); tree.bodies.len()];
     tree.fold_masses(&masses, &mut inertias);
-    if let Some(link) = tree.links.iter().position(|link| !inertias[link.body].rigid.is_finite()) {
+    let unfit = tree.links.iter().position(|link| !inertias[link.body].rigid.is_finite());
+    if let Some(link) = unfit.or_else(|| validate::overloaded_link::<S>(&links, &order)) {
         let problem = ModelProblem::NotFinite("inertia about its joint");
         return Err(ModelError { element: label("link", link, &links[link].name), problem });
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use kinetra_math::{Pose, Scalar};
+use kinetra_math::{Pose, RigidInertia, Scalar};
 
 use crate::error::label;
 use crate::{JointDescription, JointKind, LinkDescription, ModelDescription, ModelError, ModelProblem};
@@ -85,6 +85,20 @@ fn check_link<S: Scalar>(link: &mut LinkDescription, link_count: usize) -> Check
         return Err(ModelProblem::FreeJointNotAlone);
     }
     Ok(())
+}
+
+/// A link that, with all that it carries in the reference pose, has more inertia than the number type holds.
+///
+/// In `order`, parents come before their children.
+pub(crate) fn overloaded_link<S: Scalar>(links: &[LinkDescription], order: &[usize]) -> Option<usize> {
+    let mut loads: Vec<_> = links.iter().map(|link| link.mass).collect();
+    order.iter().copied().rev().find(|&index| {
+        let (link, load) = (&links[index], loads[index]);
+        if let Some(parent) = link.parent {
+            loads[parent] = loads[parent].combined(load.in_parent(link.pose));
+        }
+        !link.joints.is_empty() && !RigidInertia::from(load).cast::<S>().is_finite()
+    })
 }
 
 fn check_joint<S: Scalar>(joint: &mut JointDescription) -> Checked {

@@ -41,6 +41,11 @@ impl<S: Scalar> Clock<S> {
         }
     }
 
+    /// The time in the world's number type, for use within a step.
+    pub fn reading(&self) -> S {
+        self.sum - self.excess
+    }
+
     pub fn time(&self) -> f64 {
         self.sum.to_f64() - self.excess.to_f64()
     }

@@ -101,7 +101,9 @@ pub(crate) fn finite_vector<S: Scalar>(what: &'static str, vector: impl Into<Vec
 /// The pose with a unit quaternion.
 pub(crate) fn valid_pose<S: Scalar>(what: &'static str, pose: Pose<S>) -> Checked<Pose<S>> {
     let requirement = "finite, within the number type's range, and have a quaternion that is not zero";
-    pose.normalized().filter(|pose| pose.is_finite()).ok_or(WorldError::InvalidValue { what, requirement })
+    let pose =
+        pose.normalized().filter(|pose| pose.is_finite()).ok_or(WorldError::InvalidValue { what, requirement })?;
+    require(crate::range::holds_pose(pose), what, "within 1e8 m of the origin, in fixed point").map(|()| pose)
 }
 
 pub(crate) fn has_length<T>(what: &'static str, values: &[T], expected: usize) -> Checked {

@@ -80,7 +80,7 @@ pub enum Event<S> {
     },
     /// A constraint broke.
     Broke(Breakage<S>),
-    /// A body's state stopped being finite. It is disabled, at its last finite pose.
+    /// A body's state stopped being finite, or left what fixed point can simulate. It is disabled, at its last pose.
     Frozen(BodyHandle),
     /// A body fell asleep.
     Slept(BodyHandle),

@@ -21,6 +21,7 @@ mod integrate;
 mod nearby;
 mod number;
 mod query;
+mod range;
 mod rollback;
 mod route;
 mod rules;

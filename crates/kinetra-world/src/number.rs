@@ -52,9 +52,10 @@ pub trait Stepped: DynamicsScalar + Stored {
         Self: Number;
 }
 
-/// With `KINETRA_NUMBERS` set to `f32`, `f64` or `fixed`, only that type is compiled, which shortens a build.
+/// With `KINETRA_NUMBERS` set to `f32`, `f64` or `fixed`, or to `f64,fixed`, only that is compiled, which shortens a build.
 pub(crate) const fn is_compiled(number: &str) -> bool {
     match option_env!("KINETRA_NUMBERS") {
+        Some(only) if only.eq_ignore_ascii_case("f64,fixed") => !number.eq_ignore_ascii_case("f32"),
         Some(only) => only.as_bytes().eq_ignore_ascii_case(number.as_bytes()),
         None => true,
     }

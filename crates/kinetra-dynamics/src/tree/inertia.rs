@@ -1,8 +1,8 @@
 //! The bodies' inertias, from the links' mass properties.
 
-use kinetra_math::{MassProperties, RigidInertia, Scalar};
+use kinetra_math::{MassProperties, RigidInertia, Scalar, Sym3};
 
-use super::Tree;
+use super::{Tree, WORLD};
 
 /// The inertia of all the links that one joint moves as a whole, in the form that the algorithms use.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -22,6 +22,8 @@ impl<S: Scalar> Tree<S> {
             let inertia = mass.inertia.rotated(link.body_from_link.rotation);
             inertias[link.body].rigid += MassProperties { mass: mass.mass, center, inertia }.into();
         }
+        // The world never turns, and far from the origin this would not fit in fixed point.
+        inertias[WORLD].rigid.rotational = Sym3::ZERO;
         let rounding = S::EPSILON * S::TWO;
         for (index, body) in self.moving_bodies().rev() {
             let own = &mut inertias[index];

@@ -6,6 +6,7 @@ use kinetra_scene::LockedAxes;
 use super::{BodyData, BodyKind, BodyRef, check_mass};
 use crate::error::{Checked, applicable, finite, finite_vector, not_negative, valid_pose};
 use crate::impulse::Whitening;
+use crate::range::check_mass_range;
 use crate::state::State;
 use crate::{BodyHandle, Number, World, WorldError};
 
@@ -181,6 +182,9 @@ impl<S: Number> BodyMut<'_, S> {
     /// Sets its mass, centre of mass and inertia, in its own frame. They no longer follow its colliders.
     pub fn set_mass_properties(&mut self, mass: MassProperties<S>) -> Result<(), WorldError> {
         check_mass(&mass, self.data().kind == BodyKind::Dynamic)?;
+        if self.data().is_movable() {
+            check_mass_range::<S, S>(&mass, self.data().kind == BodyKind::Link)?;
+        }
         self.data().mass_from_colliders = false;
         self.state.set_mass(self.index, mass);
         Ok(())
@@ -195,6 +199,7 @@ impl<S: Number> BodyMut<'_, S> {
         }
         if kind == BodyKind::Dynamic {
             check_mass(&self.data().mass, true)?;
+            check_mass_range::<S, S>(&self.data().mass, false)?;
             let remedy = "give it a free joint in its scene instead";
             applicable(!self.state.is_anchor(self.index), "a tendon or an actuator is anchored to the body", remedy)?;
             self.state.colliders_of(self.index).try_for_each(|it| self.state.colliders[it].check_movable())?;

@@ -8,6 +8,7 @@ use kinetra_scene::{Body, LockedAxes};
 use super::{BodyData, BodyKind, Strain, check_mass};
 use crate::collider::ColliderData;
 use crate::error::{Checked, applicable, finite, finite_vector, not_negative, valid_pose};
+use crate::range::check_mass_range;
 use crate::rules::Family;
 use crate::sleep::Rest;
 use crate::state::State;
@@ -61,6 +62,9 @@ impl<S: Number> NewBody<S> {
                 spawn: NONE,
                 user_data: body.user_data,
             };
+            if data.is_movable() {
+                check_mass_range::<S, f64>(&mass, kind == BodyKind::Link)?;
+            }
             let mass = mass.cast();
             if kind == BodyKind::Dynamic {
                 check_mass(&mass, true)?;
@@ -215,13 +219,25 @@ impl<S: Number> State<S> {
         self.wake_anchored(body);
     }
 
+    /// Refuses a collider, new or in the place of `replaced`, that would take its body's mass out of range.
+    pub fn check_mass_with(&self, body: u32, collider: &ColliderData<S>, replaced: u32) -> Checked {
+        let data = &self.bodies[body];
+        if !(S::IS_FIXED_POINT && data.is_movable() && data.mass_from_colliders) {
+            return Ok(());
+        }
+        let others = self.colliders_of(body).filter(|&it| it != replaced).map(|it| self.colliders[it].mass_in_body());
+        let mass = others.fold(collider.mass_in_body(), MassProperties::combined);
+        check_mass_range::<S, S>(&mass, data.kind == BodyKind::Link || mass.mass == S::ZERO)
+    }
+
     /// Sets a body's mass to that of its colliders, if it follows them and they have any.
     pub fn recount_mass(&mut self, body: u32) {
         let data = &self.bodies[body];
         if data.mass_from_colliders {
             let masses = self.colliders_of(body).map(|collider| self.colliders[collider].mass_in_body());
             let mass = masses.reduce(MassProperties::combined).unwrap_or(MassProperties::ZERO);
-            if check_mass(&mass, data.is_movable()).is_ok() {
+            // Scenery may outweigh the number type, and must then be refused if it is made dynamic.
+            if check_mass(&mass, data.is_movable()).is_ok() || !(data.is_movable() || mass.is_finite()) {
                 return self.set_mass(body, mass);
             }
         }

@@ -3,6 +3,7 @@
 use kinetra_math::{Mat3, Motion, Pose, Quat, Scalar, Sym3, Vec3};
 
 use super::{BodyData, BodyKind};
+use crate::range::holds_pose;
 use crate::state::State;
 use crate::{BodyHandle, Number};
 
@@ -37,7 +38,7 @@ impl<S: Number> State<S> {
         for &index in self.driven.members() {
             let body = &mut self.bodies[index];
             let pose = body.target.take().unwrap_or_else(|| body.pose_after(self.clock.dt));
-            if pose.is_finite() {
+            if holds_pose(pose) {
                 body.pose = pose;
             } else {
                 body.velocity = Motion::ZERO;

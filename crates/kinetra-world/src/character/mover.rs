@@ -7,6 +7,7 @@ use super::Scratch;
 use super::description::{Physique, Posture};
 use super::planes::Planes;
 use crate::nearby::Touch;
+use crate::range::resolution_at;
 use crate::state::State;
 use crate::{BodyKind, Number};
 
@@ -63,8 +64,8 @@ impl<'a, S: Number> Mover<'a, S> {
 
     /// A shorter motion is lost in the rounding of positions and casts (m).
     pub fn least_motion(&self) -> S {
-        let size = self.pose.translation.abs().max_component() + self.posture.height;
-        size * S::EPSILON * S::from_int(4) + self.physique.skin * S::from_f64(1e-4)
+        let rounding = resolution_at(self.pose.translation) + self.posture.height * S::EPSILON;
+        rounding * S::from_int(4) + self.physique.skin * S::from_f64(1e-4)
     }
 
     fn is_light(&self, touch: &Touch<S>) -> bool {

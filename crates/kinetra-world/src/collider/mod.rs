@@ -144,6 +144,7 @@ impl<S: Number> World<S> {
         if state.bodies[body].is_movable() {
             data.check_movable()?;
         }
+        state.check_mass_with(body, &data, NONE)?;
         let last = state.colliders_of(body).last().unwrap_or(NONE);
         let index = state.insert_collider(body, last, data);
         state.recount_mass(body);

@@ -136,9 +136,10 @@ impl<S: Number> ColliderMut<'_, S> {
         let density = changed.mass.mass * changed.shape.mass_properties(S::ONE).mass.inverse_or_zero();
         changed.mass = shape.mass_properties(density);
         changed.set_shape(shape);
-        applicable(changed.mass.is_finite(), "the shape's mass is out of range", "use a smaller shape")?;
         if self.state.bodies[changed.body].is_movable() {
+            applicable(changed.mass.is_finite(), "the shape's mass is out of range", "use a smaller shape")?;
             changed.check_movable()?;
+            self.state.check_mass_with(changed.body, &changed, self.index)?;
         }
         *self.data() = changed;
         self.reshaped();
@@ -147,7 +148,10 @@ impl<S: Number> ColliderMut<'_, S> {
 
     /// Moves it within its body.
     pub fn set_local_pose(&mut self, pose: Pose<S>) -> Result<(), WorldError> {
-        self.data().pose = valid_pose("the pose", pose)?;
+        let mut changed = self.data().clone();
+        changed.pose = valid_pose("the pose", pose)?;
+        self.state.check_mass_with(changed.body, &changed, self.index)?;
+        *self.data() = changed;
         self.reshaped();
         Ok(())
     }

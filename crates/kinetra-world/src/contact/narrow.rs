@@ -189,7 +189,10 @@ impl<S: Number> State<S> {
         for (index, point) in manifold.points.iter().enumerate().take(manifold.count as usize) {
             // Across a gap each anchor is on its own surface, which gives a sphere its true lever.
             let beyond = point.point + manifold.normal * point.separation;
-            let anchors = [a.pose * point.point, second_from_first * beyond];
+            // In fixed point a position is finer than a turn at the far end of a plane, so subtract before turning.
+            let on_second =
+                if S::IS_FIXED_POINT { b.pose * pose.inverse_point(beyond) } else { second_from_first * beyond };
+            let anchors = [a.pose * point.point, on_second];
             patch.set_point(index, PatchPoint { anchors, gap: point.separation, offset: S::ZERO }, point.feature);
         }
         patch

@@ -7,6 +7,7 @@ use kinetra_collision::internal::closest_point;
 use kinetra_math::Vec3;
 
 use crate::Number;
+use crate::range::resolution_at;
 use crate::state::State;
 
 /// Surfaces are flush within this distance (m), and within this share of the moving shape's inner radius.
@@ -88,7 +89,7 @@ impl<S: Number> State<S> {
         }
         let (mover, obstacle) = (&self.colliders[collider], &self.colliders[contact.obstacle]);
         let origin = self.bodies[mover.body].pose.translation;
-        let rounding = origin.abs().max_component() * S::EPSILON;
+        let rounding = resolution_at(origin);
         let flush = S::from_f64(FLUSH).smaller(mover.core * S::from_f64(FLUSH_SHARE)).larger(rounding);
         let height = |point: Vec3<S>| floor.normal.dot(point - floor.points[0]);
         if contact.points.iter().any(|&point| height(point) > flush) {

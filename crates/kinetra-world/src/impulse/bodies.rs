@@ -8,6 +8,7 @@
 use kinetra_math::{Motion, Pose, Quat, Real, Row, Scalar, Sym3, Vec3, Wrench};
 
 use crate::body::BodyData;
+use crate::range::least_moment;
 
 /// A velocity, a displacement or a Jacobian of one body in whitened coordinates.
 #[derive(Clone, Copy, Debug)]
@@ -84,7 +85,7 @@ impl<S: Scalar> Whitening<S> {
         let (turns, slides) = body.freedom();
         let Sym3 { xx, yy, zz, xy, xz, yz } = body.world_inertia();
         // Rounding can take the last pivots of a needle to zero or below.
-        let least_pivot = (xx + yy + zz) * S::EPSILON;
+        let least_pivot = least_moment(xx + yy + zz);
         let inverse_root = |pivot: S, free: S| pivot.larger(least_pivot).sqrt().inverse_or_zero() * free;
         let dx = inverse_root(xx, turns.x);
         let (lyx, lzx) = (xy * dx, xz * dx);

@@ -28,6 +28,7 @@ use kinetra_math::{Motion, Wrench};
 
 use crate::body::Strain;
 use crate::constraint::Signature;
+use crate::range;
 use crate::state::State;
 use crate::workers::Workers;
 use crate::{Number, StepReport};
@@ -121,7 +122,7 @@ fn store_results<S: Number>(
         let body = &mut state.bodies[index];
         body.applied = Wrench::ZERO;
         body.strain.note(group.level, load, S::ZERO, memory);
-        if pose.is_finite() && velocity.is_finite() {
+        if range::holds_pose(pose) && range::holds_velocity(velocity) {
             (body.pose, body.velocity) = (pose, velocity);
         } else {
             body.velocity = Motion::ZERO;
@@ -130,7 +131,7 @@ fn store_results<S: Number>(
     }
     for mut lent in group.trees.drain(..) {
         let (tree, node) = (&mut *lent.tree, lent.node);
-        if lent.singular || !tree.qpos.iter().chain(&tree.qvel).all(|value| value.is_finite()) {
+        if lent.singular || !range::holds_coordinates(&tree.qpos, &tree.qvel) {
             tree.abandon_step();
             failed.push(node);
         }

@@ -105,11 +105,11 @@ impl<R: Real> DiscRows<R> {
         let (slip_x, slip_y) = (space.speed(row) + self.drift[0], space.speed(row + 1) + self.drift[1]);
         let stuck =
             [x - (self.mass[0] * slip_x + self.mass[1] * slip_y), y - (self.mass[1] * slip_x + self.mass[2] * slip_y)];
-        let holds = magnitude(stuck).less_or_equal(limit);
+        let holds = stuck[0].hypotenuse(stuck[1]).less_or_equal(limit);
         self.impulse = stuck;
         if !holds.all() {
             let sliding = [x - self.round_mass * slip_x, y - self.round_mass * slip_y];
-            let size = magnitude(sliding);
+            let size = sliding[0].hypotenuse(sliding[1]);
             let scale = R::select(limit.less(size), limit / size.larger(size.splat(R::Scalar::TINY)), size.one());
             self.impulse =
                 [R::select(holds, stuck[0], sliding[0] * scale), R::select(holds, stuck[1], sliding[1] * scale)];
@@ -117,18 +117,6 @@ impl<R: Real> DiscRows<R> {
         space.push(row, self.impulse[0] - x);
         space.push(row + 1, self.impulse[1] - y);
     }
-}
-
-/// The length of an impulse in a plane.
-#[inline(always)]
-fn magnitude<R: Real>([x, y]: [R; 2]) -> R {
-    if R::Scalar::TINY < R::Scalar::EPSILON {
-        return (x * x + y * y).sqrt();
-    }
-    // Fixed point has no room for the squares of small or large impulses.
-    let (short, long) = (x.abs().smaller(y.abs()), x.abs().larger(y.abs()));
-    let ratio = short / long.larger(x.splat(R::Scalar::EPSILON));
-    long * (x.one() + ratio * ratio).sqrt()
 }
 
 /// The rows of a patch, without their Jacobians. Lanes with fewer points than `count` have inert rows, of no mass.

@@ -30,7 +30,7 @@ pub(super) struct Softness<R> {
 impl<S: Scalar> Softness<S> {
     /// `stiffness` is ω h.
     fn new(stiffness: S, damping_ratio: f64, substep: S) -> Self {
-        let damping = S::from_f64(2.0 * damping_ratio) + stiffness;
+        let damping = S::from_f64(damping_ratio) * S::TWO + stiffness;
         Self { bias_rate: stiffness / damping / substep, leak: S::ONE / (S::ONE + stiffness * damping) }
     }
 

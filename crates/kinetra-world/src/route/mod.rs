@@ -122,7 +122,8 @@ impl<S: Scalar> Route<S> {
                 let far = reference.map(|reference| reference.grip(other.translation, -wrench));
                 pull(Pull { near: site.grip(own.translation, wrench), far, inverse_span: S::ZERO });
                 reference.map_or(S::ZERO, |_| {
-                    let Transform { rotation, translation } = other.inverse() * own;
+                    let rotation = other.rotation.transpose() * own.rotation;
+                    let translation = other.inverse_point(own.translation);
                     axes.force.dot(translation) + axes.torque.dot(Quat::from_matrix(rotation).to_rotation_vector())
                 })
             }

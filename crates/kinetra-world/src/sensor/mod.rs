@@ -35,7 +35,7 @@ overlay!(Sensors<S> { saved { values } kept { plan, work } });
 /// What the sensors of a scene share in one reading. A list is empty unless a sensor needs it.
 #[derive(Clone, Debug, Default)]
 struct Work<S> {
-    time: f64,
+    time: S,
     /// How long before the present poses the forces and accelerations hold (s).
     lag: S,
     /// What the solver keeps of the actuators, while they are evaluated.
@@ -77,7 +77,7 @@ impl<S: Number> State<S> {
     /// Notes what a step changes before its sensors are read: the time, the velocities and the user's wrenches.
     pub fn prepare_sensors(&mut self) {
         self.for_sensors(&|reader, _, work| {
-            (work.time, work.lag) = (reader.state.clock.time(), S::ZERO);
+            (work.time, work.lag) = (reader.state.clock.reading(), S::ZERO);
             reader.note_motions(work);
         });
     }
@@ -143,7 +143,7 @@ impl<S: Number> Reader<'_, S> {
         use SensorKind::*;
         match (probe.kind, &probe.target) {
             (Idle(_), _) => {}
-            (Clock, _) => values[0] = S::from_f64(work.time),
+            (Clock, _) => values[0] = work.time,
             (KineticEnergy, _) => values[0] = self.kinetic_energy(),
             (PotentialEnergy, _) => values[0] = self.potential_energy(),
             (Contacts { choice, .. }, _) => self.read_contacts(probe, choice, values, &mut work.contacts),

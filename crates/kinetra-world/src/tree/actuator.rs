@@ -1,6 +1,6 @@
 //! An actuator's force and activation, whatever it pushes on.
 
-use kinetra_math::Scalar;
+use kinetra_math::{Scalar, functions};
 use kinetra_record::overlay;
 use kinetra_scene::{Activation, Actuator};
 
@@ -60,10 +60,8 @@ pub(crate) struct ActuatorReading<S> {
 impl<S: Scalar> Dynamics<S> {
     /// `activation` after `dt` at `rate`. An exact filter's rate decays on the way.
     fn next(&self, activation: S, rate: S, dt: S, exact: bool) -> S {
-        let duration = match self.inverse_lag.filter(|_| exact).map(S::to_f64) {
-            Some(inverse_lag) if inverse_lag > 0.0 => {
-                S::from_f64(-libm::expm1(-dt.to_f64() * inverse_lag) / inverse_lag)
-            }
+        let duration = match self.inverse_lag.filter(|_| exact) {
+            Some(inverse_lag) if inverse_lag > S::ZERO => -functions::exp_m1(-dt * inverse_lag) / inverse_lag,
             _ => dt,
         };
         (activation + rate * duration).clamped(self.range[0], self.range[1])

@@ -9,6 +9,7 @@ use super::steering::Lean;
 use super::tyre::{TyreDesign, oppose};
 use super::{Controls, Scratch, VehicleData, WheelData};
 use crate::Number;
+use crate::range::resolution_at;
 use crate::state::State;
 
 const MOST_SWEEPS: usize = 32;
@@ -76,7 +77,7 @@ impl<S: Number> Tread<S> {
         let pull = (velocity.length() < S::from_f64(ANCHOR_SPEED)).then(|| {
             let strayed = footprint.anchor.map_or(Vec3::ZERO, |anchor| footprint.on_collider - anchor);
             let strayed = state.placed_shape(touch.collider).1.rotation * strayed;
-            let rounding = touch.point.abs().max_component() * S::EPSILON * S::TWO;
+            let rounding = resolution_at(touch.point) * S::TWO;
             [ALONG, ACROSS].map(|axis| {
                 let error = strayed.dot(directions[axis]);
                 correct(error - error.clamped(-rounding, rounding)) * rows[axis].chassis_share
