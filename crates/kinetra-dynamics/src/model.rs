@@ -9,7 +9,7 @@ use crate::algorithms::coordinates::quaternion_at;
 use crate::check::{self, Checked};
 use crate::error::label;
 use crate::tree::{BodyInertia, Tree};
-use crate::validate::{parents_first, validated};
+use crate::validate::{overloaded_link, parents_first, validated};
 use crate::{DynamicsError, DynamicsScalar, Frame, JointKind, ModelDescription, ModelError, ModelProblem, State};
 
 /// A forest of links and joints, compiled for the dynamics algorithms. It never changes, and clones share it.
@@ -224,7 +224,7 @@ pub(crate) fn build<S: DynamicsScalar>(description: &ModelDescription) -> Result
     let mut inertias = vec![BodyInertia::default(); tree.bodies.len()];
     tree.fold_masses(&masses, &mut inertias);
     let unfit = tree.links.iter().position(|link| !inertias[link.body].rigid.is_finite());
-    if let Some(link) = unfit.or_else(|| validate::overloaded_link::<S>(&links, &order)) {
+    if let Some(link) = unfit.or_else(|| overloaded_link::<S>(&links, &order)) {
         let problem = ModelProblem::NotFinite("inertia about its joint");
         return Err(ModelError { element: label("link", link, &links[link].name), problem });
     }

@@ -6,7 +6,7 @@ use kinetra_dynamics::{
     Context, DynamicsError, DynamicsScalar, Frame, FrameDescription, JointDescription, JointKind, LinkDescription,
     Model, ModelDescription, ModelProblem, State,
 };
-use kinetra_math::{Fixed, MassProperties, Pose, Quat, Scalar, Vec3, Wrench};
+use kinetra_math::{Fixed, MassProperties, Pose, Quat, Vec3, Wrench};
 
 use crate::support::*;
 

@@ -28,8 +28,10 @@ impl Fixed {
     pub const fn from_ratio(numerator: i64, denominator: i64) -> Self {
         let divisor = denominator.unsigned_abs() as u128;
         let dividend = ((numerator.unsigned_abs() as u128) << FRACTION_BITS) + divisor / 2;
-        let magnitude = if divisor == 0 { u128::MAX } else { dividend / divisor };
-        Self::from_magnitude(magnitude, (numerator < 0) != (denominator < 0))
+        match dividend.checked_div(divisor) {
+            Some(magnitude) => Self::from_magnitude(magnitude, (numerator < 0) != (denominator < 0)),
+            None => Self::saturated(numerator < 0),
+        }
     }
 
     /// The nearest number; not finite if `value` is out of range or NaN, where `try_from` gives an error.
