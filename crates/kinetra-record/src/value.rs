@@ -1,6 +1,6 @@
 //! The part of CBOR that files use, parsed.
 
-use kinetra_math::{Fixed, Scalar};
+use kinetra_math::Fixed;
 use minicbor::Decoder;
 use minicbor::data::{IanaTag, Type};
 use minicbor::decode::Error;
@@ -120,7 +120,7 @@ impl std::fmt::Display for Value<'_> {
             Self::Negative(value) => value.fmt(formatter),
             Self::Single(value) => write!(formatter, "{value:?}"),
             Self::Double(value) => write!(formatter, "{value:?}"),
-            Self::Fixed(value) => write!(formatter, "{:?}", value.to_f64()),
+            Self::Fixed(value) => write!(formatter, "{value:?}"),
             Self::Text(text) => write!(formatter, "{text:?}"),
             Self::List(items) => write!(formatter, "a list of {}", items.len()),
             Self::Record(fields) if fields.len() == 1 => write!(formatter, "a {}", fields[0].0.escape_debug()),
