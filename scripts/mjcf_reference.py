@@ -83,12 +83,38 @@ def order(model: mujoco.MjModel) -> Iterator[Row]:
         yield "key", key.name, [key.qpos, key.ctrl]
 
 
+def flexes(model: mujoco.MjModel) -> Iterator[Row]:
+    data = mujoco.MjData(model)
+    mujoco.mj_fwdPosition(model, data)
+    for flex in range(model.nflex):
+        name = mujoco.mj_id2name(model, mujoco.mjtObj.mjOBJ_FLEX, flex)
+        vertices = slice(model.flex_vertadr[flex], model.flex_vertadr[flex] + model.flex_vertnum[flex])
+        yield "vertices", name, [data.flexvert_xpos[vertices].round(8)]
+        count, corners = model.flex_elemnum[flex], model.flex_dim[flex] + 1
+        elements = model.flex_elem[model.flex_elemdataadr[flex] :][: count * corners].reshape(count, corners)
+        yield "elements", name, [sorted(np.sort(elements).tolist())]
+        bodies = [model.body(body) for body in model.flex_vertbodyid[vertices]]
+        is_own = np.array([body.name.startswith(f"{name}_") for body in bodies])
+        yield "pinned", name, [np.flatnonzero(~is_own)]
+        own = np.concatenate([body.mass for body in bodies])[is_own]
+        surface = [model.flex_radius[flex], model.flex_friction[flex][0], model.flex_condim[flex]]
+        yield "flex", name, [own.min(), own.max(), surface, model.flex_contype[flex] | model.flex_conaffinity[flex]]
+
+
+def compiled(name: str) -> mujoco.MjModel:
+    return mujoco.MjModel.from_xml_path(str(DATA / f"{name}.xml"))
+
+
 def write(name: str, *, with_order: bool) -> None:
-    model = mujoco.MjModel.from_xml_path(str(DATA / f"{name}.xml"))
+    model = compiled(name)
     rest, moved = mujoco.MjData(model), mujoco.MjData(model)
     moved.qpos = model.key_qpos[0]
     rows = [*poses(model, rest, "rest"), *poses(model, moved, "moved")]
     rows += [*masses(model), *bounds(model, rest), *parameters(model), *(order(model) if with_order else [])]
+    write_rows(name, rows)
+
+
+def write_rows(name: str, rows: list[Row]) -> None:
     lines = [f"# From MuJoCo {mujoco.__version__}, by scripts/mjcf_reference.py."]
     for kind, item, arrays in rows:
         numbers = np.concatenate([np.ravel(array) for array in arrays])
@@ -99,3 +125,4 @@ def write(name: str, *, with_order: bool) -> None:
 if __name__ == "__main__":
     write("features", with_order=False)
     write("assembly", with_order=True)
+    write_rows("flexes", list(flexes(compiled("flexes"))))

@@ -88,6 +88,11 @@ pub fn read(path: &Path, format: &str) -> Result<Vec<Mesh>, Problem> {
     })
 }
 
+/// A whole mesh file as one, with its vertices numbered as the file lists them.
+pub fn read_in_order(path: &Path, format: &str) -> Result<Mesh, Problem> {
+    if format == "obj" { files::decode(path, obj::decode_in_order) } else { read(path, format).map(Mesh::joined) }
+}
+
 /// Splits a polygon about its first corner.
 fn fan(polygon: &[u32]) -> impl Iterator<Item = [u32; 3]> {
     polygon.windows(2).skip(1).map(|edge| [polygon[0], edge[0], edge[1]])

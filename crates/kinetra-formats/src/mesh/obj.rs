@@ -5,16 +5,30 @@ use kinetra_math::Vec3;
 use super::{Mesh, fan, widened};
 
 pub fn decode(bytes: &[u8]) -> Result<Vec<Mesh>, String> {
-    let mut text = crate::xml::decode(bytes).into_owned();
-    if !text.contains('\n') {
-        text = text.replace('\r', "\n");
-    }
+    let mut text = lines(bytes);
     if !text.lines().any(|line| line.split_whitespace().next() == Some("f")) {
         text.push_str(&face_through_every_vertex(&text));
         let clouds = models(&text)?.into_iter().map(|model| Mesh::new(points(&model.mesh), Vec::new()));
         return clouds.collect();
     }
     models(&text)?.iter().map(|model| piece(&model.mesh)).collect()
+}
+
+/// The decoder numbers vertices as faces first use them, so it is given one object, which starts with a face through all.
+pub fn decode_in_order(bytes: &[u8]) -> Result<Mesh, String> {
+    let text = lines(bytes);
+    let is_geometry = |line: &&str| matches!(line.split_whitespace().next(), Some("v" | "vt" | "vn" | "f"));
+    let geometry = text.lines().filter(is_geometry).collect::<Vec<_>>().join("\n");
+    let whole = models(&(face_through_every_vertex(&text) + &geometry))?.pop().map(|model| model.mesh);
+    let mut whole = whole.filter(|whole| whole.positions.len() >= 9).ok_or("it holds no triangles")?;
+    whole.indices.drain(..whole.positions.len() / 3);
+    whole.face_arities.drain(..whole.face_arities.len().min(1));
+    piece(&whole)
+}
+
+fn lines(bytes: &[u8]) -> String {
+    let text = crate::xml::decode(bytes);
+    if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") }
 }
 
 fn models(text: &str) -> Result<Vec<tobj::Model>, String> {

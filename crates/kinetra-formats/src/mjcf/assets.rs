@@ -1,7 +1,7 @@
 //! `<asset>`. A file is read when something first needs it, and once.
 
 use std::cell::OnceCell;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use kinetra_collision::Shape;
 use kinetra_math::{MassProperties, Pose, Quat, Vec3};
@@ -132,21 +132,26 @@ impl<'a> MeshAsset<'a> {
     }
 
     pub fn mesh(&self) -> Loaded<&Mesh> {
-        cached(&self.mesh, || {
-            let element = self.styled.element;
-            let mut mesh = match self.path.clone().transpose().map_err(|problem| element.error(problem))? {
-                Some(path) => {
-                    let pieces = mesh::read(&path, &self.format()?.map_or_else(|| files::extension(&path), Into::into));
-                    Mesh::joined(pieces.map_err(|problem| element.error(problem))?)
-                }
-                None => match element.get("builtin") {
-                    Some(builtin) => builtin_mesh::generate(element, builtin)?,
-                    None => inline_mesh(element)?,
-                },
-            };
-            mesh.vertices.iter_mut().for_each(|vertex| *vertex = self.reference.inverse_point(*vertex));
-            Ok(mesh.scaled(self.scale))
-        })
+        cached(&self.mesh, || self.load(|path, format| mesh::read(path, format).map(Mesh::joined)))
+    }
+
+    /// Its mesh, with the vertices numbered as in its file.
+    pub fn in_file_order(&self) -> Loaded<Mesh> {
+        self.load(mesh::read_in_order)
+    }
+
+    fn load(&self, read: fn(&Path, &str) -> Result<Mesh, Problem>) -> Loaded<Mesh> {
+        let element = self.styled.element;
+        let mut mesh = match self.path.clone().transpose().map_err(|problem| element.error(problem))? {
+            Some(path) => read(&path, &self.format()?.map_or_else(|| files::extension(&path), Into::into))
+                .map_err(|problem| element.error(problem))?,
+            None => match element.get("builtin") {
+                Some(builtin) => builtin_mesh::generate(element, builtin)?,
+                None => inline_mesh(element)?,
+            },
+        };
+        mesh.vertices.iter_mut().for_each(|vertex| *vertex = self.reference.inverse_point(*vertex));
+        Ok(mesh.scaled(self.scale))
     }
 
     fn format(&self) -> Loaded<Option<&'static str>> {

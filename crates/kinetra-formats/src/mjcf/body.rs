@@ -6,7 +6,7 @@ use kinetra_scene::{Body, BodyId, Site};
 
 use super::body_mass::BodyMass;
 use super::defaults::{Class, Styled};
-use super::{BodyFrame, Context, Model, geom, joint, placement};
+use super::{BodyFrame, Context, Model, flexcomp, geom, joint, placement};
 use crate::error::Loaded;
 use crate::xml::Element;
 
@@ -35,6 +35,7 @@ pub fn read<'a>(context: &Context<'a>, model: &mut Model<'a>) -> Loaded {
         parts.extend(flatten(context, section, class)?);
     }
     add_world(context, &parts, model)?;
+    flexcomp::read_all(context, &parts, world.frame, model)?;
     let children = |parts: Vec<Part<'a>>, parent: Parent| {
         parts.into_iter().rev().filter(|part| part.element.tag() == "body").map(move |part| (part, parent))
     };
@@ -114,6 +115,7 @@ fn add_body<'a>(
     let aligned = mass.frame().filter(|_| joints.iter().any(|joint| joint.aligns));
     body.inertia_axes = mass.frame().map(|frame| frame.rotation);
     body.mass_properties = mass.finish(element, &context.compiler)?;
+    let as_written = parent.frame.pose * body.pose;
     aligned.into_iter().for_each(|frame| move_frame(&mut body, frame));
 
     let is_root = parent.frame.id.is_none();
@@ -133,6 +135,7 @@ fn add_body<'a>(
     model.bodies.insert(element, element.name(), frame)?;
     joint::register(joints, id, model)?;
     register_sites(parts, Some(id), &sites, model)?;
+    flexcomp::read_all(context, parts, BodyFrame { pose: as_written, ..frame }, model)?;
     Ok(Parent { frame, moves })
 }
 

@@ -8,8 +8,8 @@ use crate::error::Loaded;
 use crate::xml::{Attribute, Element, Names};
 
 /// The elements that have defaults, other than actuators.
-const KINDS: [&str; 10] =
-    ["mesh", "material", "joint", "geom", "site", "camera", "light", "pair", "equality", "tendon"];
+const KINDS: [&str; 11] =
+    ["mesh", "material", "joint", "geom", "site", "camera", "light", "pair", "equality", "tendon", "flex"];
 
 /// Bounds the work of reading one attribute.
 const MOST_LAYERS: usize = 100;

@@ -4,7 +4,7 @@ use kinetra_math::{Pose, Quat, Vec3};
 use kinetra_scene::{Constraint, Coupling};
 
 use super::defaults::{Class, Styled};
-use super::{BodyFrame, Context, Model, items, softness};
+use super::{BodyFrame, Context, Model, flexcomp, items, softness};
 use crate::error::Loaded;
 use crate::xml::{Attribute, Element, Names};
 
@@ -18,6 +18,7 @@ pub fn read(context: &Context, model: &mut Model) -> Loaded {
         match element.tag() {
             "joint" => add_coupling(&styled, model)?,
             "tendon" => add_tendon_coupling(&styled, model)?,
+            _ if flexcomp::connect(context, &styled, model)? => {}
             _ => add_constraint(&styled, model)?,
         }
     }

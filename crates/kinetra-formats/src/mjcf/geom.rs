@@ -66,7 +66,7 @@ pub fn read<'a>(context: &Context<'a>, styled: &Styled<'a>, body_from_frame: Pos
     styled.ignore(&["user", "castshadow", "solmix", "fluidcoef", "fitscale", "mesh", "hfield", "size"]);
     styled.ignore(&contact::GEOM_ATTRIBUTES);
     let (group, is_shell) = (styled.integer("group", 0)?, styled.boolean("shellinertia", false)?);
-    let filter = Filter::mjcf(bits(styled.get("contype"))?, bits(styled.get("conaffinity"))?);
+    let filter = filter(styled)?;
     let collides = filter.layers() != 0 || context.paired_geoms.contains(name) || context.sensed.geoms.contains(name);
     let (amount, color) = (amount(styled)?, color(context, styled, group)?);
     let Some((geometry, pose)) = geometry(context, styled)? else { return Ok(Geom::default()) };
@@ -221,13 +221,17 @@ fn amount(styled: &Styled) -> Loaded<ColliderMass> {
     Ok(mass.map_or(ColliderMass::Density(density), ColliderMass::Total))
 }
 
+pub fn filter(styled: &Styled) -> Loaded<Filter> {
+    Ok(Filter::mjcf(bits(styled.get("contype"))?, bits(styled.get("conaffinity"))?))
+}
+
 /// A mask, which may be written with a sign or without.
 fn bits(attribute: Option<Attribute>) -> Loaded<u32> {
     let Some(attribute) = attribute else { return Ok(1) };
     attribute.text().trim().parse().or_else(|_| attribute.integer().map(i32::cast_unsigned))
 }
 
-fn color(context: &Context, styled: &Styled, group: i32) -> Loaded<Option<[f32; 4]>> {
+pub fn color(context: &Context, styled: &Styled, group: i32) -> Loaded<Option<[f32; 4]>> {
     const GREY: [f64; 4] = [0.5, 0.5, 0.5, 1.0];
     let of_material = styled.get("material").and_then(|name| context.assets.materials.get(name.text())).copied();
     let rgba = styled.overlay("rgba", GREY)?;

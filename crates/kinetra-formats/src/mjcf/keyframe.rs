@@ -7,15 +7,15 @@ use super::items;
 use crate::error::Loaded;
 use crate::xml::{Attribute, Element};
 
-/// Elements that add coordinates in MuJoCo and are not applied here.
+/// Elements that add coordinates in MuJoCo, and none here.
 const GENERATORS: [&str; 2] = ["composite", "flexcomp"];
 
 pub fn read(root: Element, scene: &mut Scene) -> Loaded {
     let lacks_coordinates = root.descendants().any(|element| GENERATORS.contains(&element.tag()));
     for key in items(root, "keyframe").filter(|element| element.tag() == "key") {
-        if lacks_coordinates {
+        if lacks_coordinates && key.peek("qpos").or(key.peek("qvel")).is_some() {
             key.ignore();
-            key.warn("<key> is not applied, because it may count the coordinates of bodies that were left out");
+            key.warn("<key> is not applied, because it may count the coordinates of a <composite> or a <flexcomp>");
             continue;
         }
         key.mark_read();

@@ -13,6 +13,7 @@ mod contact;
 mod defaults;
 mod equality;
 mod expand;
+mod flexcomp;
 mod geom;
 mod height_field;
 mod joint;
@@ -62,6 +63,8 @@ struct Model<'a> {
     geoms: Names<'a, Option<usize>>,
     /// The index of each tendon, unless it was left out.
     tendons: Names<'a, Option<usize>>,
+    /// The index of each deformable.
+    flexes: Names<'a, usize>,
     spring_dampers: Vec<joint::SpringDamper<'a>>,
 }
 
@@ -92,6 +95,7 @@ pub fn read(root: Element, folder: &Path, expansion: &expand::Expansion, options
         joint_count: 0,
         geoms: Names::new("geom"),
         tendons: Names::new("tendon"),
+        flexes: Names::new("flex"),
         spring_dampers: Vec::new(),
     };
     model.scene.name = root.get("model").map_or("", |name| name.text()).to_owned();

@@ -117,6 +117,10 @@ impl Settings {
     }
 
     /// Sets the scene's options, and takes out of it what the flags disable.
+    pub fn has_equalities(&self) -> bool {
+        !self.disabled.iter().any(|flag| ["equality", "constraint"].contains(flag))
+    }
+
     pub fn apply(&self, scene: &mut Scene) {
         let off = |flag| self.disabled.contains(&flag);
         let constraint_off = |flag| off(flag) || off("constraint");
@@ -129,7 +133,7 @@ impl Settings {
         if off("gravity") {
             scene.options.gravity = Vec3::ZERO;
         }
-        if constraint_off("equality") {
+        if !self.has_equalities() {
             scene.couplings.clear();
             scene.tendon_couplings.clear();
             scene.constraints_mut().for_each(|constraint| constraint.active = false);

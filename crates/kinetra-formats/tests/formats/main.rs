@@ -2,6 +2,7 @@
 
 mod copies;
 mod damaged;
+mod flexcomp;
 mod meshes;
 mod messages;
 mod mjcf;

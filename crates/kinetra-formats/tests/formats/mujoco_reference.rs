@@ -2,8 +2,8 @@
 
 use kinetra_formats::{LoadOptions, load};
 use kinetra_math::{Mat3, Pose};
-use kinetra_scene::Scene;
 use kinetra_scene::internal::{Resolved, ResolvedBody};
+use kinetra_scene::{Elements, Scene};
 
 use crate::{assert_within, bounds};
 
@@ -131,4 +131,32 @@ fn copies_have_the_same_order_and_keyframes() {
     });
     assert_eq!(scene.keyframe("frame/bent").unwrap().qpos[..9], [0.0, 0.0, 0.0, 0.1, 0.2, 0.0, 0.0, 0.0, 0.0]);
     assert_eq!(crate::warnings(&scene), [""; 0]);
+}
+
+#[test]
+fn flexes_have_the_vertices_elements_masses_and_pins() {
+    let scene = scene("flexes");
+    assert_eq!(scene.warnings, []);
+    let flex = |name: &str| scene.deformable(name).unwrap();
+    compare("flexes", "vertices", SINGLE, 1.0, |name| {
+        flex(name).vertices.iter().flat_map(|&vertex| (flex(name).pose * vertex).to_array()).collect()
+    });
+    compare("flexes", "elements", 0.0, 1.0, |name| {
+        let mut elements: Vec<_> = match &flex(name).elements {
+            Elements::Rope(segments) => segments.iter().map(|it| it.to_vec()).collect(),
+            Elements::Cloth(triangles) => triangles.iter().map(|it| it.to_vec()).collect(),
+            Elements::Solid(tetrahedra) => tetrahedra.iter().map(|it| it.to_vec()).collect(),
+            _ => unreachable!(),
+        };
+        elements.iter_mut().for_each(|element| element.sort_unstable());
+        elements.sort();
+        elements.concat().into_iter().map(f64::from).collect()
+    });
+    compare("flexes", "pinned", 0.0, 1.0, |name| flex(name).pins.iter().map(|pin| pin.vertex.into()).collect());
+    compare("flexes", "flex", 1e-9, 1.0, |name| {
+        let (it, masses) = (flex(name), flex(name).vertex_masses().unwrap());
+        let (lightest, heaviest) = masses.iter().fold((f64::MAX, 0.0), |(low, high), &it| (it.min(low), it.max(high)));
+        let condim = it.material.condim.unwrap().into();
+        vec![lightest, heaviest, it.radius, it.material.friction, condim, it.filter.layers().into()]
+    });
 }

@@ -32,6 +32,7 @@ pub fn references(item: Element) -> Vec<Reference> {
                 "site" | "refsite" | "cranksite" | "slidersite" | "sidesite" => Some("site"),
                 "body" | "subtree" => Some("body"),
                 kind @ ("geom" | "tendon" | "actuator" | "camera") => Some(kind),
+                "flex" => Some("flexcomp"),
                 "objname" => named_kind("objtype"),
                 "refname" => named_kind("reftype"),
                 _ => None,
@@ -63,7 +64,14 @@ impl Copied {
     }
 
     pub fn has(&self, reference: &Reference) -> bool {
-        self.0.contains(&(reference.kind.clone(), reference.name.clone()))
+        self.0.contains(&(reference.kind.clone(), reference.name.clone())) || self.vertex(reference).is_some()
+    }
+
+    /// The flex and the number, if it refers to the body that MuJoCo makes of a copied flex's point.
+    fn vertex<'a>(&self, reference: &'a Reference) -> Option<(&'a str, u32)> {
+        let (flex, number) = reference.name.rsplit_once('_').filter(|_| reference.kind == "body")?;
+        let is_copied = |kind: &str, name: &str| self.0.contains(&(kind.to_owned(), name.to_owned()));
+        (is_copied("flexcomp", flex) && !is_copied("body", &reference.name)).then_some((flex, number.parse().ok()?))
     }
 
     /// Copies an item to the end of `section`, with new names for itself and for what it refers to among these.
@@ -75,7 +83,8 @@ impl Copied {
     ) -> crate::error::Loaded<Vec<(Id, Id)>> {
         let pairs = document.copy(item, section)?;
         for reference in references(document.element(pairs[0].1)).into_iter().filter(|it| self.has(it)) {
-            document.set(reference.holder, &reference.attribute, renamed(&reference.name));
+            let of_vertex = self.vertex(&reference).map(|(flex, number)| format!("{}_{number}", renamed(flex)));
+            document.set(reference.holder, &reference.attribute, of_vertex.unwrap_or_else(|| renamed(&reference.name)));
         }
         rename(document, &pairs[..1], &["name"], renamed);
         Ok(pairs)

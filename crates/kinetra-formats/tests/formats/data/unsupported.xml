@@ -20,7 +20,12 @@
       <geom type="mesh" mesh="gem" fluidshape="ellipsoid"/>
       <site name="tip" pos="3 0 0"/>
       <composite/>
-      <flexcomp/>
+      <flexcomp name="net" count="2 2 1" dof="radial">
+        <edge equality="true" damping="1" solref="1 1"/>
+        <elasticity yield="1" section="box"/>
+        <contact solimp="1 1 1" margin="1" gap="1" ipc="true"/>
+      </flexcomp>
+      <flexcomp name="lump" type="gmsh"/>
     </body>
   </worldbody>
   <equality><flexstrain/></equality>
