@@ -1,18 +1,19 @@
 //! The accelerations of links, from those of the joints.
 
-use kinetra_math::{Motion, Vec3};
+use kinetra_math::{MassProperties, Motion, Vec3};
 
 use crate::internal::Workspace;
 use crate::{DynamicsScalar, JointKind};
 
 impl<S: DynamicsScalar> Workspace<S> {
-    /// Calls `visit` with each link, its angular acceleration and the acceleration of its origin, in the world's axes.
+    /// Calls `visit` with each link, its angular acceleration and that of its centre of mass, in the world's axes.
     ///
     /// Positions and velocities must be current. `by_body` is scratch. A body's acceleration is that of the point of
     /// its parent where it is, with Coriolis's term for its motion on the parent, and its joint's own.
     pub fn link_accelerations(
         &self,
         qacc: &[S],
+        masses: &[MassProperties<S>],
         by_body: &mut Vec<Motion<S>>,
         mut visit: impl FnMut(usize, Motion<S>),
     ) {
@@ -24,29 +25,29 @@ impl<S: DynamicsScalar> Workspace<S> {
         by_body.clear();
         by_body.push(Motion::ZERO);
         for (index, body) in tree.moving_bodies() {
-            let (rotation, offset) =
-                (self.poses[index].rotation, self.poses[index].translation - self.poses[body.parent].translation);
-            let parent = self.point_velocity(body.parent, Vec3::ZERO);
-            let relative = self.point_velocity(index, Vec3::ZERO) - parent.at(offset);
+            let (rotation, offset, parent) =
+                (&self.poses[index].rotation, self.arms[index], self.velocities[body.parent]);
             let own = &qacc[body.first_dof..];
             let vector = |first: usize| Vec3::new(own[first], own[first + 1], own[first + 2]);
-            let (angular, linear) = match body.kind {
-                JointKind::Hinge => (rotation.z * own[0], Vec3::ZERO),
-                JointKind::Slide => (Vec3::ZERO, rotation.z * own[0]),
-                JointKind::Ball => (rotation * vector(0), Vec3::ZERO),
-                JointKind::Free => (rotation * vector(3), vector(0)),
-            };
-            let added = Motion {
-                angular: angular + parent.angular.cross(relative.angular),
-                linear: linear + parent.angular.cross(relative.linear) * S::TWO,
-            };
-            by_body.push(carried(by_body[body.parent], parent.angular, offset) + added);
+            let mut acceleration = by_body[body.parent];
+            if body.is_offset() {
+                acceleration = carried(acceleration, parent.angular, offset);
+            }
+            let turning = parent.angular.cross(self.velocities[index].angular);
+            match body.kind {
+                JointKind::Hinge => acceleration.angular += rotation.z * own[0] + turning,
+                JointKind::Ball => acceleration.angular += *rotation * vector(0) + turning,
+                JointKind::Slide => {
+                    let relative = self.velocities[index].linear - parent.at(offset).linear;
+                    acceleration.linear += rotation.z * own[0] + parent.angular.cross(relative) * S::TWO;
+                }
+                JointKind::Free => acceleration = Motion { angular: *rotation * vector(3), linear: vector(0) },
+            }
+            by_body.push(acceleration);
         }
-        for (index, link) in tree.links.iter().enumerate() {
-            let rotation = self.poses[link.body].rotation;
-            let (spin, offset) =
-                (rotation * self.velocities[link.body].angular, rotation * link.body_from_link.translation);
-            visit(index, carried(by_body[link.body], spin, offset));
+        for (index, (link, mass)) in tree.links.iter().zip(masses).enumerate() {
+            let offset = self.poses[link.body].rotation * (link.body_from_link * mass.center);
+            visit(index, carried(by_body[link.body], self.velocities[link.body].angular, offset));
         }
     }
 }

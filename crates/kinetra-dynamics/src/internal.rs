@@ -13,7 +13,7 @@
 //!
 //! A whitened vector has one number for each degree of freedom, and a row is zero outside its *support*.
 
-use kinetra_math::{InstructionSet, MassProperties, Motion, Pose, Quat, Transform, Vec3, Wrench};
+use kinetra_math::{InstructionSet, MassProperties, Motion, Pose, Transform, Vec3, Wrench};
 
 use crate::algorithms::aba::{Aba, OneState};
 use crate::algorithms::crba::Crba;
@@ -21,6 +21,10 @@ use crate::algorithms::impulse::Factors;
 use crate::algorithms::placement::Placements;
 use crate::algorithms::rnea::Rnea;
 use crate::algorithms::{Inputs, poses};
+use crate::aligned::Frames;
+pub use crate::aligned::{
+    Accelerating, Advancing, Company, Factored, Finishing, Responses, accelerate_freely, advance, finish_accelerating,
+};
 use crate::check::Checked;
 pub use crate::tree::BodyInertia;
 use crate::{DynamicsError, DynamicsScalar, Model};
@@ -46,6 +50,12 @@ pub fn link_support<S>(model: &Model<S>, link: usize) -> &[u32] {
 #[inline]
 pub fn dof_support<S>(model: &Model<S>, dof: usize) -> &[u32] {
     model.0.tree.path(model.0.tree.dof_bodies[dof])
+}
+
+/// Whether two models are one, and not only equal.
+#[inline]
+pub fn is_same_model<S>(a: &Model<S>, b: &Model<S>) -> bool {
+    std::sync::Arc::ptr_eq(&a.0, &b.0)
 }
 
 /// [`Model::integrate`] on plain arrays.
@@ -82,7 +92,9 @@ pub struct Workspace<S> {
     pub(crate) placements: Placements<S>,
     /// By body, in the world's frame.
     pub(crate) poses: Vec<Transform<S>>,
-    /// By body, in its own frame.
+    /// By body, from its parent's origin to its own, in the world's axes.
+    pub(crate) arms: Vec<Vec3<S>>,
+    /// By body, at its origin and in the world's axes.
     pub(crate) velocities: Vec<Motion<S>>,
     /// By body, in its own frame.
     external: Vec<Wrench<S>>,
@@ -117,6 +129,7 @@ impl<S: DynamicsScalar> Workspace<S> {
             instruction_set: InstructionSet::default(),
             placements: Placements::new(tree, S::ZERO),
             poses: vec![Transform::IDENTITY; count],
+            arms: vec![Vec3::ZERO; count],
             velocities: vec![Motion::ZERO; count],
             external: vec![Wrench::ZERO; count],
             motions: vec![Motion::ZERO; count],
@@ -132,16 +145,12 @@ impl<S: DynamicsScalar> Workspace<S> {
         &self.model
     }
 
-    /// Whether both were made for the same model, or for clones of it.
-    pub fn has_model_of(&self, other: &Self) -> bool {
-        std::sync::Arc::ptr_eq(&self.model.0, &other.model.0)
-    }
-
     /// Takes the positions and velocities of a workspace of the same model. The factorisation stays as it is.
     pub fn copy_motion_from(&mut self, from: &Self) {
         self.instruction_set = from.instruction_set;
         self.placements.copy_from(&from.placements);
         self.poses.copy_from_slice(&from.poses);
+        self.arms.copy_from_slice(&from.arms);
         self.velocities.copy_from_slice(&from.velocities);
     }
 
@@ -153,7 +162,7 @@ impl<S: DynamicsScalar> Workspace<S> {
 
     /// Finds the links' velocities, for [`Self::link_velocity`].
     pub fn update_velocities(&mut self, qvel: &[S]) {
-        (S::kernels().find_velocities)(&self.model.0.tree, &self.placements, qvel, &mut self.velocities);
+        (S::kernels().find_velocities)(&self.model.0.tree, (&self.poses, &self.arms), qvel, &mut self.velocities);
     }
 
     /// A link's frame in the world's.
@@ -163,11 +172,18 @@ impl<S: DynamicsScalar> Workspace<S> {
         self.poses[link.body] * link.body_from_link
     }
 
-    /// [`Self::link_transform`] with a unit quaternion, which costs a square root more.
+    /// A link's pose, and the velocity of a point in its frame, in the world's axes.
     #[inline]
-    pub fn link_pose(&self, link: usize) -> Pose<S> {
-        let Transform { rotation, translation } = self.link_transform(link);
-        Pose::new(translation, Quat::from_matrix(rotation))
+    pub fn link_state(&self, link: usize, point: Vec3<S>) -> (Pose<S>, Motion<S>) {
+        let link = &self.model.0.tree.links[link];
+        poses::link_state(link, &self.poses[link.body], self.velocities[link.body], point)
+    }
+
+    /// From a link's origin to the anchor of the last joint that moves it, and its velocity there; in the world's axes.
+    #[inline]
+    pub fn link_pivot(&self, link: usize) -> (Vec3<S>, Motion<S>) {
+        let link = &self.model.0.tree.links[link];
+        (-(self.poses[link.body].rotation * link.body_from_link.translation), self.velocities[link.body])
     }
 
     /// A link's velocity at its origin, in the world's axes.
@@ -265,14 +281,24 @@ impl<S: DynamicsScalar> Workspace<S> {
     }
 
     pub(crate) fn update_poses(&mut self) {
-        (S::kernels().find_poses)(&self.model.0.tree, &self.placements, &mut self.poses);
+        (S::kernels().find_poses)(&self.model.0.tree, &self.placements, &mut self.poses, &mut self.arms);
+    }
+
+    #[inline(always)]
+    pub(crate) fn frames(&self) -> Frames<'_, S> {
+        Frames { poses: &self.poses, arms: &self.arms }
+    }
+
+    /// A body's velocity, in its own frame.
+    pub(crate) fn own_velocity(&self, body: usize) -> Motion<S> {
+        let (Motion { angular, linear }, rotation) = (self.velocities[body], self.poses[body].rotation);
+        Motion { angular: rotation.transpose_mul(angular), linear: rotation.transpose_mul(linear) }
     }
 
     /// The velocity of a point that is given in a body's frame, in the world's axes.
     #[inline]
     pub(crate) fn point_velocity(&self, body: usize, point: Vec3<S>) -> Motion<S> {
-        let (Motion { angular, linear }, rotation) = (self.velocities[body].at(point), self.poses[body].rotation);
-        Motion { angular: rotation * angular, linear: rotation * linear }
+        self.velocities[body].at(self.poses[body].rotation * point)
     }
 
     pub(crate) fn run_aba(&mut self, forcing: &Forcing<S>, qvel: &[S], forces: &[S], qacc: &mut [S]) -> Checked {

@@ -71,8 +71,11 @@ impl<'a, S: DynamicsScalar> Kinematics<'a, S> {
 
     /// The kinetic energy (J), that of the armature included: `½ qvelᵀ M qvel`.
     pub fn kinetic_energy(&self) -> S {
-        let Workspace { model, velocities, .. } = self.workspace;
-        let bodies = model.0.inertias.iter().zip(velocities).map(|(inertia, &v)| v.dot(inertia.rigid * v));
+        let model = &self.workspace.model;
+        let bodies = model.0.inertias.iter().enumerate().map(|(body, inertia)| {
+            let velocity = self.workspace.own_velocity(body);
+            velocity.dot(inertia.rigid * velocity)
+        });
         let rotors = model.armature().iter().zip(self.qvel).map(|(&armature, &rate)| armature * rate * rate);
         bodies.chain(rotors).fold(S::ZERO, |sum, term| sum + term) * S::HALF
     }

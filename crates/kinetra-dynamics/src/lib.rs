@@ -26,6 +26,7 @@
 
 mod accelerations;
 mod algorithms;
+mod aligned;
 mod batch;
 mod check;
 mod context;

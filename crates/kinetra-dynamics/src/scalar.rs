@@ -14,7 +14,7 @@ use crate::check::Checked;
 use crate::context::{self, Direction};
 use crate::internal::{BodyInertia, Forcing, Workspace};
 use crate::tree::Tree;
-use crate::{Context, Model, ModelDescription, ModelError, model};
+use crate::{Context, Model, ModelDescription, ModelError, aligned, model};
 
 /// A number type that a [`Model`] can have: `f32`, `f64` or [`Fixed`].
 pub trait DynamicsScalar: Scalar + Compiled {}
@@ -31,8 +31,9 @@ pub struct Kernels<S: Scalar> {
     pub(crate) integrate: fn(&Tree<S>, &mut [S], &[S], S),
     pub(crate) difference: fn(&Tree<S>, &[S], &[S], &mut [S]),
     pub(crate) update_placements: fn(&mut Placements<S>, &Tree<S>, &[S], InstructionSet),
-    pub(crate) find_poses: fn(&Tree<S>, &Placements<S>, &mut [Transform<S>]),
-    pub(crate) find_velocities: fn(&Tree<S>, &Placements<S>, &[S], &mut [Motion<S>]),
+    pub(crate) find_poses: fn(&Tree<S>, &Placements<S>, &mut [Transform<S>], &mut [Vec3<S>]),
+    pub(crate) find_velocities: fn(&Tree<S>, (&[Transform<S>], &[Vec3<S>]), &[S], &mut [Motion<S>]),
+    pub(crate) aligned: aligned::Kernels<S>,
     pub(crate) jacobian: fn(&Tree<S>, &[Transform<S>], (usize, Vec3<S>), &mut [S]),
     pub(crate) aba: fn(&mut Workspace<S>, &Forcing<S>, &[S], &[S], &mut [S]) -> Checked,
     pub(crate) rnea: fn(&mut Workspace<S>, &Forcing<S>, &[S], &[S], &mut [S]),
@@ -62,6 +63,7 @@ macro_rules! compile_for {
                     update_placements: Placements::update,
                     find_poses: poses::find_poses,
                     find_velocities: poses::find_velocities,
+                    aligned: aligned::Kernels::new(),
                     jacobian: poses::jacobian,
                     aba: Workspace::run_aba,
                     rnea: Workspace::run_rnea,

@@ -4,7 +4,7 @@ use crate::real::sealed::Sealed;
 use crate::{InstructionSet, Kernel, Real, Scalar, simd};
 
 macro_rules! float_scalar {
-    ($float:ident, tolerance: $tolerance:expr, tiny: $tiny:expr, dispatch: $dispatch:path) => {
+    ($float:ident, tolerance: $tolerance:expr, tiny: $tiny:expr, dispatch: $dispatch:path, $dispatch_chunks:path) => {
         impl Sealed for $float {}
 
         impl Real for $float {
@@ -89,9 +89,14 @@ macro_rules! float_scalar {
             fn dispatch<K: Kernel<Self>>(set: InstructionSet, kernel: K) -> K::Output {
                 $dispatch(set, kernel)
             }
+
+            #[inline(always)]
+            fn dispatch_chunks<K: Kernel<Self>>(set: InstructionSet, kernel: K) -> K::Output {
+                $dispatch_chunks(set, kernel)
+            }
         }
     };
 }
 
-float_scalar!(f32, tolerance: 3.5e-4, tiny: 1e-30, dispatch: simd::dispatch_f32);
-float_scalar!(f64, tolerance: 1.5e-8, tiny: 1e-200, dispatch: simd::dispatch_f64);
+float_scalar!(f32, tolerance: 3.5e-4, tiny: 1e-30, dispatch: simd::dispatch_f32, simd::dispatch_f32_chunks);
+float_scalar!(f64, tolerance: 1.5e-8, tiny: 1e-200, dispatch: simd::dispatch_f64, simd::dispatch_f64_chunks);

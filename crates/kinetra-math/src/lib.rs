@@ -9,6 +9,7 @@
 //! Whatever runs under a [`Kernel`] must be `#[inline(always)]`, closures included, or it is compiled without the
 //! kernel's instruction set. `array::map` and `array::from_fn` do not qualify.
 
+mod chunk;
 mod elementary;
 mod fixed;
 mod float;
@@ -24,6 +25,7 @@ mod spatial;
 mod symmetric;
 mod vector;
 
+pub use chunk::{Chunk, Span, SparseVectors};
 pub use fixed::{Fixed, FixedError};
 pub use inertia::{ArticulatedInertia, MassProperties, RigidInertia};
 pub use lanes::{InstructionSet, Kernel, LaneScratch, Lanes, MAX_LANES, Row};

@@ -3,7 +3,7 @@
 use std::ops::Mul;
 
 use crate::vector::conversions;
-use crate::{Mat3, Real, Scalar, Vec3};
+use crate::{Mask, Mat3, Real, Scalar, Vec3};
 
 /// A rotation, as the unit quaternion `w + xi + yj + zk`. `a * b` turns by `b` first.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -92,6 +92,33 @@ impl<R: Real> Quat<R> {
         Self::from_parts(self.w * scale, self.vector() * scale)
     }
 
+    #[inline(always)]
+    fn select(mask: R::Mask, if_true: Self, if_false: Self) -> Self {
+        Self::from_parts(
+            R::select(mask, if_true.w, if_false.w),
+            Vec3::select(mask, if_true.vector(), if_false.vector()),
+        )
+    }
+
+    /// The quaternion of a rotation matrix, by Shepperd's method.
+    #[inline(always)]
+    pub fn from_matrix(Mat3 { x, y, z }: Mat3<R>) -> Self {
+        // Each candidate is the quaternion times four of one component; take the one where that is largest.
+        let one = x.x.one();
+        let (of_w, of_x, of_y) = (one.zero().less(x.x + y.y + z.z), y.y.less(x.x) & z.z.less(x.x), z.z.less(y.y));
+        let mut scaled = Self::new(one + x.x + y.y + z.z, y.z - z.y, z.x - x.z, x.y - y.x);
+        if !of_w.all() {
+            let mut other = Self::new(y.z - z.y, one + x.x - y.y - z.z, x.y + y.x, z.x + x.z);
+            if !of_x.all() {
+                let by_y = Self::new(z.x - x.z, x.y + y.x, one - x.x + y.y - z.z, y.z + z.y);
+                let by_z = Self::new(x.y - y.x, z.x + x.z, y.z + z.y, one - x.x - y.y + z.z);
+                other = Self::select(of_x, other, Self::select(of_y, by_y, by_z));
+            }
+            scaled = Self::select(of_w, scaled, other);
+        }
+        scaled.renormalized()
+    }
+
     /// The rotation matrix.
     #[inline(always)]
     pub fn to_matrix(self) -> Mat3<R> {
@@ -121,21 +148,6 @@ impl<S: Scalar> Quat<S> {
         let largest = self.vector().abs().max_component().larger(self.w.abs());
         (self.is_finite() && largest > S::ZERO)
             .then(|| Self::from_parts(self.w / largest, self.vector() / largest).renormalized())
-    }
-
-    /// The quaternion of a rotation matrix, by Shepperd's method.
-    pub fn from_matrix(Mat3 { x, y, z }: Mat3<S>) -> Self {
-        // Each candidate is the quaternion times four of one component; take the one where that is largest.
-        let scaled = if x.x + y.y + z.z > S::ZERO {
-            Self::new(S::ONE + x.x + y.y + z.z, y.z - z.y, z.x - x.z, x.y - y.x)
-        } else if x.x > y.y && x.x > z.z {
-            Self::new(y.z - z.y, S::ONE + x.x - y.y - z.z, x.y + y.x, z.x + x.z)
-        } else if y.y > z.z {
-            Self::new(z.x - x.z, x.y + y.x, S::ONE - x.x + y.y - z.z, y.z + z.y)
-        } else {
-            Self::new(x.y - y.x, z.x + x.z, y.z + z.y, S::ONE - x.x - y.y + z.z)
-        };
-        scaled.renormalized()
     }
 
     /// The shortest turn that takes one unit vector to another. Opposite vectors turn about a perpendicular.

@@ -216,4 +216,10 @@ pub trait Scalar: Lanes<Scalar = Self, Mask = bool> + PartialOrd + Default + Dis
     /// Runs `kernel` on the lanes of `set`, or on the widest below it that this processor has.
     #[doc(hidden)]
     fn dispatch<K: Kernel<Self>>(set: InstructionSet, kernel: K) -> K::Output;
+
+    /// Runs `kernel` on eight lanes, with the instructions of `set`. It is for floating point alone.
+    #[doc(hidden)]
+    fn dispatch_chunks<K: Kernel<Self>>(_set: InstructionSet, _kernel: K) -> K::Output {
+        unreachable!("a world in fixed point refuses the solvers that work on chunks")
+    }
 }

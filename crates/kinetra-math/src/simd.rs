@@ -276,6 +276,40 @@ macro_rules! dispatcher {
 dispatcher!(dispatch_f32, f32, f32x16, f32x8, f32x4);
 dispatcher!(dispatch_f64, f64, f64x8, f64x4, f64x2);
 
+macro_rules! chunk_dispatcher {
+    ($name:ident, $scalar:ty, $eight:ident) => {
+        #[inline]
+        pub(crate) fn $name<K: Kernel<$scalar>>(set: InstructionSet, kernel: K) -> K::Output {
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            if const { is_compiled("avx512") } {
+                if let Some(simd) = Level::new().as_avx512().filter(|_| set >= InstructionSet::Avx512) {
+                    return start(Wide($eight::splat(simd, 0.0)), kernel);
+                }
+            }
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            if const { is_compiled("avx2") } {
+                if let Some(simd) = Level::new().as_avx2().filter(|_| set >= InstructionSet::Avx2) {
+                    return start(Wide($eight::splat(simd, 0.0)), kernel);
+                }
+            }
+            let _ = set;
+            start(Wide($eight::splat(narrowest(), 0.0)), kernel)
+        }
+    };
+}
+
+chunk_dispatcher!(dispatch_f32_chunks, f32, f32x8);
+chunk_dispatcher!(dispatch_f64_chunks, f64, f64x8);
+
+/// Instructions that every processor of the target has.
+#[inline(always)]
+fn narrowest() -> impl Simd {
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    return baseline().expect("128-bit lanes are part of this architecture");
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    return fearless_simd::Fallback::new();
+}
+
 #[inline(never)]
 fn start<L: Lanes, K: Kernel<L::Scalar>>(proof: L, kernel: K) -> K::Output {
     proof.vectorized(

@@ -16,16 +16,15 @@
 mod ball;
 mod gains;
 mod hessian;
-mod jacobian;
 mod law;
 mod newton;
 mod pgs;
 mod problem;
+mod rows;
 
 pub use gains::{Gains, mix_in_series, mix_on_average};
-pub use jacobian::Jacobian;
 pub use law::Law;
-pub use problem::{Budget, Method, Outcome, Problem, Reference};
+pub use problem::{Budget, Method, Outcome, Problem};
 
 /// A constraint has at most this many rows: a contact with torsional and rolling friction.
 pub const MOST_ROWS: usize = 6;

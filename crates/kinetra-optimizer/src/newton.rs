@@ -1,9 +1,10 @@
 //! Newton's method on the primal problem.
 
-use kinetra_math::Scalar;
+use kinetra_math::{Chunk, Lanes, Scalar};
 
 use crate::hessian::Hessian;
-use crate::problem::{Rows, dot, with_row_count};
+use crate::problem::{chunk_dot, dot};
+use crate::rows::{Rows, with_row_count};
 use crate::{Budget, Outcome, Problem};
 
 #[derive(Clone, Debug, Default)]
@@ -13,30 +14,35 @@ pub(crate) struct Memory<S> {
     excesses: Vec<S>,
     changes: Vec<S>,
     /// Minus the gradient, and the Newton step.
-    descent: Vec<S>,
-    direction: Vec<S>,
+    descent: Vec<Chunk<S>>,
+    direction: Vec<Chunk<S>>,
+    /// The blocks whose curvature is not zero, and those curvatures.
+    curved: Vec<u32>,
+    curvatures: Vec<S>,
 }
 
-pub(crate) fn solve<S: Scalar>(problem: &mut Problem<S>, budget: &Budget<S>) -> Outcome<S> {
-    let Problem { added, forces, rows, newton: Memory { hessian, excesses, changes, descent, direction }, .. } =
-        problem;
-    rows.excesses(added, excesses);
-    let (cold, mut cost) = (respond(rows, &rows.offsets, forces), total_cost(rows, added, excesses, forces));
+pub(crate) fn solve<S: Scalar, L: Lanes<Scalar = S>>(
+    problem: &mut Problem<S>,
+    budget: &Budget<S>,
+    zero: L,
+) -> Outcome<S> {
+    let Problem { added, forces, rows, newton, .. } = problem;
+    let Memory { hessian, excesses, changes, descent, direction, curved, curvatures } = newton;
+    rows.excesses(added, excesses, zero);
+    let (cold, mut cost) = (cost_of(rows, &rows.offsets), total_cost(rows, added, excesses, forces));
     if cold <= cost || !cost.is_finite() {
-        added.fill(S::ZERO);
+        added.fill(Chunk::ZERO);
         excesses.copy_from_slice(&rows.offsets);
-        cost = respond(rows, excesses, forces);
+        cost = total_cost(rows, added, excesses, forces);
     }
 
     let mut outcome = Outcome::default();
     loop {
         descent.clear();
-        descent.extend(added.iter().map(|&value| -value));
-        for block in &rows.blocks {
-            with_row_count!(block, |N| rows.apply::<N>(block, block.of(forces), descent));
-        }
+        descent.extend(added.iter().map(|chunk| Chunk(chunk.0.map(|value| -value))));
+        rows.apply_all(forces, descent, zero);
         // The curvature is at least the identity, so the cost can fall by no more than this.
-        outcome.residual = dot(descent, descent) * S::HALF;
+        outcome.residual = chunk_dot(descent, descent) * S::HALF;
         if outcome.residual <= budget.tolerance || outcome.iterations == budget.iterations || !cost.is_finite() {
             return outcome;
         }
@@ -45,16 +51,18 @@ pub(crate) fn solve<S: Scalar>(problem: &mut Problem<S>, budget: &Budget<S>) -> 
             hessian.plan(rows, added.len());
         }
         outcome.iterations += 1;
-        factor_hessian(rows, excesses, hessian);
+        find_curvatures(rows, excesses, curved, curvatures);
+        hessian.assemble(rows, curved, curvatures, zero);
+        hessian.factor(zero);
         direction.clone_from(descent);
-        hessian.solve(direction);
-        rows.project_all(direction, changes);
+        hessian.solve(direction, zero);
+        rows.project_all(direction, changes, zero);
 
-        let line = Line { rows, excesses, changes, slope: dot(added, direction), curvature: dot(direction, direction) };
-        let first_slope = -dot(descent, direction);
-        let length = line.search(first_slope, budget);
-        added.iter_mut().zip(direction.iter()).for_each(|(value, &change)| *value += change * length);
-        excesses.iter_mut().zip(changes.iter()).for_each(|(value, &change)| *value += change * length);
+        let (slope, curvature) = (chunk_dot(added, direction), chunk_dot(direction, direction));
+        let first_slope = -chunk_dot(descent, direction);
+        let length = Line { rows, excesses, changes, slope, curvature }.search(first_slope, budget);
+        added.iter_mut().zip(direction.iter()).for_each(|(chunk, change)| advance(&mut chunk.0, &change.0, length));
+        advance(excesses, changes, length);
         cost = total_cost(rows, added, excesses, forces);
         // What the full step promised. Unlike a difference of costs, it is not lost in rounding.
         outcome.residual = -first_slope * S::HALF;
@@ -64,13 +72,15 @@ pub(crate) fn solve<S: Scalar>(problem: &mut Problem<S>, budget: &Budget<S>) -> 
     }
 }
 
-fn total_cost<S: Scalar>(rows: &Rows<S>, added: &[S], excesses: &[S], forces: &mut [S]) -> S {
-    dot(added, added) * S::HALF + respond(rows, excesses, forces)
+#[inline(always)]
+fn advance<S: Scalar>(values: &mut [S], changes: &[S], length: S) {
+    values.iter_mut().zip(changes).for_each(|(value, &change)| *value += change * length);
 }
 
-/// Writes the forces, and returns the constraints' cost.
-fn respond<S: Scalar>(rows: &Rows<S>, excesses: &[S], forces: &mut [S]) -> S {
-    rows.blocks.iter().fold(S::ZERO, |cost, block| {
+/// Writes the forces too.
+#[inline(never)]
+fn total_cost<S: Scalar>(rows: &Rows<S>, added: &[Chunk<S>], excesses: &[S], forces: &mut [S]) -> S {
+    rows.blocks.iter().fold(chunk_dot(added, added) * S::HALF, |cost, block| {
         with_row_count!(block, |N| {
             let response = block.law.respond::<N>(block.stiffness, block.of(excesses));
             *block.of_mut(forces) = response.force;
@@ -79,17 +89,27 @@ fn respond<S: Scalar>(rows: &Rows<S>, excesses: &[S], forces: &mut [S]) -> S {
     })
 }
 
-fn factor_hessian<S: Scalar>(rows: &Rows<S>, excesses: &[S], hessian: &mut Hessian<S>) {
-    hessian.set_identity();
-    for block in &rows.blocks {
+/// The constraints' cost.
+#[inline(never)]
+fn cost_of<S: Scalar>(rows: &Rows<S>, excesses: &[S]) -> S {
+    rows.blocks.iter().fold(S::ZERO, |cost, block| {
+        cost + with_row_count!(block, |N| block.law.respond::<N>(block.stiffness, block.of(excesses)).cost)
+    })
+}
+
+#[inline(never)]
+fn find_curvatures<S: Scalar>(rows: &Rows<S>, excesses: &[S], curved: &mut Vec<u32>, curvatures: &mut Vec<S>) {
+    curved.clear();
+    curvatures.clear();
+    for (index, block) in (0..).zip(&rows.blocks) {
         with_row_count!(block, |N| {
             let response = block.law.respond::<N>(block.stiffness, block.of(excesses));
             if response.curved {
-                hessian.add(rows.support(block), rows.columns(block), &response.curvature);
+                curved.push(index);
+                curvatures.extend_from_slice(response.curvature.as_flattened());
             }
         });
     }
-    hessian.factor();
 }
 
 /// The cost along a direction.
@@ -119,6 +139,7 @@ impl<S: Scalar> Line<'_, S> {
     }
 
     /// Where the slope is about zero. The slope only rises, so Newton's steps are kept within a bracket of its root.
+    #[inline(never)]
     fn search(&self, first_slope: S, budget: &Budget<S>) -> S {
         if first_slope >= S::ZERO {
             return S::ZERO;

@@ -1,8 +1,9 @@
 //! Projected Gauss-Seidel on the dual problem. It keeps `x = Yᵀ f` up to date, and never forms `Y Yᵀ` whole.
 
-use kinetra_math::Scalar;
+use kinetra_math::{Chunk, Lanes, Scalar};
 
-use crate::problem::{Block, Rows, dot, with_row_count};
+use crate::problem::{chunk_dot, dot};
+use crate::rows::{Block, Rows, vectorized, with_row_count};
 use crate::{Budget, Law, MOST_ROWS, Outcome, Problem, ball};
 
 #[derive(Clone, Debug, Default)]
@@ -22,27 +23,20 @@ struct Cell<S> {
     edges: [[S; 2]; MOST_ROWS],
 }
 
-pub(crate) fn solve<S: Scalar>(problem: &mut Problem<S>, budget: &Budget<S>) -> Outcome<S> {
+pub(crate) fn solve<S: Scalar, L: Lanes<Scalar = S>>(
+    problem: &mut Problem<S>,
+    budget: &Budget<S>,
+    zero: L,
+) -> Outcome<S> {
     let Problem { added, forces, rows, pgs: Memory { excesses, cells }, .. } = problem;
-    rows.excesses(added, excesses);
-    added.fill(S::ZERO);
-    cells.clear();
-    let mut cost = S::ZERO;
-    for block in &rows.blocks {
-        with_row_count!(block, |N| {
-            let (excess, force) = (block.of::<N>(excesses), block.of_mut::<N>(forces));
-            let response = block.law.respond(block.stiffness, excess);
-            *force = response.force;
-            // `½ f·R f`, from the definition of `s`.
-            cost += dot(force, block.of::<N>(&rows.offsets)) - dot(force, excess) - response.cost;
-            rows.apply(block, force, added);
-            cells.push(Cell::new(rows, block, excess));
-        });
-    }
-    cost += dot(added, added) * S::HALF;
+    rows.excesses(added, excesses, zero);
+    let mut cost = start(rows, excesses, forces, cells);
+    added.fill(Chunk::ZERO);
+    rows.apply_all(forces, added, zero);
+    cost += chunk_dot(added, added) * S::HALF;
     // No force at all costs nothing.
     if cost > S::ZERO || !cost.is_finite() {
-        added.fill(S::ZERO);
+        added.fill(Chunk::ZERO);
         forces.fill(S::ZERO);
         cells.iter_mut().for_each(|cell| cell.edges = Default::default());
     }
@@ -50,14 +44,36 @@ pub(crate) fn solve<S: Scalar>(problem: &mut Problem<S>, budget: &Budget<S>) -> 
     let mut outcome = Outcome::default();
     while outcome.iterations < budget.iterations {
         outcome = Outcome { iterations: outcome.iterations + 1, residual: S::ZERO };
-        for (block, cell) in rows.blocks.iter().zip(cells.iter_mut()) {
-            outcome.residual += with_row_count!(block, |N| cell.relax::<N>(rows, block, block.of_mut(forces), added));
-        }
+        vectorized!(zero, {
+            for (block, cell) in rows.blocks.iter().zip(cells.iter_mut()) {
+                with_row_count!(block, |N| {
+                    let projected = rows.project::<L, N>(block, added, zero);
+                    let (change, gain) = cell.relax(block, projected, block.of(&rows.offsets), block.of_mut(forces));
+                    rows.apply(block, &change, added, zero);
+                    outcome.residual += gain;
+                });
+            }
+        });
         if outcome.residual <= budget.tolerance || !outcome.residual.is_finite() {
             break;
         }
     }
     outcome
+}
+
+/// Gives each block the force that its law has at these excesses. Returns `½ f·R f + f·b`.
+fn start<S: Scalar>(rows: &Rows<S>, excesses: &[S], forces: &mut [S], cells: &mut Vec<Cell<S>>) -> S {
+    cells.clear();
+    rows.blocks.iter().fold(S::ZERO, |cost, block| {
+        with_row_count!(block, |N| {
+            let (excess, force) = (block.of::<N>(excesses), block.of_mut::<N>(forces));
+            let response = block.law.respond(block.stiffness, excess);
+            *force = response.force;
+            cells.push(Cell::new(rows, block, excess));
+            // From the definition of `s`.
+            cost + (dot(force, block.of::<N>(&rows.offsets)) - dot(force, excess) - response.cost)
+        })
+    })
 }
 
 /// The change of one force that minimises the cost within its bounds, and what the cost falls by.
@@ -72,8 +88,11 @@ impl<S: Scalar> Cell<S> {
     fn new<const N: usize>(rows: &Rows<S>, block: &Block<S>, excess: &[S; N]) -> Self {
         let compliances = [S::ONE / block.stiffness; MOST_ROWS];
         let mut cell = Self { coupling: Default::default(), compliances, edges: Default::default() };
-        for column in rows.columns::<N>(block) {
-            (0..N).for_each(|row| (0..N).for_each(|other| cell.coupling[row][other] += column[row] * column[other]));
+        for chunks in rows.values::<N>(block) {
+            for (row, other) in (0..N).flat_map(|row| (0..=row).map(move |other| (row, other))) {
+                cell.coupling[row][other] += chunk_dot(&chunks[row..=row], &chunks[other..=other]);
+                cell.coupling[other][row] = cell.coupling[row][other];
+            }
         }
         for row in 1..N {
             match block.law {
@@ -90,11 +109,17 @@ impl<S: Scalar> Cell<S> {
         cell
     }
 
-    /// Improves one block's forces, and returns what the cost fell by.
-    #[inline(always)]
-    fn relax<const N: usize>(&mut self, rows: &Rows<S>, block: &Block<S>, force: &mut [S; N], added: &mut [S]) -> S {
-        let (mut excess, mut change) = (rows.project::<N>(block, added), [S::ZERO; N]);
-        (0..N).for_each(|row| excess[row] += block.of::<N>(&rows.offsets)[row]);
+    /// Improves one block's forces, given `Y x`. Returns their change, and what the cost fell by.
+    #[inline(never)]
+    fn relax<const N: usize>(
+        &mut self,
+        block: &Block<S>,
+        projected: [S; N],
+        offsets: &[S; N],
+        force: &mut [S; N],
+    ) -> ([S; N], S) {
+        let (mut excess, mut change) = (projected, [S::ZERO; N]);
+        (0..N).for_each(|row| excess[row] += offsets[row]);
         let gain = match &block.law {
             Law::Pyramid { friction } if N > 1 => self.relax_pyramid(friction, excess, &mut change),
             Law::Ellipse { friction, .. } if N > 1 => self.relax_ellipse(block, friction, excess, force, &mut change),
@@ -112,8 +137,7 @@ impl<S: Scalar> Cell<S> {
             }
         };
         (0..N).for_each(|row| force[row] += change[row]);
-        rows.apply(block, &change, added);
-        gain
+        (change, gain)
     }
 
     fn relax_pyramid<const N: usize>(&mut self, friction: &[S; 5], mut excess: [S; N], change: &mut [S; N]) -> S {

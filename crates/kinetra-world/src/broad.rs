@@ -13,7 +13,7 @@ use crate::contact::displacement;
 use crate::state::State;
 use crate::store::{ActiveList, NONE, grown};
 use crate::workers::Workers;
-use crate::{BodyHandle, BroadPhase, Number};
+use crate::{BodyHandle, BodyKind, BroadPhase, Number};
 
 /// A new box has room for this share of its collider's radius on each side, up to [`MOST_FAT`] (m).
 const FAT_SHARE: f64 = 0.08;
@@ -47,6 +47,8 @@ impl<S: Scalar> Default for Broad<S> {
 #[derive(Default)]
 pub(crate) struct Scratch<S> {
     refits: Vec<Vec<Refit<S>>>,
+    /// The bodies that moved and may need new boxes.
+    unsettled: Vec<BodyHandle>,
     moved_boxes: Vec<(u32, Aabb<S>)>,
     searches: Vec<Search>,
     sweep: SweepAndPrune<S>,
@@ -70,11 +72,26 @@ struct Search {
     visit: u64,
 }
 
+#[inline(always)]
+fn cube<S: Scalar>(center: Vec3<S>, half_side: S) -> Aabb<S> {
+    Aabb { min: center, max: center }.expanded(half_side)
+}
+
+#[inline(always)]
 fn swept<S: Scalar>(aabb: Aabb<S>, shift: Vec3<S>) -> Aabb<S> {
     aabb.union(Aabb { min: aabb.min + shift, max: aabb.max + shift })
 }
 
 impl<S: Number> State<S> {
+    /// Whether a body's boxes hold balls around its colliders.
+    ///
+    /// Links under Newton and PGS turn a lot, take short steps, and often have detailed hulls. Their few extra pairs
+    /// cost less than tight boxes would.
+    #[inline]
+    fn has_round_boxes(&self, body: &BodyData<S>) -> bool {
+        body.kind == BodyKind::Link && self.has_fresh_contacts()
+    }
+
     /// The box that a collider at `pose` needs for the coming step, and a roomier one to give it.
     #[inline]
     fn boxes_for(
@@ -91,8 +108,12 @@ impl<S: Number> State<S> {
         }
         let turn = (body.velocity.angular * dt).length().smaller(S::TWO);
         let margin = self.tuning.contact_margin * S::HALF + turn * (collider.reach + collider.swing);
-        let tight = collider.shape.aabb(pose).expanded(margin + self.detection_padding(collider));
-        let (shift, radius, fixed) = (velocity * dt, collider.radius, body.kind == crate::BodyKind::Fixed);
+        let bounds = match self.has_round_boxes(body) {
+            true => cube(pose.translation, collider.radius),
+            false => collider.shape.aabb(pose),
+        };
+        let tight = bounds.expanded(margin + self.detection_padding(collider));
+        let (shift, radius, fixed) = (velocity * dt, collider.radius, body.kind == BodyKind::Fixed);
         let roomy = move || {
             let fat = if fixed { S::ZERO } else { (radius * S::from_f64(FAT_SHARE)).smaller(S::from_f64(MOST_FAT)) };
             let roomy = swept(tight, shift * S::from_f64(1.0 + STEPS_AHEAD)).expanded(fat);
@@ -255,17 +276,30 @@ impl<S: Number> State<S> {
 
     /// Brings the colliders of the bodies that a step moved up to date.
     pub fn follow_moved_bodies(&mut self, moved: &[BodyHandle], scratch: &mut Scratch<S>, workers: Workers) {
-        let pieces = workers.collect(moved.len(), 128, &mut scratch.refits, &|range, refits| {
+        let Scratch { refits, unsettled, .. } = scratch;
+        let mut moved = moved;
+        if self.has_fresh_contacts() {
+            unsettled.clear();
+            unsettled.extend(moved.iter().filter(|body| !self.follow_within_round_boxes(body.0.index)));
+            moved = unsettled;
+        }
+        if moved.is_empty() {
+            return;
+        }
+        let pieces = workers.collect(moved.len(), 128, refits, &|range, refits| {
             refits.clear();
             for body in &moved[range] {
                 refits.extend(self.colliders_of(body.0.index).map(|collider| self.refit(collider)));
             }
         });
+        let follows = !self.has_fresh_contacts();
         scratch.moved_boxes.clear();
         for &Refit { collider, pose, new_box } in pieces.iter().flatten() {
             let data = &mut self.colliders[collider];
-            self.contacts.travel[collider as usize] = displacement(data.world_pose, pose, data.radius);
-            data.world_pose = pose;
+            if follows {
+                self.contacts.travel[collider as usize] = displacement(data.world_pose, pose, data.radius);
+                data.world_pose = pose;
+            }
             match new_box {
                 Some(aabb) if self.bodies[data.body].is_movable() => {
                     self.broad.boxes[collider as usize] = aabb;
@@ -279,6 +313,31 @@ impl<S: Number> State<S> {
         if !scratch.moved_boxes.is_empty() {
             self.broad.trees[AWAKE].set_many(scratch.moved_boxes.iter().copied());
         }
+    }
+
+    /// Moves a body's colliders. Returns true if a quick look shows that their boxes will do.
+    #[inline]
+    fn follow_within_round_boxes(&mut self, index: u32) -> bool {
+        let (body, dt) = (&self.bodies[index], self.clock.dt);
+        let (mut next, mut fits) =
+            (body.first_collider, self.has_round_boxes(body) && body.applied.force == Vec3::ZERO);
+        if next == NONE {
+            return true;
+        }
+        let shift = (body.velocity.linear + self.tuning.gravity * (body.gravity_scale * dt)) * dt;
+        let (turn, margin) = (body.velocity.angular.length() * dt, self.tuning.contact_margin * S::HALF);
+        while next != NONE {
+            let (collider, held) = (&self.colliders[next], &self.broad.boxes[next as usize]);
+            let pose = body.pose * collider.pose;
+            let half =
+                collider.radius + margin + turn * (collider.reach + collider.swing) + self.detection_padding(collider);
+            let needed = swept(cube(pose.translation, half), shift);
+            fits &= held.contains(needed) && (held.max - held.min).max_component() <= half * S::from_int(4);
+            self.contacts.travel[next as usize] = displacement(collider.world_pose, pose, collider.radius);
+            let collider = &mut self.colliders[next];
+            (collider.world_pose, next) = (pose, collider.next);
+        }
+        fits
     }
 
     /// Starts and ends pairs around the boxes that changed, in an order that depends on handles alone.

@@ -2,6 +2,7 @@
 //!
 //! This crate is internal to `kinetra` and promises no stable API.
 
+mod batch;
 mod body;
 mod broad;
 mod character;
@@ -32,12 +33,14 @@ mod spawn;
 mod state;
 mod step;
 mod store;
+mod together;
 mod tree;
 mod trigger;
 mod vehicle;
 mod workers;
 mod world;
 
+pub use batch::Batch;
 pub use body::{BodyKind, BodyMut, BodyRef, BodyState};
 pub use character::{Character, CharacterHit, CharacterMut, CharacterRef, Ground};
 pub use collider::{ColliderMut, ColliderRef};

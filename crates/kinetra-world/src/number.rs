@@ -8,9 +8,10 @@ use kinetra_math::Fixed;
 use kinetra_record::{Stored, Writer};
 use kinetra_scene::Scene;
 
+use crate::batch::After;
 use crate::contact::Hook;
 use crate::error::Checked;
-use crate::{SavedWorldError, SpawnHandle, StepReport, World, WorldError};
+use crate::{Batch, SavedWorldError, SpawnHandle, StepReport, World, WorldError};
 
 /// A number type that a [`World`] can have: `f32`, `f64` or [`Fixed`].
 pub trait Number: DynamicsScalar + Stepped {}
@@ -43,6 +44,11 @@ pub trait Stepped: DynamicsScalar + Stored {
 
     #[doc(hidden)]
     fn evaluate_world(world: &mut World<Self>) -> StepReport<Self>
+    where
+        Self: Number;
+
+    #[doc(hidden)]
+    fn step_batch(batch: &mut Batch<Self>, dt: Self, steps: usize, after: After<Self>)
     where
         Self: Number;
 
@@ -103,6 +109,13 @@ macro_rules! compile_for {
                     world.evaluate()
                 } else {
                     StepReport::default()
+                }
+            }
+
+            #[inline(never)]
+            fn step_batch(batch: &mut Batch<Self>, dt: Self, steps: usize, after: After<Self>) {
+                if const { is_compiled(stringify!($scalar)) } {
+                    batch.step_checked(dt, steps, after);
                 }
             }
 

@@ -1,14 +1,16 @@
 //! One step of a world.
 
+use kinetra_dynamics::internal::Company;
+
 use crate::contact::Hook;
-use crate::error::{positive, require};
+use crate::error::{Checked, positive, require};
 use crate::forward::Moment;
 use crate::integrate::Stepper;
 use crate::settings::require_optimizers;
-use crate::state::State;
 use crate::workers::Workers;
 use crate::{
-    Number, PendingContact, World, WorldError, broad, character, contact, continuous, impulse, trigger, vehicle,
+    Number, PendingContact, World, WorldError, broad, character, contact, continuous, forward, impulse, integrate,
+    trigger, vehicle,
 };
 
 /// With fewer colliders and links awake than this, threads cost more than they save.
@@ -39,7 +41,9 @@ pub(crate) struct Scratch<S> {
     broad: broad::Scratch<S>,
     narrow: contact::Scratch<S>,
     solver: impulse::Solver<S>,
-    stepper: Stepper<S>,
+    pub stepper: Stepper<S>,
+    pub solutions: Vec<forward::Solutions<S>>,
+    pub companies: Vec<Company>,
     characters: character::Scratch<S>,
     vehicles: vehicle::Scratch<S>,
     sweeps: continuous::Scratch<S>,
@@ -47,6 +51,8 @@ pub(crate) struct Scratch<S> {
     hooked: Vec<([u32; 2], u32)>,
     footings: Vec<contact::Footing<S>>,
     triggers: trigger::Scratch<S>,
+    /// Of the last step.
+    report: StepReport<S>,
 }
 
 impl<S: Number> World<S> {
@@ -77,50 +83,75 @@ impl<S: Number> World<S> {
     }
 
     pub(crate) fn evaluate(&mut self) -> StepReport<S> {
-        let Self { state, scratch: Scratch { broad, narrow, stepper, adhesion, .. }, .. } = self;
+        let (state, Scratch { broad, narrow, adhesion, .. }) = (&mut self.state, &mut *self.scratch);
         let dt = if state.clock.dt > S::ZERO { state.clock.dt } else { S::from_f64(state.settings.expected_timestep) };
         state.prepare_sensors();
         state.find_pairs(broad, Workers::ONE);
         state.update_contacts(narrow, Workers::ONE);
         state.adhere(adhesion, dt);
-        let report = stepper.evaluator.evaluate(state, Moment { dt, elapsed: S::ZERO }, Workers::ONE);
-        state.read_sensors();
-        state.release(adhesion);
-        report
+        forward::evaluate(std::slice::from_mut(self), Moment { dt, elapsed: S::ZERO, implicit: false }, Workers::ONE);
+        self.state.read_sensors();
+        self.state.release(&mut self.scratch.adhesion);
+        self.scratch.stepper.evaluator.report
     }
 
     fn step_hooked(&mut self, dt: S, hook: Option<Hook<'_, S>>) -> Result<StepReport<S>, WorldError> {
-        positive("the time step", dt)?;
-        require(dt >= S::from_f64(1e-7) && dt <= S::from_int(1000), "the time step", "from 1e-7 to 1000 s")?;
-        Ok(S::step_world(self, dt, hook))
+        check_time_step(dt).map(|()| S::step_world(self, dt, hook))
     }
 
     pub(crate) fn step_checked(&mut self, dt: S, hook: Option<Hook<'_, S>>) -> StepReport<S> {
         let busy = self.state.awake.len().max(self.moved.len()) >= LEAST_FOR_THREADS;
-        match self.pool.clone().filter(|_| busy) {
-            Some(pool) => pool.install(|| self.run_stages(dt, hook, Workers(pool.current_num_threads()))),
-            None => self.run_stages(dt, hook, Workers::ONE),
+        let (pool, alone) = (self.pool.as_ref().filter(|_| busy).cloned(), std::slice::from_mut(self));
+        match pool {
+            Some(pool) => pool.install(|| run_stages(alone, dt, hook, Workers(pool.current_num_threads()))),
+            None => run_stages(alone, dt, hook, Workers::ONE),
         }
+        self.scratch.report
     }
+}
 
-    fn run_stages(&mut self, dt: S, mut hook: Option<Hook<'_, S>>, workers: Workers) -> StepReport<S> {
-        let Self { state, scratch, events, moved, .. } = self;
-        let Scratch {
-            broad,
-            narrow,
-            solver,
-            stepper,
-            characters,
-            vehicles,
-            sweeps,
-            adhesion,
-            hooked,
-            footings,
-            triggers,
-        } = scratch;
-        let (longer, optimizes) = (dt > state.clock.dt, state.has_fresh_contacts());
+pub(crate) fn check_time_step<S: Number>(dt: S) -> Checked {
+    positive("the time step", dt)?;
+    require(dt >= S::from_f64(1e-7) && dt <= S::from_int(1000), "the time step", "from 1e-7 to 1000 s")
+}
+
+/// Steps worlds that have one solver and one integrator. Under Newton and PGS their articulations share lanes.
+pub(crate) fn run_stages<S: Number>(worlds: &mut [World<S>], dt: S, mut hook: Option<Hook<'_, S>>, workers: Workers) {
+    if !(S::OPTIMIZES && worlds[0].state.has_fresh_contacts()) {
+        for world in worlds {
+            world.begin_step(dt, workers);
+            world.solve_impulses(hook.as_mut().map(|hook| &mut **hook as Hook<S>), workers);
+            world.end_step(workers);
+        }
+        return;
+    }
+    for world in worlds.iter_mut() {
+        world.begin_step(dt, workers);
+        world.state.call_hook(hook.as_mut().map(|hook| &mut **hook as Hook<S>), &mut world.scratch.hooked);
+        world.state.drive_vehicles(&mut world.scratch.vehicles);
+        world.state.record_trail();
+    }
+    let mut collide_again = |World { state, scratch, moved, .. }: &mut World<S>| {
+        state.list_moved_bodies(moved);
+        state.follow_moved_bodies(moved, &mut scratch.broad, workers);
+        state.find_pairs(&mut scratch.broad, workers);
+        state.update_contacts(&mut scratch.narrow, workers);
+        state.call_hook(hook.as_mut().map(|hook| &mut **hook as Hook<S>), &mut scratch.hooked);
+    };
+    integrate::advance(worlds, &mut collide_again, workers);
+    for world in worlds {
+        world.scratch.report = world.scratch.stepper.report;
+        world.state.move_kinematic_bodies();
+        world.end_step(workers);
+    }
+}
+
+impl<S: Number> World<S> {
+    fn begin_step(&mut self, dt: S, workers: Workers) {
+        let (state, Scratch { broad, narrow, characters, adhesion, .. }) = (&mut self.state, &mut *self.scratch);
+        let longer = dt > state.clock.dt;
         state.prepare_sensors();
-        if !optimizes {
+        if !state.has_fresh_contacts() {
             state.read_state_sensors();
         }
         state.clock.advance(dt);
@@ -132,35 +163,30 @@ impl<S: Number> World<S> {
         state.update_contacts(narrow, workers);
         state.wake_neighbours_of_driven_bodies();
         state.adhere(adhesion, dt);
-        let mut report;
-        if S::OPTIMIZES && optimizes {
-            state.call_hook(hook.as_mut().map(|hook| &mut **hook as Hook<S>), hooked);
-            state.drive_vehicles(vehicles);
-            state.record_trail();
-            let mut collide_again = |state: &mut State<S>| {
-                state.list_moved_bodies(moved);
-                state.follow_moved_bodies(moved, broad, workers);
-                state.find_pairs(broad, workers);
-                state.update_contacts(narrow, workers);
-                state.call_hook(hook.as_mut().map(|hook| &mut **hook as Hook<S>), hooked);
-            };
-            report = stepper.advance(state, &mut collide_again, workers);
-            state.move_kinematic_bodies();
-        } else {
-            state.coast_rigid_bodies();
-            state.anticipate_impacts(sweeps, workers);
-            state.call_hook(hook, hooked);
-            state.mute_seams(footings);
-            state.drive_vehicles(vehicles);
-            state.record_trail();
-            solver.build_islands(state);
-            report = solver.solve_islands(state, workers);
-            state.move_kinematic_bodies();
-            state.rescue_fast_bodies(sweeps, workers);
-        }
+    }
+
+    fn solve_impulses(&mut self, hook: Option<Hook<'_, S>>, workers: Workers) {
+        let (state, Scratch { solver, vehicles, sweeps, hooked, footings, report, .. }) =
+            (&mut self.state, &mut *self.scratch);
+        state.coast_rigid_bodies();
+        state.anticipate_impacts(sweeps, workers);
+        state.call_hook(hook, hooked);
+        state.mute_seams(footings);
+        state.drive_vehicles(vehicles);
+        state.record_trail();
+        solver.build_islands(state);
+        *report = solver.solve_islands(state, workers);
+        state.move_kinematic_bodies();
+        state.rescue_fast_bodies(sweeps, workers);
+    }
+
+    fn end_step(&mut self, workers: Workers) {
+        let Self { state, scratch, events, moved, .. } = self;
+        let Scratch { broad, solver, stepper, characters, triggers, report, .. } = &mut **scratch;
+        let optimizes = state.has_fresh_contacts();
         state.move_characters(characters);
         state.list_moved_bodies(moved);
-        state.update_triggers(moved, triggers);
+        stepper.as_before_stages(state, |state| state.update_triggers(moved, triggers));
         state.follow_moved_bodies(moved, broad, workers);
         state.report_contacts();
         if !optimizes {
@@ -171,6 +197,5 @@ impl<S: Number> World<S> {
         state.sleep_resting_islands(if optimizes { &mut stepper.evaluator.islands } else { solver.islands() });
         report.frozen = state.freeze(if optimizes { &stepper.failed } else { solver.failed_nodes() });
         state.publish_events(events);
-        report
     }
 }

@@ -17,7 +17,7 @@ use crate::{BodyHandle, Event, Number, Settings, WorldError};
 /// the same calls give the same bits on any platform. A clone goes on exactly as the original does.
 pub struct World<S: Number = f32> {
     pub(crate) state: State<S>,
-    pub(crate) scratch: Scratch<S>,
+    pub(crate) scratch: Box<Scratch<S>>,
     pub(crate) pool: Option<Arc<ThreadPool>>,
     pub(crate) events: Vec<Event<S>>,
     pub(crate) moved: Vec<BodyHandle>,
@@ -44,7 +44,7 @@ impl<S: Number> std::fmt::Debug for World<S> {
     }
 }
 
-fn start_pool(threads: usize) -> Checked<Option<Arc<ThreadPool>>> {
+pub(crate) fn start_pool(threads: usize) -> Checked<Option<Arc<ThreadPool>>> {
     if threads == 1 {
         return Ok(None);
     }
@@ -66,7 +66,7 @@ impl<S: Number> World<S> {
 
     /// One without threads, that has not been stepped.
     pub(crate) fn around(state: State<S>) -> Self {
-        Self { state, scratch: Scratch::default(), pool: None, events: Vec::new(), moved: Vec::new(), replaying: false }
+        Self { state, scratch: Box::default(), pool: None, events: Vec::new(), moved: Vec::new(), replaying: false }
     }
 
     /// The settings.

@@ -104,7 +104,8 @@ impl<R: Real> Aba<R> {
                 own.bias -= applied;
             }
             if !body.is_leaf {
-                own = handed_up[body.branch].plus_rigid(rigid, own.bias);
+                let Articulated { inertia, bias } = handed_up[body.branch];
+                own = Articulated { inertia: plus_rigid(inertia, rigid), bias: bias + own.bias };
             }
             with_placement!(placements, body, |placement, kind| {
                 let dof = body.first_dof;
@@ -219,6 +220,19 @@ impl<S: Scalar> Kernel<S> for OneState<'_, S> {
     }
 }
 
+/// Adds a rigid body without adding its zeros.
+#[inline(always)]
+pub(crate) fn plus_rigid<R: Real>(mut sum: ArticulatedInertia<R>, rigid: RigidInertia<R>) -> ArticulatedInertia<R> {
+    let (ArticulatedInertia { angular, coupling, linear }, RigidInertia { mass, moment, rotational }) =
+        (&mut sum, rigid);
+    *angular += rotational;
+    (linear.xx, linear.yy, linear.zz) = (linear.xx + mass, linear.yy + mass, linear.zz + mass);
+    (coupling.y.z, coupling.z.y) = (coupling.y.z + moment.x, coupling.z.y - moment.x);
+    (coupling.z.x, coupling.x.z) = (coupling.z.x + moment.y, coupling.x.z - moment.y);
+    (coupling.x.y, coupling.y.x) = (coupling.x.y + moment.z, coupling.y.x - moment.z);
+    sum
+}
+
 /// Whether every `D` of a joint is above rounding error.
 #[inline(always)]
 fn is_regular<R: Real>(kind: JointKind, inertia: &BodyInertia<R::Scalar>, pivots: &[Pivot<R>]) -> R::Mask {
@@ -252,19 +266,6 @@ impl<R: Real> Articulated<R> {
         let bias =
             Wrench { torque: spin.cross(inertia.rotational * spin), force: spin.cross(spin.cross(inertia.moment)) };
         Self { inertia: inertia.into(), bias }
-    }
-
-    /// Adds a rigid body without adding its zeros.
-    #[inline(always)]
-    fn plus_rigid(mut self, RigidInertia { mass, moment, rotational }: RigidInertia<R>, bias: Wrench<R>) -> Self {
-        let ArticulatedInertia { angular, coupling, linear } = &mut self.inertia;
-        *angular += rotational;
-        (linear.xx, linear.yy, linear.zz) = (linear.xx + mass, linear.yy + mass, linear.zz + mass);
-        (coupling.y.z, coupling.z.y) = (coupling.y.z + moment.x, coupling.z.y - moment.x);
-        (coupling.z.x, coupling.x.z) = (coupling.z.x + moment.y, coupling.x.z - moment.y);
-        (coupling.x.y, coupling.y.x) = (coupling.x.y + moment.z, coupling.y.x - moment.z);
-        self.bias += bias;
-        self
     }
 
     #[inline(always)]

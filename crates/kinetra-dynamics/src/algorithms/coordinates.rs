@@ -33,8 +33,13 @@ pub(crate) fn unit_quaternion<R: Real>(quaternion: Quat<R>) -> (Quat<R>, R::Mask
     (scaled.renormalized(), w.splat(R::Scalar::TINY).less(largest))
 }
 
-pub(crate) fn integrate<S: Scalar>(tree: &Tree<S>, qpos: &mut [S], qvel: &[S], duration: S) {
+#[inline(always)]
+pub(crate) fn integrate<R: Real>(tree: &Tree<R::Scalar>, qpos: &mut [R], qvel: &[R], duration: R) {
     for (_, body) in tree.moving_bodies() {
+        if body.kind == JointKind::Hinge {
+            qpos[body.first_qpos] += qvel[body.first_dof] * duration;
+            continue;
+        }
         let (position, velocity) = (&mut qpos[body.first_qpos..], &qvel[body.first_dof..]);
         let (scalars, turns) = layout(body.kind);
         for k in 0..scalars {

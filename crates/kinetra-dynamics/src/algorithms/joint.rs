@@ -85,7 +85,7 @@ pub(super) fn add_velocity<R: Real>(
 }
 
 /// A spatial vector as six numbers, angular part first.
-pub(super) trait Components<R>: Copy {
+pub(crate) trait Components<R>: Copy {
     fn components(self) -> [R; 6];
     fn from_components(components: [R; 6]) -> Self;
 }

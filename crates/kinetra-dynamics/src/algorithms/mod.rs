@@ -11,7 +11,7 @@ pub(crate) mod aba;
 pub(crate) mod coordinates;
 pub(crate) mod crba;
 pub(crate) mod impulse;
-mod joint;
+pub(crate) mod joint;
 pub(crate) mod placement;
 pub(crate) mod poses;
 pub(crate) mod rnea;

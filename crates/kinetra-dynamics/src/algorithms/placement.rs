@@ -179,6 +179,20 @@ impl<R: Real> Placements<R> {
 }
 
 impl<S: Scalar> Placements<S> {
+    /// Takes one lane of `all`.
+    #[inline(always)]
+    pub fn copy_lane<L: Lanes<Scalar = S>>(&mut self, all: &Placements<L>, tree: &Tree<S>, lane: usize) {
+        let (lane, count) = (lane % L::LANES, tree.hinges.len());
+        for (own, all) in [(&mut self.sines, &all.sines), (&mut self.cosines, &all.cosines)] {
+            own.iter_mut().zip(&all[..count]).for_each(|(own, all)| *own = all.as_slice()[lane]);
+        }
+        let vector = |all: &Vec3<L>| Vec3::new(all.x.as_slice()[lane], all.y.as_slice()[lane], all.z.as_slice()[lane]);
+        for (own, Transform { rotation: Mat3 { x, y, z }, translation }) in self.general.iter_mut().zip(&all.general) {
+            let rotation = Mat3::from_columns(vector(x), vector(y), vector(z));
+            *own = Transform { rotation, translation: vector(translation) };
+        }
+    }
+
     /// For one state, whose hinges share the lanes. The bits are those of [`Self::update_lanes`].
     pub fn update(&mut self, tree: &Tree<S>, qpos: &[S], instruction_set: InstructionSet) {
         for (hinge, angle) in tree.hinges.iter().zip(&mut self.sines) {

@@ -1,40 +1,80 @@
 //! Forward kinematics, and what follows from the bodies' poses and velocities.
 
-use kinetra_math::{Mat3, Motion, Scalar, Transform, Vec3, Wrench};
+use kinetra_math::{Mat3, Motion, Pose, Quat, Real, Scalar, Transform, Vec3, Wrench};
 
-use super::joint::{self, Components};
+use super::coordinates::vector_at;
+use super::joint::Components;
 use super::placement::{Placement, Placements, with_placement};
 use crate::JointKind;
 use crate::tree::{Mount, Tree, WORLD};
 
-/// Writes each body's frame in the world's.
-pub(crate) fn find_poses<S: Scalar>(tree: &Tree<S>, placements: &Placements<S>, poses: &mut [Transform<S>]) {
+/// Writes each body's frame in the world's, and the way to it from its parent's origin, in the world's axes.
+#[inline(always)]
+pub(crate) fn find_poses<R: Real>(
+    tree: &Tree<R::Scalar>,
+    placements: &Placements<R>,
+    poses: &mut [Transform<R>],
+    arms: &mut [Vec3<R>],
+) {
+    let (poses, arms) = (&mut poses[..tree.bodies.len()], &mut arms[..tree.bodies.len()]);
     for (index, body) in tree.moving_bodies() {
-        let parent = poses[body.parent];
+        if body.kind != JointKind::Hinge && body.parent == WORLD {
+            poses[index] = *placements.general(body.slot);
+            arms[index] = poses[index].translation;
+            continue;
+        }
+        let Transform { rotation, mut translation } = poses[body.parent];
         with_placement!(placements, body, |placement, _| {
+            if let Some(offset) = placement.offset() {
+                arms[index] = rotation * offset;
+                translation += arms[index];
+            }
             // The rows of a rotation are the world's axes, as the body sees them.
-            let rows = parent.rotation.transpose();
-            let [x, y, z] = placement.to_body_axes([rows.x, rows.y, rows.z]);
-            let translation = placement.offset().map_or(parent.translation, |offset| parent * offset);
+            let rows = rotation.transpose();
+            let (x, (y, z)) = placement.to_body_axes((rows.x, (rows.y, rows.z)));
             poses[index] = Transform { rotation: Mat3::from_columns(x, y, z).transpose(), translation };
         });
     }
 }
 
-/// Writes each body's velocity, in its own frame.
-pub(crate) fn find_velocities<S: Scalar>(
-    tree: &Tree<S>,
-    placements: &Placements<S>,
-    qvel: &[S],
-    velocities: &mut [Motion<S>],
+/// Writes each body's velocity at its origin, in the world's axes.
+#[inline(always)]
+pub(crate) fn find_velocities<R: Real>(
+    tree: &Tree<R::Scalar>,
+    (poses, arms): (&[Transform<R>], &[Vec3<R>]),
+    qvel: &[R],
+    velocities: &mut [Motion<R>],
 ) {
+    let count = tree.bodies.len();
+    let (poses, arms, velocities) = (&poses[..count], &arms[..count], &mut velocities[..count]);
     for (index, body) in tree.moving_bodies() {
-        with_placement!(placements, body, |placement, kind| {
-            let mut velocity = placement.motion_in_body(velocities[body.parent]);
-            joint::add_motion(kind, placement, (qvel, body.first_dof), &mut velocity);
-            velocities[index] = velocity;
-        });
+        let (mut velocity, rotation, dof) = (velocities[body.parent], &poses[index].rotation, body.first_dof);
+        if body.is_offset() {
+            velocity = velocity.at(arms[index]);
+        }
+        match body.kind {
+            JointKind::Hinge => velocity.angular += rotation.z * qvel[dof],
+            JointKind::Slide => velocity.linear += rotation.z * qvel[dof],
+            JointKind::Ball => velocity.angular += *rotation * vector_at(qvel, dof),
+            JointKind::Free => {
+                velocity = Motion { angular: *rotation * vector_at(qvel, dof + 3), linear: vector_at(qvel, dof) }
+            }
+        }
+        velocities[index] = velocity;
     }
+}
+
+/// A link's pose, and the velocity of `center`, which is in its frame; from the pose and the velocity of its body.
+#[inline(always)]
+pub(crate) fn link_state<R: Real>(
+    mount: &Mount<R::Scalar>,
+    &Transform { rotation, translation }: &Transform<R>,
+    velocity: Motion<R>,
+    center: Vec3<R>,
+) -> (Pose<R>, Motion<R>) {
+    let offset = rotation * mount.body_from_link.translation.broadcast(center.x);
+    let turn = Quat::from_matrix(rotation) * mount.turn.broadcast(center.x);
+    (Pose { translation: translation + offset, rotation: turn }, velocity.at(offset + turn * center))
 }
 
 /// A wrench in the world's axes and about a link's origin, in the frame of the link's body.

@@ -1,6 +1,6 @@
 //! Compiling described links into bodies.
 
-use kinetra_math::{Mat3, Pose, Scalar, Transform, Vec3};
+use kinetra_math::{Mat3, Pose, Quat, Scalar, Transform, Vec3};
 
 use super::frames::{axes_along, hinge_mount, hinge_phase};
 use super::{Body, GeneralJoint, Hinge, HingeMount, Mount, Tilt, Tree, WORLD};
@@ -71,9 +71,15 @@ impl<S: Scalar> Tree<S> {
         }
         let mount = |(draft, pose): (usize, Pose<f64>)| {
             let (body, axes) = placed[draft];
-            Mount { body, body_from_link: (turned(axes.transpose()) * Transform::from(pose)).cast() }
+            let body_from_link = turned(axes.transpose()) * Transform::from(pose);
+            Mount {
+                body,
+                body_from_link: body_from_link.cast(),
+                turn: Quat::from_matrix(body_from_link.rotation).cast(),
+            }
         };
         tree.links = mounts.into_iter().map(mount).collect();
+        tree.links.iter().for_each(|link| tree.bodies[link.body].has_links = true);
         tree.quaternions.sort_unstable();
         tree.find_branches();
         tree
@@ -161,6 +167,7 @@ impl<S> Body<S> {
             first_dof: 0,
             slot: 0,
             is_leaf: true,
+            has_links: false,
             branch: WORLD,
             parent_branch: WORLD,
             path_length: 0,

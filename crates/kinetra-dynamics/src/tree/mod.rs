@@ -7,7 +7,7 @@ mod build;
 mod frames;
 mod inertia;
 
-use kinetra_math::{Transform, Vec3};
+use kinetra_math::{Quat, Transform, Vec3};
 
 use crate::JointKind;
 pub use inertia::BodyInertia;
@@ -44,6 +44,8 @@ pub(crate) struct Body<S> {
     /// The joint's index in [`Tree::hinges`] or [`Tree::general_joints`].
     pub slot: usize,
     pub is_leaf: bool,
+    /// False for all but the last joint of a link that has several.
+    pub has_links: bool,
     /// A branch runs from a leaf rootward for as long as each body is its parent's last child. A pass can keep what
     /// only children or only the parent need in one place per branch, which stays in the cache.
     pub branch: usize,
@@ -97,6 +99,16 @@ pub(crate) struct GeneralJoint<S> {
 pub(crate) struct Mount<S> {
     pub body: usize,
     pub body_from_link: Transform<S>,
+    /// The rotation of that.
+    pub turn: Quat<S>,
+}
+
+impl<S> Body<S> {
+    /// Whether its origin may be elsewhere than its parent's.
+    #[inline(always)]
+    pub fn is_offset(&self) -> bool {
+        self.kind != JointKind::Hinge || self.hinge_mount.offset.is_some()
+    }
 }
 
 impl<S> Tree<S> {

@@ -129,10 +129,12 @@ impl<S: Number> State<S> {
         let pair = &self.contacts.pairs[index];
         let (a, b) = (&self.colliders[pair.colliders[0]], &self.colliders[pair.colliders[1]]);
         let pose = a.world_pose.inverse_mul(b.world_pose);
-        let slack =
-            pair.allowance - displacement(pair.pose, pose, if pair.first_patch == NONE { b.swing } else { b.radius });
-        if slack >= S::ZERO {
-            return piece.kept.push((index, slack));
+        if pair.allowance >= S::ZERO {
+            let radius = if pair.first_patch == NONE { b.swing } else { b.radius };
+            let slack = pair.allowance - displacement(pair.pose, pose, radius);
+            if slack >= S::ZERO {
+                return piece.kept.push((index, slack));
+            }
         }
 
         let (mut cache, fresh, first) = (pair.cache, self.has_fresh_contacts(), piece.patches.len());
@@ -150,10 +152,14 @@ impl<S: Number> State<S> {
             allowance = if manifolds.is_empty() { distance - margin } else { -S::ONE };
         }
         for manifold in manifolds.iter() {
-            let play = if self.bodies[a.body].is_movable() { b.play } else { b.ground_play };
-            allowance = allowance.smaller(a.play).smaller(play);
             let mut patch = self.patch_from(pair.colliders, [a, b], &pose, manifold);
             let old = self.forerunner(index, &patch, &patches[first..]);
+            if fresh {
+                patches.push(NewPatch { patch, old, expected_load: S::ZERO });
+                continue;
+            }
+            let play = if self.bodies[a.body].is_movable() { b.play } else { b.ground_play };
+            allowance = allowance.smaller(a.play).smaller(play);
             if old != NONE {
                 inherit_forces(&mut patch, &self.contacts.patches[old]);
                 if self.contacts.patches[old].forces.pressure() > S::ZERO {

@@ -1,11 +1,11 @@
 //! A constraint's locks, limits and motors as soft rows. A ball is MuJoCo's `connect`, and a fixed one its `weld`.
 
 use kinetra_math::{Motion, Quat, Vec3, Wrench};
-use kinetra_optimizer::{Law, Reference};
+use kinetra_optimizer::Law;
 use kinetra_scene::ConstraintAxis;
 use kinetra_scene::internal::ConstraintCoordinates;
 
-use super::island::Island;
+use super::island::{Island, Side};
 use super::results::Reading;
 use crate::Number;
 use crate::constraint::{Anchoring, COORDINATES, ConstraintData, Gauge, MotorData};
@@ -20,6 +20,9 @@ struct Row<S> {
     /// `J̇ v`.
     drift: S,
 }
+
+/// Each side that may move, and the way from its centre to its pivot.
+type Ends<S> = [Option<(Side<S>, Vec3<S>)>; 2];
 
 /// Whether the coordinate is one of three that hold the orientation together.
 fn is_welded<S: Number>(data: &ConstraintData<S>, coordinate: usize) -> bool {
@@ -79,7 +82,11 @@ impl<S: Number> Island<'_, S> {
     pub fn add_constraint(&mut self, constraint: u32) {
         let data = &self.state.constraints.all[constraint];
         let at = self.state.anchoring(data, data.signature);
-        let (rows, weights) = (self.rows_with_drift(data, &at), self.weights(data.bodies));
+        let rows = self.rows_with_drift(data, &at);
+        let ends = data
+            .bodies
+            .map(|body| self.side(body).map(|side| (side, side.pivot - self.state.bodies[body].center_offset())));
+        let weights = [0, 1].map(|kind| ends.iter().flatten().fold(S::ZERO, |sum, (side, _)| sum + side.weights[kind]));
         let locked = || data.signature.rows().take(data.signature.locked_count());
         let violation = |coordinate: usize| rows[coordinate].position - data.row_range(coordinate)[0];
         let weight = |row: &Row<S>| weights[usize::from(row.wrenches[1].force == Vec3::ZERO)];
@@ -89,45 +96,44 @@ impl<S: Number> Island<'_, S> {
             self.gains(&data.softness, locked().fold(S::ZERO, |sum, it| sum + violation(it) * violation(it)).sqrt());
         for coordinate in locked() {
             let row = &rows[coordinate];
-            self.begin();
-            self.push_along(data.bodies, row, S::ONE);
+            self.push_along(&ends, row, S::ONE);
             let index = self.add_spring(Law::Equality, gains, violation(coordinate), weight(row));
             if is_welded(data, coordinate) {
                 let torque = (at.rotations[0] * at.target_orientation).inverse() * row.wrenches[1].torque;
                 let reading = |axis| Reading::Bound { constraint, coordinate: ROTATION_VECTOR + axis };
-                self.out.taps.extend((0..3).map(|axis| (reading(axis), index, torque[axis])));
+                (0..3).for_each(|axis| self.tap(reading(axis), index, torque[axis]));
             } else {
-                self.out.taps.push((Reading::Bound { constraint, coordinate }, index, S::ONE));
+                self.tap(Reading::Bound { constraint, coordinate }, index, S::ONE);
             }
         }
 
         for coordinate in data.signature.rows().skip(data.signature.locked_count()) {
             let (row, reading) = (&rows[coordinate], Reading::Bound { constraint, coordinate });
-            let push = |island: &mut Self, sign| island.push_along(data.bodies, row, sign);
+            let push = |island: &mut Self, sign| island.push_along(&ends, row, sign);
             self.add_limits((row.position, data.row_range(coordinate)), (&data.softness, weight(row)), reading, push);
-            if let Some(index) = data.motors[coordinate].and_then(|it| self.add_motor(data.bodies, row, &it)) {
-                self.out.taps.push((Reading::Motor { constraint, coordinate }, index, S::ONE));
+            if let Some(index) = data.motors[coordinate].and_then(|it| self.add_motor(&ends, row, &it)) {
+                self.tap(Reading::Motor { constraint, coordinate }, index, S::ONE);
             }
         }
     }
 
-    fn push_along(&mut self, bodies: [u32; 2], row: &Row<S>, sign: S) {
-        for (body, wrench) in bodies.into_iter().zip(row.wrenches) {
-            self.push_on(body, 0, [wrench * sign, Wrench::ZERO, Wrench::ZERO]);
+    fn push_along(&mut self, ends: &Ends<S>, row: &Row<S>, sign: S) {
+        for (end, wrench) in ends.iter().zip(row.wrenches) {
+            if let Some((side, to_pivot)) = end {
+                self.push_on(side, (wrench * sign).at(*to_pivot));
+            }
         }
-        self.accelerations[0] += row.drift * sign;
+        self.acceleration += row.drift * sign;
     }
 
     /// A motor acts with the position and velocity at the end of the step, so that any gain is stable. Its force then
     /// falls by `dt · (damping + dt · stiffness)` per unit of acceleration, which is a row's law.
-    fn add_motor(&mut self, bodies: [u32; 2], row: &Row<S>, motor: &MotorData<S>) -> Option<usize> {
+    fn add_motor(&mut self, ends: &Ends<S>, row: &Row<S>, motor: &MotorData<S>) -> Option<usize> {
         let dt = self.moment.dt;
         let compliance =
             Some((dt * (motor.damping + dt * motor.stiffness)).inverse_or_zero()).filter(|&it| it > S::ZERO)?;
         let at_rest = motor.stiffness * (motor.target - row.position) + motor.push;
-        self.begin();
-        self.push_along(bodies, row, S::ONE);
-        let reference = Reference { damping: S::ONE / dt, push: -at_rest * compliance };
-        Some(self.add(Law::Bounded(motor.limit), compliance, &mut [reference]))
+        self.push_along(ends, row, S::ONE);
+        Some(self.add_row(Law::Bounded(motor.limit), compliance, S::ONE / dt, -at_rest * compliance))
     }
 }

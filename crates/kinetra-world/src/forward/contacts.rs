@@ -1,10 +1,10 @@
 //! A constraint for each point of a patch, and from their forces the patch's.
 
-use kinetra_math::{Vec3, Wrench};
-use kinetra_optimizer::{Law, MOST_ROWS, Reference};
+use kinetra_math::{Motion, Vec3, Wrench};
+use kinetra_optimizer::{Law, MOST_ROWS};
 use kinetra_scene::FrictionCone;
 
-use super::island::{Island, Solutions};
+use super::island::{Island, Side, Solutions, coefficients};
 use crate::Number;
 use crate::contact::{ContactModel, PatchForces};
 
@@ -20,13 +20,22 @@ pub(super) struct PointRows<S> {
     approach_speed: S,
 }
 
+/// The second side less the first, at a point.
+#[derive(Default)]
+struct Relative<S> {
+    velocity: Motion<S>,
+    /// As [`Side::acceleration`].
+    acceleration: Motion<S>,
+    /// The sum of their inverse masses.
+    weight: S,
+}
+
 impl<S: Number> Island<'_, S> {
     pub fn add_patch(&mut self, index: u32) {
         let (patch, bodies) = (&self.state.contacts.patches[index], self.state.contacts.ties[index as usize].bodies);
-        let ([first, second], model) = (bodies.map(|body| &self.state.bodies[body]), self.state.contact_model(index));
-        let (normal, weight, apart) =
-            (model.frame[0], self.weights(bodies)[0], second.pose.translation - first.pose.translation);
-        let (centers, mut least_gap) = ([first.center_offset(), apart + second.center_offset()], S::MAX);
+        let (first, second) = (&self.state.bodies[bodies[0]], &self.state.bodies[bodies[1]]);
+        let (model, apart) = (self.state.contact_model(index), second.pose.translation - first.pose.translation);
+        let (normal, mut least_gap, mut sides) = (model.frame[0], S::MAX, None);
         for point in 0..patch.point_count() {
             let it = patch.point(point);
             let anchors = [first.pose.rotation * it.anchors[0], apart + second.pose.rotation * it.anchors[1]];
@@ -36,44 +45,74 @@ impl<S: Number> Island<'_, S> {
             if violation >= S::ZERO {
                 continue;
             }
-            let position = (anchors[0] + anchors[1]) * S::HALF;
-            let arms = [position - centers[0], position - centers[1]];
-            self.begin();
-            for (side, sign) in [(0, -S::ONE), (1, S::ONE)] {
-                let axes = model.frame.map(|axis| axis * sign);
-                self.push_on(bodies[side], 0, axes.map(|axis| Wrench::from_force_at(axis, arms[side])));
-                if model.rows > 3 {
-                    self.push_on(bodies[side], 3, axes.map(|torque| Wrench { torque, force: Vec3::ZERO }));
-                }
+            let sides = sides.get_or_insert_with(|| [self.side(bodies[0]), self.side(bodies[1])]);
+            let (position, mut relative) = ((anchors[0] + anchors[1]) * S::HALF, Relative::default());
+            if let Some(side) = &sides[0] {
+                self.push_at(side, position - side.pivot, -S::ONE, &model, &mut relative);
             }
-            (1..3).for_each(|row| self.speeds[row] += patch.surface_velocity.dot(model.frame[row]));
-            let row = self.add_point(&model, violation, weight);
-            let approach_speed = normal.dot(first.velocity.at(arms[0]).linear - second.velocity.at(arms[1]).linear);
+            if let Some(side) = &sides[1] {
+                self.push_at(side, position - (apart + side.pivot), S::ONE, &model, &mut relative);
+            }
+            let row = self.out.problem.row_count();
+            self.add_point(&model, violation, &relative, patch.surface_velocity);
             let (patch, rows) = (self.out.patches.len(), row..row + model.rows);
+            let approach_speed = -normal.dot(relative.velocity.linear);
             self.out.points.push(PointRows { patch, point, rows, position, frame: model.frame, approach_speed });
         }
         self.out.patches.push((index, PatchForces { least_gap, ..PatchForces::ZERO }));
     }
 
-    fn add_point(&mut self, model: &ContactModel<S>, violation: S, weight: S) -> usize {
+    /// Makes a point's rows push one side, which `arm` leads from.
+    #[inline(always)]
+    fn push_at(&mut self, side: &Side<S>, arm: Vec3<S>, sign: S, model: &ContactModel<S>, relative: &mut Relative<S>) {
+        relative.velocity += side.velocity.at(arm) * sign;
+        relative.weight += side.weights[0];
+        if let Some(acceleration) = side.acceleration {
+            relative.acceleration += acceleration.at(arm) * sign;
+        }
+        let Some(span) = side.span else { return };
+        let (axes, problem) =
+            ([model.frame[0] * sign, model.frame[1] * sign, model.frame[2] * sign], &mut self.out.problem);
+        let force = |axis: usize| coefficients(Wrench::from_force_at(axes[axis], arm));
+        let torque = |axis: usize| coefficients(Wrench { torque: axes[axis], force: Vec3::ZERO });
+        match model.rows {
+            1 => problem.add_term(span, 0, &[force(0)]),
+            3 => problem.add_term(span, 0, &[force(0), force(1), force(2)]),
+            rows => problem.add_term(span, 0, &[force(0), force(1), force(2), torque(0), torque(1), torque(2)][..rows]),
+        }
+    }
+
+    #[inline(always)]
+    fn add_point(&mut self, model: &ContactModel<S>, violation: S, relative: &Relative<S>, belt: Vec3<S>) {
         let (options, gains) = (&self.state.settings.optimizer, self.gains(&model.softness, violation));
-        let mut references = [Reference { damping: S::from_f64(gains.damping), push: S::ZERO }; MOST_ROWS];
-        references[0].push = S::from_f64(gains.stiffness) * violation;
-        let (friction, compliance) = (model.friction, S::from_f64(gains.give) * weight);
-        let square = friction[0] * friction[0];
-        let ratio = square / S::from_f64(options.impedance_ratio);
+        let (friction, compliance) = (model.friction, S::from_f64(gains.give) * relative.weight);
+        let (square, damping) = (friction[0] * friction[0], S::from_f64(gains.damping));
+        let (ratio, mut friction_damping) = (square / S::from_f64(options.impedance_ratio), damping);
         let (law, compliance) = if model.rows == 1 {
             (Law::Unilateral, compliance)
         } else if options.cone == FrictionCone::Elliptic {
             if let Some(solref) = model.friction_solref {
-                let damping = S::from_f64(self.gains(&model.softness.with_solref(solref), violation).damping);
-                references[1..].iter_mut().for_each(|reference| reference.damping = damping);
+                friction_damping = S::from_f64(self.gains(&model.softness.with_solref(solref), violation).damping);
             }
             (Law::Ellipse { friction, ratio }, compliance)
         } else {
             (Law::Pyramid { friction }, S::TWO * ratio * (S::ONE + square) * compliance)
         };
-        self.add(law, compliance, &mut references[..model.rows])
+
+        let (&Relative { velocity, acceleration, .. }, [normal, first, second]) = (relative, model.frame);
+        let pressing =
+            normal.dot(acceleration.linear + velocity.linear * damping) + S::from_f64(gains.stiffness) * violation;
+        let sliding = acceleration.linear + (velocity.linear + belt) * friction_damping;
+        let (problem, along) = (&mut self.out.problem, [pressing, first.dot(sliding), second.dot(sliding)]);
+        match model.rows {
+            1 => problem.add(law, compliance, &[pressing]),
+            3 => problem.add(law, compliance, &along),
+            rows => {
+                let turning = acceleration.angular + velocity.angular * friction_damping;
+                let about = [normal.dot(turning), first.dot(turning), second.dot(turning)];
+                problem.add(law, compliance, &[along, about].as_flattened()[..rows]);
+            }
+        }
     }
 
     /// A patch has one wrench of friction, about its centre of pressure.
@@ -82,8 +121,8 @@ impl<S: Number> Island<'_, S> {
         for points in points.chunk_by(|a, b| a.patch == b.patch) {
             let (sum, mut friction, mut moment) = (&mut patches[points[0].patch].1, Wrench::ZERO, Vec3::ZERO);
             for it in points {
-                let mut forces = [S::ZERO; MOST_ROWS];
-                forces[..it.rows.len()].copy_from_slice(&problem.forces[it.rows.clone()]);
+                let own = &problem.forces[it.rows.clone()];
+                let forces: [S; MOST_ROWS] = std::array::from_fn(|row| own.get(row).copied().unwrap_or(S::ZERO));
                 let ([normal, first, second], arm) = (it.frame, it.position - points[0].position);
                 friction += Wrench::from_force_at(first * forces[1] + second * forces[2], arm);
                 friction.torque += normal * forces[3] + first * forces[4] + second * forces[5];

@@ -1,43 +1,44 @@
 //! Building and solving one island's problem. The modules beside this one add each kind of row.
 
 use kinetra_collision::Softness;
-use kinetra_dynamics::internal::{dof_support, link_support};
-use kinetra_math::{Motion, Vec3, Wrench};
-use kinetra_optimizer::{Budget, Gains, Jacobian, Law, MOST_ROWS, Method, Problem, Reference};
+use kinetra_dynamics::internal::Responses;
+use kinetra_math::{Chunk, Motion, Span, Vec3, Wrench};
+use kinetra_optimizer::{Budget, Gains, Law, Method, Problem};
 use kinetra_scene::Solver;
 
 use super::contacts::PointRows;
 use super::nodes::{Node, Nodes};
 use super::results::Reading;
 use super::{Moment, Roster};
-use crate::Number;
 use crate::contact::PatchForces;
 use crate::state::State;
 use crate::store::NONE;
 use crate::tree::Tree;
+use crate::{BodyKind, Number};
 
 /// What a thread found for its islands, and the memory that it works in.
 #[derive(Default)]
-pub(super) struct Solutions<S> {
-    /// The nodes' places, and one after another the whitened accelerations that constraints add to them.
-    pub places: Vec<u32>,
-    pub added: Vec<S>,
-    pub patches: Vec<(u32, PatchForces<S>)>,
-    pub readings: Vec<(Reading, S)>,
+pub(crate) struct Solutions<S> {
+    /// The sound nodes' places, and one after another the whitened accelerations that constraints add to them.
+    pub(super) places: Vec<u32>,
+    pub(super) added: Vec<Chunk<S>>,
+    pub(super) patches: Vec<(u32, PatchForces<S>)>,
+    pub(super) readings: Vec<(Reading, S)>,
     /// The worst of its islands'.
-    pub iterations: u32,
-    pub residual: S,
+    pub(super) iterations: u32,
+    pub(super) residual: S,
 
-    pub problem: Problem<S>,
-    pub points: Vec<PointRows<S>>,
-    /// Each reading gains a row's force times a factor.
-    pub taps: Vec<(Reading, usize, S)>,
-    jacobian: Jacobian<S>,
-    walk: Vec<[S; 3]>,
+    pub(super) problem: Problem<S>,
+    pub(super) points: Vec<PointRows<S>>,
+    /// The readings of the present island are factors until it is solved. Each then takes the force of one of these rows.
+    tapped_rows: Vec<u32>,
+    responses: Responses,
+    /// By chunk, the rows of a rigid body.
+    rigid_spans: Vec<Span>,
 }
 
 impl<S: Number> Solutions<S> {
-    pub fn clear(&mut self) {
+    pub(super) fn clear(&mut self) {
         self.places.clear();
         self.added.clear();
         self.patches.clear();
@@ -46,15 +47,40 @@ impl<S: Number> Solutions<S> {
     }
 }
 
-/// An island whose problem is being built. A constraint is [begun](Self::begin), given its Jacobian, and added.
+/// A body as a constraint sees it.
+#[derive(Clone, Copy)]
+pub(super) struct Side<S> {
+    /// The rows of unit wrenches about its pivot, if forces move it.
+    pub span: Option<Span>,
+    /// From its origin to that point, in the world's axes.
+    pub pivot: Vec3<S>,
+    pub velocity: Motion<S>,
+    /// What the problem's unconstrained acceleration leaves out.
+    pub acceleration: Option<Motion<S>>,
+    /// Its inverse inertia, to a force and to a torque.
+    pub weights: [S; 2],
+}
+
+/// An articulation in an island.
+#[derive(Clone, Copy)]
+pub(super) struct Member<'a, S> {
+    pub index: u32,
+    pub tree: &'a Tree<S>,
+    /// Among the nodes that are awake.
+    place: usize,
+}
+
+/// An island whose problem is being built. A constraint is given its terms, and then added.
 pub(super) struct Island<'a, S> {
     pub state: &'a State<S>,
     nodes: &'a Nodes<S>,
     pub moment: Moment<S>,
     pub out: &'a mut Solutions<S>,
-    /// By row, the speed and the acceleration that the problem's vectors leave out.
-    pub speeds: [S; MOST_ROWS],
-    pub accelerations: [S; MOST_ROWS],
+    /// Of the row that is being built: its speed, and the acceleration that the problem leaves out.
+    pub speed: S,
+    pub acceleration: S,
+    /// A time constant is raised to this (s).
+    least_time: f64,
 }
 
 impl<'a, S: Number> Island<'a, S> {
@@ -66,39 +92,69 @@ impl<'a, S: Number> Island<'a, S> {
         moment: Moment<S>,
         out: &'a mut Solutions<S>,
     ) {
-        let members = || roster.places.of(index).iter().map(|&(_, place)| &nodes.all[place as usize]);
-        out.problem.clear();
-        out.points.clear();
-        out.taps.clear();
-        for node in members() {
-            let Problem { velocity, unconstrained, added, .. } = &mut out.problem;
-            for (whole, own) in [velocity, unconstrained, added].into_iter().zip(nodes.vectors_of(node)) {
-                whole.extend(own.iter().map(|&value| if node.sound { value } else { S::ZERO }));
-            }
-            out.walk.resize(out.walk.len().max(node.size), [S::ZERO; 3]);
-        }
+        let places = roster.places.of(index).iter().map(|member| member.1 as usize);
+        let places = places.filter(|&place| nodes.all[place].sound);
+        let least_time = if state.settings.optimizer.safe_reference { 2.0 * moment.dt.to_f64() } else { 0.0 };
+        let mut island = Self { state, nodes, moment, out, speed: S::ZERO, acceleration: S::ZERO, least_time };
+        let inertia = island.add_nodes(places.clone());
 
-        let zeros = [S::ZERO; MOST_ROWS];
-        let mut island = Self { state, nodes, moment, out, speeds: zeros, accelerations: zeros };
         roster.constraints.of(index).iter().for_each(|&(_, constraint)| island.add_constraint(constraint));
-        for node in members().filter(|node| node.sound && node.rigid.is_none()) {
-            island.add_joint_rows(state.bodies[node.body].tree, node.base);
-            island.add_tendon_rows(state.bodies[node.body].tree, node.base);
+        for place in places.filter(|&place| nodes.all[place].rigid.is_none()) {
+            let index = state.bodies[nodes.all[place].body].tree;
+            let member = Member { index, tree: &state.trees[index], place };
+            island.add_joint_rows(member);
+            island.add_tendon_rows(member);
         }
         roster.patches.of(index).iter().for_each(|&(_, patch)| island.add_patch(patch));
-        island.optimize(members().fold(S::ZERO, |sum, node| sum + node.inertia));
+        island.optimize(inertia);
         island.sum_patches();
 
-        let Solutions { places, added, readings, problem, taps, .. } = island.out;
-        places.extend(roster.places.of(index).iter().map(|member| member.1));
-        added.extend(&problem.added);
-        readings.extend(taps.iter().map(|&(reading, row, factor)| (reading, problem.forces[row] * factor)));
+        let Solutions { added, readings, problem, tapped_rows, .. } = island.out;
+        added.extend_from_slice(&problem.added);
+        for ((_, force), &row) in readings.iter_mut().rev().zip(tapped_rows.iter().rev()) {
+            *force *= problem.forces[row as usize];
+        }
+    }
+
+    /// Starts the problem. Returns the scale of its cost.
+    fn add_nodes(&mut self, places: impl Iterator<Item = usize>) -> S {
+        let (Solutions { places: solved, problem, points, tapped_rows, responses, rigid_spans, .. }, settings) =
+            (&mut *self.out, &self.state.settings);
+        problem.clear();
+        points.clear();
+        tapped_rows.clear();
+        let mut inertia = S::ZERO;
+        for place in places {
+            let node = &self.nodes.all[place];
+            solved.push(place as u32);
+            inertia += node.inertia;
+            let Some(rigid) = &node.rigid else {
+                Chunk::append(&self.nodes.factored[place].unconstrained, &mut problem.unconstrained);
+                Chunk::append(&self.nodes.factored[place].added, &mut problem.added);
+                continue;
+            };
+            problem.unconstrained.push(Chunk::ZERO);
+            Chunk::append(&rigid.guess, &mut problem.added);
+            let units = [Vec3::X, Vec3::Y, Vec3::Z];
+            let rows = [0, 1, 2, 3, 4, 5].map(|axis| {
+                let [torque, force] = if axis < 3 { [units[axis], Vec3::ZERO] } else { [Vec3::ZERO, units[axis - 3]] };
+                let [a, b, c, d, e, f] = rigid.whitening.row(Wrench { torque, force });
+                Chunk([a, b, c, d, e, f, S::ZERO, S::ZERO])
+            });
+            rigid_spans.resize(node.base as usize, Span::default());
+            rigid_spans.push(problem.basis.add(node.base, &rows));
+        }
+        if !settings.optimizer.warm_start {
+            problem.added.fill(Chunk::ZERO);
+        }
+        responses.clear(problem.added.len(), settings.instruction_set);
+        inertia
     }
 
     fn optimize(&mut self, inertia: S) {
         let (settings, out) = (&self.state.settings, &mut *self.out);
         if out.problem.row_count() == 0 {
-            return out.problem.added.fill(S::ZERO);
+            return out.problem.added.fill(Chunk::ZERO);
         }
         let budget = Budget {
             iterations: settings.optimizer.iterations,
@@ -107,35 +163,45 @@ impl<'a, S: Number> Island<'a, S> {
             search_tolerance: S::from_f64(settings.optimizer.line_search_tolerance),
         };
         let method = if settings.solver == Solver::Pgs { Method::Pgs } else { Method::Newton };
-        let outcome = out.problem.solve(method, &budget);
+        let outcome = out.problem.solve(method, &budget, settings.instruction_set);
         out.iterations = out.iterations.max(outcome.iterations);
         out.residual = (outcome.residual * inertia.inverse_or_zero()).larger(out.residual);
     }
 
-    /// The node that forces move a body through, if any. `body` may be [`NONE`].
-    fn node_of(&self, body: u32) -> Option<&'a Node<S>> {
-        let place = self.state.awake.place(if body == NONE { NONE } else { self.state.bodies[body].node })?;
-        Some(&self.nodes.all[place as usize]).filter(|node| node.sound)
+    /// The node that forces move a body through, if any, and its place. `body` may be [`NONE`].
+    #[inline]
+    fn node_of(&self, body: u32) -> Option<(&'a Node<S>, usize)> {
+        let place = self.state.awake.place(if body == NONE { NONE } else { self.state.bodies[body].node })? as usize;
+        Some((&self.nodes.all[place], place)).filter(|(node, _)| node.sound)
     }
 
-    /// The sums of two bodies' inverse inertias, to a force and to a torque.
-    pub fn weights(&self, bodies: [u32; 2]) -> [S; 2] {
-        let [a, b] = bodies.map(|body| match self.node_of(body) {
-            None => [S::ZERO; 2],
-            Some(Node { rigid: Some(rigid), .. }) => rigid.weights,
-            Some(_) => {
-                let body = &self.state.bodies[body];
-                self.state.trees[body.tree].weights.links[body.link as usize]
-            }
-        });
-        [a[0] + b[0], a[1] + b[1]]
+    /// `None` for the world, and for what is fixed in it.
+    #[inline]
+    pub fn side(&mut self, body: u32) -> Option<Side<S>> {
+        let data = (body != NONE).then(|| &self.state.bodies[body]).filter(|data| data.kind != BodyKind::Fixed)?;
+        let node = self.node_of(body);
+        if let Some((&Node { base, rigid: None, .. }, place)) = node {
+            let (tree, link, out) = (&self.state.trees[data.tree], data.link as usize, &mut *self.out);
+            let instance = (&tree.workspace, &self.nodes.factored[place], 8 * base as usize);
+            let span = Some(out.responses.of_link(instance, link, &mut out.problem.basis));
+            let (pivot, velocity) = tree.workspace.link_pivot(link);
+            return Some(Side { span, pivot, velocity, acceleration: None, weights: tree.weights.links[link] });
+        }
+        let rigid = node.and_then(|(node, _)| node.rigid.as_ref());
+        Some(Side {
+            span: node.map(|(node, _)| self.out.rigid_spans[node.base as usize]),
+            pivot: data.center_offset(),
+            velocity: data.velocity,
+            acceleration: rigid.map(|rigid| rigid.unconstrained),
+            weights: rigid.map_or([S::ZERO; 2], |rigid| rigid.weights),
+        })
     }
 
     /// The acceleration of a body's centre while its node's own coordinates have none.
     pub fn drift(&self, body: u32) -> Motion<S> {
         match self.node_of(body) {
             None => Motion::ZERO,
-            Some(Node { rigid: Some(rigid), .. }) => Motion { angular: Vec3::ZERO, linear: rigid.centripetal },
+            Some((Node { rigid: Some(rigid), .. }, _)) => Motion { angular: Vec3::ZERO, linear: rigid.centripetal },
             Some(_) => {
                 let body = &self.state.bodies[body];
                 self.state.trees[body.tree].workspace.link_drift(body.link as usize, body.mass.center)
@@ -143,72 +209,56 @@ impl<'a, S: Number> Island<'a, S> {
         }
     }
 
-    pub fn begin(&mut self) {
-        self.out.jacobian.clear();
-        (self.speeds, self.accelerations) = ([S::ZERO; MOST_ROWS], [S::ZERO; MOST_ROWS]);
-    }
-
-    /// Makes three rows, from the `first`, apply these wrenches about a body's centre. `body` may be [`NONE`].
-    pub fn push_on(&mut self, body: u32, first: usize, wrenches: [Wrench<S>; 3]) {
-        if body == NONE {
-            return;
-        }
-        let (node, data, Solutions { jacobian, walk, .. }) =
-            (self.node_of(body), &self.state.bodies[body], &mut *self.out);
-        if let Some(&Node { base, rigid: None, .. }) = node {
-            let (tree, link, to_origin) = (&self.state.trees[data.tree], data.link as usize, -data.center_offset());
-            let [a, b, c] = wrenches;
-            tree.workspace.link_rows(link, [a.at(to_origin), b.at(to_origin), c.at(to_origin)], walk);
-            for (&dof, entries) in link_support(&tree.model, link).iter().zip(walk.iter()) {
-                let column = &mut jacobian.column(base + dof)[first..first + 3];
-                column.iter_mut().zip(entries).for_each(|(sum, &entry)| *sum += entry);
-            }
-            return;
-        }
-        for (row, wrench) in (first..).zip(wrenches) {
-            self.speeds[row] += data.velocity.dot(wrench);
-            if let Some(&Node { base, rigid: Some(ref rigid), .. }) = node {
-                self.accelerations[row] += rigid.unconstrained.dot(wrench);
-                (base..).zip(rigid.whitening.row(wrench)).for_each(|(dof, entry)| jacobian.column(dof)[row] += entry);
-            }
+    /// Makes the row apply a wrench about a side's pivot.
+    pub fn push_on(&mut self, side: &Side<S>, wrench: Wrench<S>) {
+        self.speed += side.velocity.dot(wrench);
+        self.acceleration += side.acceleration.map_or(S::ZERO, |acceleration| acceleration.dot(wrench));
+        if let Some(span) = side.span {
+            self.out.problem.add_term(span, 0, &[coefficients(wrench)]);
         }
     }
 
-    /// Makes the first row apply `force` to a degree of freedom of a tree, whose first is at `base` in the problem.
-    pub fn push_on_dof(&mut self, tree: &Tree<S>, base: u32, dof: usize, force: S) {
-        let Solutions { jacobian, walk, .. } = &mut *self.out;
-        let row = walk.as_flattened_mut();
-        tree.workspace.dof_row(dof, row);
-        for (&dof, &entry) in dof_support(&tree.model, dof).iter().zip(row.iter()) {
-            jacobian.column(base + dof)[0] += entry * force;
-        }
+    /// Makes the row apply `force` to a degree of freedom.
+    #[inline]
+    pub fn push_on_dof(&mut self, Member { tree, place, .. }: Member<S>, dof: usize, force: S) {
+        let Solutions { responses, problem, .. } = &mut *self.out;
+        let instance = (&tree.workspace, &self.nodes.factored[place], 8 * self.nodes.all[place].base as usize);
+        let span = responses.of_dof(instance, dof, &mut problem.basis);
+        problem.add_term(span, 0, &[[force]]);
+        self.speed += tree.qvel[dof] * force;
     }
 
+    #[inline]
     pub fn gains(&self, softness: &Softness, violation: S) -> Gains {
-        let least_time = if self.state.settings.optimizer.safe_reference { 2.0 * self.moment.dt.to_f64() } else { 0.0 };
-        Gains::new(softness.solref, &softness.solimp, violation.to_f64(), least_time)
+        Gains::new(softness.solref, &softness.solimp, violation.to_f64(), self.least_time)
     }
 
-    /// Adds the constraint, with for each row a damping and the rest of minus its reference acceleration. Returns the
-    /// index of its first row.
-    pub fn add(&mut self, law: Law<S>, compliance: S, references: &mut [Reference<S>]) -> usize {
-        for ((it, &speed), &acceleration) in references.iter_mut().zip(&self.speeds).zip(&self.accelerations) {
-            it.push += it.damping * speed + acceleration;
-        }
-        let first = self.out.problem.row_count();
-        self.out.problem.add(law, compliance, &self.out.jacobian, references);
-        first
+    /// Adds the row, whose reference acceleration is `−damping · speed − push`. Returns its index.
+    #[inline]
+    pub fn add_row(&mut self, law: Law<S>, compliance: S, damping: S, push: S) -> usize {
+        let index = self.out.problem.row_count();
+        self.out.problem.add(law, compliance, &[self.acceleration + damping * self.speed + push]);
+        (self.speed, self.acceleration) = (S::ZERO, S::ZERO);
+        index
     }
 
-    /// [`Self::add`] for one row, which is `violation` from where it should be and has the inverse inertia `weight`.
+    /// Adds the row, which is `violation` from where it should be and has the inverse inertia `weight`.
+    #[inline]
     pub fn add_spring(&mut self, law: Law<S>, gains: Gains, violation: S, weight: S) -> usize {
-        let reference =
-            Reference { damping: S::from_f64(gains.damping), push: S::from_f64(gains.stiffness) * violation };
-        self.add(law, S::from_f64(gains.give) * weight, &mut [reference])
+        let push = S::from_f64(gains.stiffness) * violation;
+        self.add_row(law, S::from_f64(gains.give) * weight, S::from_f64(gains.damping), push)
+    }
+
+    /// Has a reading gain a row's force times `factor`.
+    #[inline]
+    pub fn tap(&mut self, reading: Reading, row: usize, factor: S) {
+        self.out.readings.push((reading, factor));
+        self.out.tapped_rows.push(row as u32);
     }
 
     /// Adds a row for each end of `range` that `position` is beyond or within the margin of. `push` gives the row its
-    /// Jacobian, times a sign.
+    /// terms, times a sign.
+    #[inline]
     pub fn add_limits(
         &mut self,
         (position, range): (S, [S; 2]),
@@ -219,11 +269,16 @@ impl<'a, S: Number> Island<'a, S> {
         let margin = S::from_f64(softness.margin);
         for (room, sign) in [(position - range[0], S::ONE), (range[1] - position, -S::ONE)] {
             if room < margin {
-                self.begin();
                 push(self, sign);
                 let row = self.add_spring(Law::Unilateral, self.gains(softness, room - margin), room - margin, weight);
-                self.out.taps.push((reading, row, sign));
+                self.tap(reading, row, sign);
             }
         }
     }
+}
+
+/// A wrench, as a combination of the rows of a [`Side`].
+#[inline(always)]
+pub(super) fn coefficients<S>(Wrench { torque, force }: Wrench<S>) -> [S; 6] {
+    [torque.x, torque.y, torque.z, force.x, force.y, force.z]
 }

@@ -11,16 +11,20 @@ mod nodes;
 mod results;
 mod tendons;
 
-use island::{Island, Solutions};
+use island::Island;
+pub(crate) use island::Solutions;
 use kinetra_math::{Scalar, Vec3};
 use nodes::Nodes;
-pub(crate) use nodes::free_joint_center;
+pub(crate) use nodes::{all_finite, free_joint_center};
 
 use crate::impulse::Islands;
+use crate::integrate::Stepper;
 use crate::state::State;
 use crate::store::NONE;
+use crate::together::run_on_trees;
+use crate::tree::Damping;
 use crate::workers::Workers;
-use crate::{Number, StepReport};
+use crate::{Number, StepReport, World};
 
 /// In an island of more nodes than this, their order is chosen to keep the Hessian narrow.
 const MOST_UNSORTED: usize = 8;
@@ -32,6 +36,8 @@ pub(crate) struct Moment<S> {
     pub dt: S,
     /// How far into it (s).
     pub elapsed: S,
+    /// Whether the integrator takes damping implicitly.
+    pub implicit: bool,
 }
 
 /// Items as `(island, item)`, sorted by island.
@@ -57,9 +63,29 @@ struct Roster {
 #[derive(Default)]
 pub(crate) struct Evaluator<S> {
     pub islands: Islands<S>,
+    /// Of the last evaluation.
+    pub report: StepReport<S>,
     nodes: Nodes<S>,
     roster: Roster,
-    solutions: Vec<Solutions<S>>,
+}
+
+/// Stores the acceleration of every awake node of some worlds, and the forces of its contacts, joints and constraints.
+pub(crate) fn evaluate<S: Number>(worlds: &mut [World<S>], moment: Moment<S>, workers: Workers) {
+    let count = |stepper: &Stepper<S>| stepper.evaluator.nodes.all.len();
+    for World { state, scratch, .. } in worlds.iter_mut() {
+        scratch.stepper.evaluator.nodes.begin(state, moment.dt);
+    }
+    run_on_trees(worlds, count, nodes::accelerate_freely);
+    // One world's memory serves all, and stays in the cache.
+    let mut solutions = std::mem::take(&mut worlds[0].scratch.solutions);
+    for World { state, scratch, .. } in worlds.iter_mut() {
+        scratch.stepper.evaluator.constrain(state, moment, &mut solutions, workers);
+    }
+    worlds[0].scratch.solutions = solutions;
+    run_on_trees(worlds, count, nodes::finish_accelerating);
+    for World { state, scratch, .. } in worlds {
+        scratch.stepper.evaluator.nodes.end(state);
+    }
 }
 
 impl<S: Number> Evaluator<S> {
@@ -68,11 +94,21 @@ impl<S: Number> Evaluator<S> {
         self.nodes.all[place].sound
     }
 
-    /// Stores the acceleration of every awake node, and the forces of its contacts, joints and constraints.
-    pub fn evaluate(&mut self, state: &mut State<S>, moment: Moment<S>, workers: Workers) -> StepReport<S> {
-        let Self { islands, nodes, roster, solutions } = self;
+    /// After an [implicit](Moment::implicit) evaluation: an articulation's damping, and its acceleration if that is
+    /// [`Damping::Diagonal`].
+    pub fn damping(&self, place: usize) -> (Damping, &[S]) {
+        (self.nodes.all[place].damping, &self.nodes.factored[place].damped)
+    }
+
+    fn constrain(
+        &mut self,
+        state: &mut State<S>,
+        moment: Moment<S>,
+        solutions: &mut Vec<Solutions<S>>,
+        workers: Workers,
+    ) {
+        let Self { islands, report, nodes, roster } = self;
         islands.find(state);
-        nodes.accelerate_freely(state, moment.dt);
         roster.fill(state, islands);
         nodes.number_within_islands(&roster.places.0);
 
@@ -81,14 +117,15 @@ impl<S: Number> Evaluator<S> {
             range.for_each(|island| Island::solve(state, nodes, roster, island as u32, moment, solutions));
         });
         results::forget_forces(state);
-        let mut report =
-            StepReport { islands: islands.islands.len(), contacts: roster.patches.0.len(), ..StepReport::default() };
+        *report = StepReport { islands: islands.islands.len(), contacts: roster.patches.0.len(), ..Default::default() };
         for solutions in solutions {
             solutions.store(state, nodes);
             report.iterations = report.iterations.max(solutions.iterations);
             report.residual = solutions.residual.larger(report.residual);
         }
-        report
+        if moment.implicit {
+            nodes.prepare_damping(state, moment.dt);
+        }
     }
 }
 

@@ -3,45 +3,47 @@
 //! A rigid body's acceleration is taken as a free joint's is, so that its contacts behave as they do in MuJoCo: that of
 //! its centre of mass, less the centripetal part about its origin.
 
-use kinetra_dynamics::internal::Forcing;
-use kinetra_math::{Motion, Scalar, Vec3, Wrench};
+use kinetra_dynamics::internal::{self as dynamics, Accelerating, Company, Factored, Finishing};
+use kinetra_math::{Chunk, InstructionSet, Motion, Scalar, Vec3, Wrench};
 use kinetra_scene::LockedAxes;
 
 use crate::Number;
 use crate::body::BodyData;
 use crate::impulse::Whitening;
 use crate::state::State;
-use crate::store::NONE;
-use crate::tree::Tree;
+use crate::together::{Seat, Several};
+use crate::tree::{Damping, Tree};
 
 pub(super) struct Node<S> {
     pub body: u32,
-    /// Its first degree of freedom in [`Nodes`], and in its island's problem.
-    first: usize,
+    /// Its first chunk in its island's problem, and how many it takes.
     pub base: u32,
-    pub size: usize,
+    pub chunks: u32,
     /// If not, it takes no part, and is frozen when the step ends.
     pub sound: bool,
+    pub damping: Damping,
     /// Its share of the scale of its island's cost.
     pub inertia: S,
     pub rigid: Option<Rigid<S>>,
 }
 
-/// A rigid body's velocity and unconstrained acceleration enter its rows' references, and are not whitened.
+/// A rigid body's unconstrained acceleration enters its rows' references, and is not whitened.
 pub(super) struct Rigid<S> {
     pub whitening: Whitening<S>,
     pub unconstrained: Motion<S>,
+    /// A guess at the whitened acceleration that constraints add.
+    pub guess: [S; 6],
     pub centripetal: Vec3<S>,
     /// As [`Weights::links`](crate::tree::Weights::links).
     pub weights: [S; 2],
 }
 
+/// By place among those awake.
 #[derive(Default)]
 pub(super) struct Nodes<S> {
-    /// By place among those awake.
     pub all: Vec<Node<S>>,
-    /// Whitened: the velocity, the unconstrained acceleration, and a guess at what constraints add.
-    vectors: [Vec<S>; 3],
+    /// It goes as far as the last articulation, or farther.
+    pub factored: Vec<Factored<S>>,
 }
 
 /// From the point whose path the integrators follow to a rigid body's centre of mass, in its frame. That point is its
@@ -51,108 +53,131 @@ pub(crate) fn free_joint_center<S: Scalar>(body: &BodyData<S>) -> Vec3<S> {
 }
 
 impl<S: Number> Nodes<S> {
-    pub fn vectors_of(&self, node: &Node<S>) -> [&[S]; 3] {
-        self.vectors.each_ref().map(|vector| &vector[node.first..][..node.size])
-    }
-
-    /// Leaves each articulation factored, and its unconstrained acceleration in `qacc`.
-    pub fn accelerate_freely(&mut self, state: &mut State<S>, dt: S) {
-        let State { awake, bodies, trees, tuning, settings, .. } = state;
+    /// Accelerates the rigid bodies, and finds the forces on the articulations.
+    pub fn begin(&mut self, state: &mut State<S>, dt: S) {
+        let State { awake, bodies, trees, tuning, .. } = state;
         self.all.clear();
-        self.vectors.iter_mut().for_each(Vec::clear);
-        for &index in awake.members() {
-            let (body, first) = (&bodies[index], self.vectors[0].len());
-            let size = if body.tree == NONE { 6 } else { trees[body.tree].qvel.len() };
-            let mut vectors = self.vectors.each_mut().map(|vector| {
-                vector.resize(first + size, S::ZERO);
-                &mut vector[first..]
-            });
-            let mut node = Node { body: index, first, base: 0, size, sound: true, inertia: S::ZERO, rigid: None };
+        for (place, &index) in awake.members().iter().enumerate() {
+            let (body, damping) = (&bodies[index], Damping::Absent);
+            let mut node =
+                Node { body: index, base: 0, chunks: 1, sound: true, damping, inertia: S::ZERO, rigid: None };
             if let Some(tree) = trees.get_mut(body.tree) {
-                tree.begin_step(bodies, tuning.gravity);
+                tree.take_loads(bodies, tuning.gravity);
                 tree.ensure_weights();
                 tree.smooth.timestep = dt;
-                (node.sound, node.inertia) =
-                    (accelerate_tree(tree, tuning.gravity, &mut vectors), tree.weights.inertia);
+                tree.smooth_forces();
+                (node.chunks, node.inertia) = (tree.qvel.len().div_ceil(8) as u32, tree.weights.inertia);
+                self.factored.resize_with(self.factored.len().max(place + 1), Factored::default);
             } else {
-                let rigid = node.rigid.insert(accelerate_rigid(body, tuning.gravity, vectors[2]));
+                let rigid = node.rigid.insert(accelerate_rigid(body, tuning.gravity));
                 node.sound = rigid.unconstrained.is_finite();
                 node.inertia = body.mass.inertia.diagonal().dot(Vec3::repeat(S::ONE)) + body.mass.mass * S::from_int(3);
-            }
-            if !settings.optimizer.warm_start {
-                vectors[2].fill(S::ZERO);
             }
             self.all.push(node);
         }
     }
 
+    /// Gives the sound nodes their places in their islands' problems.
     pub fn number_within_islands(&mut self, places: &[(u32, u32)]) {
         for members in places.chunk_by(|a, b| a.0 == b.0) {
             let mut base = 0;
             for &(_, place) in members {
                 let node = &mut self.all[place as usize];
-                (node.base, base) = (base, base + node.size as u32);
+                if node.rigid.is_none() {
+                    node.sound &= all_finite(&self.factored[place as usize].unconstrained);
+                }
+                node.chunks *= u32::from(node.sound);
+                (node.base, base) = (base, base + node.chunks);
             }
         }
     }
 
-    /// Stores a node's whole acceleration, given the whitened one that constraints add.
-    pub fn finish(&mut self, place: u32, added: &[S], state: &mut State<S>) {
-        let node = &mut self.all[place as usize];
-        let body = &mut state.bodies[node.body];
+    /// Takes the whitened acceleration that constraints add to a sound node.
+    pub fn take_added(&mut self, place: usize, added: &[Chunk<S>], state: &mut State<S>) {
+        let node = &mut self.all[place];
         if let Some(rigid) = &node.rigid {
-            let added = added.first_chunk().expect("a rigid body has six");
-            body.acceleration = rigid.unconstrained + rigid.whitening.unwhitened(added);
-            body.acceleration.linear += rigid.centripetal;
-            node.sound &= body.acceleration.is_finite();
-            if !node.sound {
-                body.acceleration = Motion::ZERO;
-            }
+            let added = rigid.whitening.unwhitened(added[0].0.first_chunk().expect("a chunk has eight"));
+            let acceleration = &mut state.bodies[node.body].acceleration;
+            *acceleration = rigid.unconstrained + added;
+            acceleration.linear += rigid.centripetal;
         } else {
-            let Tree { workspace, qacc, .. } = &mut state.trees[body.tree];
-            if added.iter().any(|&value| value != S::ZERO) {
-                workspace.add_unwhitened(added, qacc);
+            for (own, chunk) in self.factored[place].added.chunks_mut(8).zip(added) {
+                own.iter_mut().zip(chunk.0).for_each(|(own, value)| *own = value);
             }
-            node.sound &= qacc.iter().all(|value| value.is_finite());
-            if !node.sound {
-                qacc.fill(S::ZERO);
+        }
+    }
+
+    /// Has each articulation's diagonal damping taken implicitly along with its acceleration.
+    pub fn prepare_damping(&mut self, state: &State<S>, dt: S) {
+        for (node, factored) in self.all.iter_mut().zip(&mut self.factored) {
+            if let Some(tree) = state.trees.get(state.bodies[node.body].tree) {
+                node.damping = tree.find_damping(&state.settings, dt, &mut factored.implicit);
             }
+        }
+    }
+
+    /// Leaves no acceleration that is not finite.
+    pub fn end(&mut self, state: &mut State<S>) {
+        for node in &mut self.all {
+            let body = &mut state.bodies[node.body];
+            match state.trees.get_mut(body.tree) {
+                Some(Tree { qacc, .. }) if !(node.sound && all_finite(qacc)) => qacc.fill(S::ZERO),
+                None if !(node.sound && body.acceleration.is_finite()) => body.acceleration = Motion::ZERO,
+                _ => continue,
+            }
+            node.sound = false;
         }
     }
 }
 
-/// False if the mass matrix is singular or the result is not finite.
-fn accelerate_tree<S: Number>(tree: &mut Tree<S>, gravity: Vec3<S>, vectors: &mut [&mut [S]; 3]) -> bool {
-    tree.smooth_forces(gravity);
-    let Tree { workspace, inertias, armature, qvel, qacc, smooth, work, .. } = tree;
-    let forcing = Forcing { inertias, armature, gravity, link_wrenches: &[] };
-    let (last, [velocity, unconstrained, guess]) = (&mut work.acceleration, vectors);
-    last.copy_from_slice(qacc);
-    if workspace.forward_dynamics(&forcing, qvel, &smooth.forces, qacc).is_err() {
-        return false;
-    }
-    workspace.whiten(qvel, velocity);
-    workspace.whiten(qacc, unconstrained);
-    workspace.whiten(last, guess);
-    guess.iter_mut().zip(unconstrained.iter()).for_each(|(guess, &free)| *guess -= free);
-    unconstrained.iter().all(|value| value.is_finite())
+pub(crate) fn all_finite<S: Scalar>(values: &[S]) -> bool {
+    values.iter().fold(true, |all, value| all & value.is_finite())
 }
 
-fn accelerate_rigid<S: Number>(body: &BodyData<S>, gravity: Vec3<S>, guess: &mut [S]) -> Rigid<S> {
+/// Factors articulations, and whitens their accelerations without constraints.
+pub(super) fn accelerate_freely<S: Number>(seats: &mut [Seat<S>], company: &mut Company, set: InstructionSet) {
+    let mut instances = Several::new();
+    for &mut Seat { ref tree, ref mut stepper, place, gravity } in seats {
+        let Nodes { all, factored } = &mut stepper.evaluator.nodes;
+        instances.push(Accelerating {
+            workspace: &tree.workspace,
+            inertias: &tree.inertias,
+            gravity,
+            armature: &tree.armature,
+            qvel: &tree.qvel,
+            forces: &tree.smooth.forces,
+            last: &tree.qacc,
+            factored: &mut factored[place],
+            regular: &mut all[place].sound,
+        });
+    }
+    dynamics::accelerate_freely(&mut instances, company, set);
+}
+
+/// Stores the whole accelerations of articulations.
+pub(super) fn finish_accelerating<S: Number>(seats: &mut [Seat<S>], company: &mut Company, set: InstructionSet) {
+    let mut instances = Several::new();
+    for Seat { tree, stepper, place, .. } in seats {
+        let (Tree { workspace, inertias, armature, qacc, .. }, nodes) = (&mut **tree, &mut stepper.evaluator.nodes);
+        let (factored, damps) = (&mut nodes.factored[*place], nodes.all[*place].damping == Damping::Diagonal);
+        instances.push(Finishing { workspace, inertias, armature, factored, qacc, damps });
+    }
+    dynamics::finish_accelerating(&mut instances, company, set);
+}
+
+fn accelerate_rigid<S: Number>(body: &BodyData<S>, gravity: Vec3<S>) -> Rigid<S> {
     let (whitening, inertia, spin) = (Whitening::of(body), body.world_inertia(), body.velocity.angular);
     let gyroscopic = if body.isotropic { Vec3::ZERO } else { spin.cross(inertia * spin) };
     let mut unconstrained = whitening.response(Wrench { torque: body.applied.torque - gyroscopic, ..body.applied });
     unconstrained.linear += (gravity * body.gravity_scale).scale(body.freedom().1);
 
     let last = body.acceleration - unconstrained;
-    guess.copy_from_slice(
-        &whitening.row(Wrench { torque: inertia * last.angular, force: last.linear * body.mass.mass }),
-    );
+    let guess = whitening.row(Wrench { torque: inertia * last.angular, force: last.linear * body.mass.mass });
     let centripetal = spin.cross(spin.cross(body.pose.rotation * free_joint_center(body)));
     unconstrained.linear -= centripetal;
 
     let turning = |torque: Vec3<S>| whitening.response(Wrench { torque, force: Vec3::ZERO }).angular.dot(torque);
     let weights =
         [body.mass.mass.inverse_or_zero(), (turning(Vec3::X) + turning(Vec3::Y) + turning(Vec3::Z)) / S::from_int(3)];
-    Rigid { whitening, unconstrained, centripetal, weights }
+    Rigid { whitening, unconstrained, guess, centripetal, weights }
 }

@@ -35,11 +35,11 @@ pub(super) fn forget_forces<S: Number>(state: &mut State<S>) {
 }
 
 impl<S: Number> Solutions<S> {
-    pub fn store(&self, state: &mut State<S>, nodes: &mut Nodes<S>) {
+    pub(super) fn store(&self, state: &mut State<S>, nodes: &mut Nodes<S>) {
         let mut added = &self.added[..];
         for &place in &self.places {
-            let (own, rest) = added.split_at(nodes.all[place as usize].size);
-            nodes.finish(place, own, state);
+            let (own, rest) = added.split_at(nodes.all[place as usize].chunks as usize);
+            nodes.take_added(place as usize, own, state);
             added = rest;
         }
         for (patch, forces) in self.patches.iter().filter(|(_, forces)| forces.pressure().is_finite()) {

@@ -44,7 +44,7 @@ fn travel<S: Number>(
         End::Rigid { row } => row,
         End::Link { tree, link } => {
             let tree = &*trees[tree].tree;
-            let pose = tree.workspace.link_pose(link);
+            let pose = tree.workspace.link_state(link, Vec3::ZERO).0;
             let origin_shift = (pose.translation + tree.origin) - side.pose.translation;
             let shift = origin_shift + (pose.rotation * tree.masses[link].center - side.center_offset);
             return (pose.rotation * side.pose.rotation.inverse(), shift);

@@ -6,13 +6,14 @@
 use std::ops::Range;
 
 use kinetra_dynamics::JointKind;
-use kinetra_dynamics::internal::integrate;
-use kinetra_math::{Motion, Pose, Quat, Scalar, Vec3};
+use kinetra_dynamics::internal::{Advancing, Company, advance};
+use kinetra_math::{InstructionSet, Motion, Pose, Quat, Scalar, Vec3};
 
 use crate::Number;
 use crate::body::BodyData;
-use crate::forward::{Evaluator, free_joint_center};
+use crate::forward::{Evaluator, all_finite, free_joint_center};
 use crate::state::State;
+use crate::together::{Seat, Several};
 use crate::tree::{Tree, quaternion_at, vector_at};
 
 struct Moving {
@@ -21,6 +22,7 @@ struct Moving {
     /// In [`Coordinates::start`].
     start: Range<usize>,
     rates: Range<usize>,
+    first_link: usize,
     sound: bool,
 }
 
@@ -33,6 +35,8 @@ pub(super) struct Coordinates<S> {
     pub rates: Vec<S>,
     /// From the start to where it is aimed.
     changes: Vec<S>,
+    /// The poses and velocities of each articulation's links, in its model's frame.
+    links: Vec<(Pose<S>, Motion<S>)>,
 }
 
 fn pair<S: Scalar>(first: Vec3<S>, second: Vec3<S>) -> [S; 6] {
@@ -66,30 +70,47 @@ fn place_rigid<S: Scalar>(body: &mut BodyData<S>, start: &[S], changes: &[S]) ->
     finite
 }
 
-/// With a `dt`, the activations keep to their own rule for a whole step. False if the result is not finite.
-fn place_tree<S: Number>(tree: &mut Tree<S>, start: &[S], changes: &[S], dt: Option<S>) -> bool {
+/// Sets all but the position. With a `dt`, the activations keep to their own rule for a whole step.
+fn set_out_tree<S: Number>(tree: &mut Tree<S>, start: &[S], changes: &[S], dt: Option<S>) {
     let (positions, dofs) = (tree.qpos.len(), tree.qvel.len());
+    let add = |values: &mut [S], start: &[S], changes: &[S]| {
+        values.iter_mut().zip(start).zip(changes).for_each(|((value, &from), &change)| *value = from + change);
+    };
     tree.qpos.copy_from_slice(&start[..positions]);
-    integrate(&tree.model, &mut tree.qpos, &changes[..dofs], S::ONE);
-    let sums = start[positions..].iter().zip(&changes[dofs..]).map(|(&from, &change)| from + change);
-    tree.qvel.iter_mut().chain(&mut tree.act).zip(sums).for_each(|(value, sum)| *value = sum);
-    if let Some(dt) = dt.filter(|_| !tree.act.is_empty()) {
-        tree.act.copy_from_slice(&start[positions + dofs..]);
-        tree.smooth.act_dot.iter_mut().zip(&changes[2 * dofs..]).for_each(|(rate, &change)| *rate = change / dt);
-        tree.advance_activations(dt);
+    add(&mut tree.qvel, &start[positions..], &changes[dofs..]);
+    match dt {
+        _ if tree.act.is_empty() => {}
+        None => add(&mut tree.act, &start[positions + dofs..], &changes[2 * dofs..]),
+        Some(dt) => {
+            tree.act.copy_from_slice(&start[positions + dofs..]);
+            tree.smooth.act_dot.iter_mut().zip(&changes[2 * dofs..]).for_each(|(rate, &change)| *rate = change / dt);
+            tree.advance_activations(dt);
+        }
     }
-    [&tree.qpos, &tree.qvel, &tree.act].iter().all(|values| values.iter().all(|value| value.is_finite()))
+}
+
+/// Moves articulations from where they began to where they are aimed.
+pub(super) fn move_trees<S: Number>(seats: &mut [Seat<S>], company: &mut Company, set: InstructionSet) {
+    let mut instances = Several::new();
+    for Seat { tree, stepper, place, .. } in seats {
+        let (Tree { workspace, qpos, qvel, masses, .. }, coordinates) = (&mut **tree, &mut stepper.coordinates);
+        let it = &coordinates.nodes[*place];
+        let (displacement, links) = (&coordinates.changes[it.rates.start..][..it.dofs], &mut coordinates.links);
+        instances.push(Advancing { workspace, qpos, displacement, qvel, masses, links: &mut links[it.first_link..] });
+    }
+    advance(&mut instances, company, set);
 }
 
 impl<S: Number> Coordinates<S> {
     pub fn begin(&mut self, state: &State<S>) {
         self.nodes.clear();
         self.start.clear();
-        let mut length = 0;
+        let (mut length, mut links) = (0, 0);
         for &node in state.awake.members() {
-            let (body, first) = (&state.bodies[node], self.start.len());
+            let (body, first, first_link) = (&state.bodies[node], self.start.len(), links);
             let (dofs, activations) = if let Some(tree) = state.trees.get(body.tree) {
                 [&tree.qpos, &tree.qvel, &tree.act].iter().for_each(|values| self.start.extend_from_slice(values));
+                links += tree.masses.len();
                 (tree.qvel.len(), tree.act.len())
             } else {
                 self.start.extend_from_slice(&body.pose_row()[..7]);
@@ -98,10 +119,11 @@ impl<S: Number> Coordinates<S> {
             };
             let rates = length..length + 2 * dofs + activations;
             length = rates.end;
-            self.nodes.push(Moving { node, dofs, start: first..self.start.len(), rates, sound: true });
+            self.nodes.push(Moving { node, dofs, start: first..self.start.len(), rates, first_link, sound: true });
         }
         self.rates.resize(length, S::ZERO);
         self.changes.resize(length, S::ZERO);
+        self.links.resize(links, (Pose::IDENTITY, Motion::ZERO));
     }
 
     /// From the evaluation that has just been made.
@@ -120,12 +142,12 @@ impl<S: Number> Coordinates<S> {
         }
     }
 
-    /// Each sound node, and its `qacc` among the rates.
-    pub fn accelerations(&mut self) -> impl Iterator<Item = (u32, &mut [S])> {
+    /// Each sound node after its place, and its `qacc` among the rates.
+    pub fn accelerations(&mut self) -> impl Iterator<Item = (usize, u32, &mut [S])> {
         let mut rest = &mut self.rates[..];
-        self.nodes.iter().filter_map(move |it| {
+        self.nodes.iter().enumerate().filter_map(move |(place, it)| {
             let own = rest.split_off_mut(..it.rates.len())?;
-            it.sound.then(|| (it.node, &mut own[it.dofs..2 * it.dofs]))
+            it.sound.then(|| (place, it.node, &mut own[it.dofs..2 * it.dofs]))
         })
     }
 
@@ -170,38 +192,44 @@ impl<S: Number> Coordinates<S> {
         }
     }
 
-    /// Puts the nodes where they are aimed, for a stage.
-    pub fn visit(&mut self, state: &mut State<S>) {
-        self.place(state, None);
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
     }
 
-    /// Puts the nodes where they are aimed, for good.
-    pub fn arrive(&mut self, state: &mut State<S>) {
-        self.place(state, Some(state.clock.dt));
-    }
-
-    /// A node that is not sound goes back to where it began, at rest.
-    fn place(&mut self, state: &mut State<S>, dt: Option<S>) {
+    /// Puts the rigid bodies where they are aimed, and readies the articulations for [`move_trees`].
+    ///
+    /// With a `dt` it is for good. A node that is not sound goes back to where it began, at rest.
+    pub fn set_out(&mut self, state: &mut State<S>, dt: Option<S>) {
         for it in &mut self.nodes {
             let (start, changes) = (&self.start[it.start.clone()], &self.changes[it.rates.clone()]);
             let body = &mut state.bodies[it.node];
             if let Some(tree) = state.trees.get_mut(body.tree) {
-                it.sound = it.sound && place_tree(tree, start, changes, dt);
-                if !it.sound {
-                    let (positions, activations) = (tree.qpos.len(), start.len() - tree.act.len());
-                    // That goes back to the last evaluation, which may have been a stage.
-                    tree.abandon_step();
-                    tree.qpos.copy_from_slice(&start[..positions]);
-                    tree.act.copy_from_slice(&start[activations..]);
-                }
-                tree.refresh();
-                tree.place_links(&mut state.bodies);
+                set_out_tree(tree, start, changes, dt);
             } else {
                 it.sound = it.sound && place_rigid(body, start, changes);
                 if !it.sound {
                     (body.pose, body.velocity) =
                         (Pose::new(vector_at(start, 0), quaternion_at(start, 3)), Motion::ZERO);
                 }
+            }
+        }
+    }
+
+    /// Gives the links what [`move_trees`] found.
+    pub fn settle(&mut self, State { bodies, trees, .. }: &mut State<S>) {
+        for it in &mut self.nodes {
+            let Some(tree) = trees.get_mut(bodies[it.node].tree) else { continue };
+            it.sound &= all_finite(&tree.qpos) && all_finite(&tree.qvel) && all_finite(&tree.act);
+            if it.sound {
+                let links = &self.links[it.first_link..];
+                tree.set_links(bodies, |link, _| links[link]);
+            } else {
+                let start = &self.start[it.start.clone()];
+                let (positions, activations) = (tree.qpos.len(), start.len() - tree.act.len());
+                tree.qpos.copy_from_slice(&start[..positions]);
+                tree.act.copy_from_slice(&start[activations..]);
+                tree.halt();
+                tree.place_links(bodies);
             }
         }
     }

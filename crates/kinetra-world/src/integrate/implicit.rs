@@ -2,16 +2,15 @@
 //!
 //! As in MuJoCo, constraints see the plain `M`, and `D` is cut down to the entries that `M` has.
 
-use kinetra_dynamics::JointKind;
 use kinetra_dynamics::internal::{Forcing, dof_support};
 use kinetra_math::{Mat3, Scalar, Vec3};
 use kinetra_scene::Integrator;
 
 use crate::Number;
 use crate::body::BodyData;
-use crate::forward::free_joint_center;
+use crate::forward::{Evaluator, free_joint_center};
 use crate::state::State;
-use crate::tree::{Tree, vector_at};
+use crate::tree::{Damping, Tree, vector_at};
 
 #[derive(Default)]
 pub(super) struct Scratch<S> {
@@ -19,7 +18,7 @@ pub(super) struct Scratch<S> {
     derivative: Vec<S>,
     matrix: Vec<S>,
     /// By degree of freedom.
-    dampings: Vec<S>,
+    change: Vec<S>,
     zeros: Vec<S>,
 }
 
@@ -34,62 +33,44 @@ fn ancestors<S>(tree: &Tree<S>, dof: usize) -> impl DoubleEndedIterator<Item = u
     support[..support.partition_point(|&other| (other as usize) < dof)].iter().map(|&other| other as usize)
 }
 
-/// Whether a joint is free and has no other beyond it.
-fn is_lone_and_free<S>(tree: &Tree<S>, joint: usize) -> bool {
-    let next = tree.joints[joint].dofs().end;
-    tree.joints[joint].kind == JointKind::Free && (next == tree.qvel.len() || ancestors(tree, next).next().is_none())
-}
-
 impl<S: Number> Scratch<S> {
-    /// Turns a node's acceleration `a` into `a'`.
-    pub fn correct(&mut self, state: &mut State<S>, node: u32, qacc: &mut [S]) {
+    /// Turns the acceleration `a` of the node at a place of an evaluation into `a'`.
+    pub fn correct(
+        &mut self,
+        state: &mut State<S>,
+        node: u32,
+        (evaluator, place): (&Evaluator<S>, usize),
+        qacc: &mut [S],
+    ) {
         let (integrator, dt, body) = (state.settings.integrator, state.clock.dt, &state.bodies[node]);
         match state.trees.get_mut(body.tree) {
             None if integrator == Integrator::Euler => {}
             None => correct_rigid(body, dt, qacc),
-            Some(tree) if integrator != Integrator::Euler => self.correct_tree(tree, integrator, dt, qacc),
-            Some(tree) if state.settings.optimizer.implicit_damping => {
-                reset(&mut self.dampings, qacc.len());
-                tree.joints.iter().for_each(|joint| self.dampings[joint.dofs()].fill(joint.damping));
-                self.solve_diagonal(tree, dt, qacc);
-            }
-            Some(_) => {}
+            Some(tree) => match evaluator.damping(place) {
+                (Damping::Absent, _) => {}
+                (Damping::Diagonal, damped) => qacc.copy_from_slice(damped),
+                (Damping::General, _) => {
+                    self.find_derivative(tree, integrator);
+                    self.solve_general(tree, dt, qacc);
+                }
+            },
         }
     }
 
-    /// A diagonal `D` is more armature, and `a' − a` is the response to the forces `−dt D a`.
-    fn solve_diagonal(&mut self, tree: &mut Tree<S>, dt: S, qacc: &mut [S]) {
-        if self.dampings.iter().all(|&damping| damping == S::ZERO) {
+    fn find_derivative(&mut self, tree: &mut Tree<S>, integrator: Integrator) {
+        let size = tree.qvel.len();
+        reset(&mut self.derivative, size * size);
+        if integrator == Integrator::Euler {
+            for joint in &tree.joints {
+                joint.dofs().for_each(|dof| self.derivative[dof * size + dof] = -joint.damping);
+            }
             return;
         }
-        if tree.tendons.iter().any(|tendon| tendon.armature > S::ZERO) {
-            reset(&mut self.derivative, qacc.len() * qacc.len());
-            let diagonal = self.derivative.iter_mut().step_by(qacc.len() + 1);
-            diagonal.zip(&self.dampings).for_each(|(entry, &damping)| *entry = -damping);
-            return self.solve_general(tree, dt, qacc);
-        }
-        let Tree { workspace, inertias, armature, work, .. } = tree;
-        for (dof, &damping) in self.dampings.iter().enumerate() {
-            (work.armature[dof], work.forces[dof]) = (armature[dof] + dt * damping, -(dt * damping * qacc[dof]));
-        }
-        self.zeros.resize(qacc.len(), S::ZERO);
-        let forcing = Forcing { inertias, armature: &work.armature, gravity: Vec3::ZERO, link_wrenches: &[] };
-        // Only a force that grows with the velocity can make this singular. It then stays explicit.
-        if workspace.forward_dynamics(&forcing, &self.zeros, &work.forces, &mut work.acceleration).is_ok() {
-            qacc.iter_mut().zip(&work.acceleration).for_each(|(acceleration, &change)| *acceleration += change);
-        }
-    }
-
-    fn correct_tree(&mut self, tree: &mut Tree<S>, integrator: Integrator, dt: S, qacc: &mut [S]) {
-        let size = qacc.len();
-        reset(&mut self.derivative, size * size);
         tree.add_force_derivative(&mut self.derivative);
-        let mut diagonal = true;
         for joint in 0..tree.joints.len() {
             let dofs = tree.joints[joint].dofs();
-            if integrator == Integrator::Implicit || is_lone_and_free(tree, joint) {
+            if integrator == Integrator::Implicit || tree.is_lone_and_free(&tree.joints[joint]) {
                 dofs.for_each(|dof| self.subtract_bias_derivative(tree, dof));
-                diagonal = false;
                 continue;
             }
             for dof in dofs {
@@ -97,16 +78,8 @@ impl<S: Number> Scratch<S> {
                     let (below, above) = (dof * size + other, other * size + dof);
                     let mean = (self.derivative[below] + self.derivative[above]) * S::HALF;
                     (self.derivative[below], self.derivative[above]) = (mean, mean);
-                    diagonal &= mean == S::ZERO;
                 }
             }
-        }
-        if diagonal {
-            self.dampings.clear();
-            self.dampings.extend(self.derivative.iter().step_by(size + 1).map(|&entry| -entry));
-            self.solve_diagonal(tree, dt, qacc);
-        } else {
-            self.solve_general(tree, dt, qacc);
         }
     }
 
@@ -126,7 +99,7 @@ impl<S: Number> Scratch<S> {
 
     /// Gaussian elimination from the leaves, which stays within the entries of `M`.
     fn solve_general(&mut self, tree: &mut Tree<S>, dt: S, qacc: &mut [S]) {
-        let (size, Self { derivative, matrix, dampings: change, .. }) = (qacc.len(), self);
+        let (size, Self { derivative, matrix, change, .. }) = (qacc.len(), self);
         matrix.resize(size * size, S::ZERO);
         tree.workspace.mass_matrix(&tree.inertias, &tree.armature, matrix);
         tree.add_tendon_inertia(matrix);

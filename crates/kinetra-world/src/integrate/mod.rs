@@ -7,13 +7,14 @@ use coordinates::Coordinates;
 use kinetra_math::{Motion, Pose, Wrench};
 use kinetra_scene::{ConstraintAxis, Integrator};
 
-use crate::forward::{Evaluator, Moment};
+use crate::forward::{Evaluator, Moment, evaluate};
 use crate::state::State;
+use crate::together::run_on_trees;
 use crate::workers::Workers;
-use crate::{BodyKind, Number, StepReport};
+use crate::{BodyKind, Number, StepReport, World};
 
-/// Brings the contacts up to date with bodies that have been moved within a step.
-pub(crate) type Collide<'a, S> = &'a mut dyn FnMut(&mut State<S>);
+/// Brings a world's contacts up to date with bodies that have been moved within a step.
+pub(crate) type Collide<'a, S> = &'a mut dyn FnMut(&mut World<S>);
 
 #[derive(Default)]
 pub(crate) struct Stepper<S> {
@@ -23,80 +24,129 @@ pub(crate) struct Stepper<S> {
     sum: Vec<S>,
     /// The kinematic bodies that move, and where they were when the step began.
     driven: Vec<(u32, Pose<S>)>,
+    /// In a world with triggers, the colliders that stages move, and where they were when the step began.
+    colliders: Vec<(u32, Pose<S>)>,
     implicit: implicit::Scratch<S>,
     /// The nodes whose state stopped being finite in this step. They are where they were before it.
     pub failed: Vec<u32>,
-    report: StepReport<S>,
+    pub report: StepReport<S>,
+}
+
+#[inline]
+fn for_each<S: Number>(worlds: &mut [World<S>], mut visit: impl FnMut(&mut Stepper<S>, &mut State<S>)) {
+    worlds.iter_mut().for_each(|world| visit(&mut world.scratch.stepper, &mut world.state));
+}
+
+/// Takes the awake nodes of worlds that have one integrator through the step. Their contacts are current, and
+/// kinematic bodies are left where they are.
+pub(crate) fn advance<S: Number>(worlds: &mut [World<S>], collide: Collide<S>, workers: Workers) {
+    let (dt, integrator) = (worlds[0].state.clock.dt, worlds[0].state.settings.integrator);
+    let staged = matches!(integrator, Integrator::Verlet | Integrator::Rk4);
+    let implicit = !staged && integrator != Integrator::ExplicitEuler;
+    evaluate(worlds, Moment { dt, elapsed: S::ZERO, implicit }, workers);
+    for_each(worlds, |stepper, state| stepper.begin(state, staged));
+
+    match integrator {
+        Integrator::ExplicitEuler => for_each(worlds, |it, _| it.coordinates.aim(dt, S::ZERO)),
+        Integrator::Verlet => verlet(worlds, dt, collide, workers),
+        Integrator::Rk4 => runge_kutta(worlds, dt, collide, workers),
+        _ => for_each(worlds, |Stepper { coordinates, implicit, evaluator, .. }, state| {
+            for (place, node, qacc) in coordinates.accelerations() {
+                implicit.correct(state, node, (evaluator, place), qacc);
+            }
+            coordinates.aim(dt, dt);
+        }),
+    }
+    place(worlds, Some(dt));
+
+    for_each(worlds, |Stepper { driven, failed, coordinates, .. }, state| {
+        driven.iter().for_each(|&(body, pose)| state.bodies[body].pose = pose);
+        failed.clear();
+        failed.extend(coordinates.failed_nodes());
+        end_step(state);
+    });
 }
 
 impl<S: Number> Stepper<S> {
-    /// Takes the awake nodes through the step. Their contacts are current, and kinematic bodies are left where they are.
-    pub fn advance(&mut self, state: &mut State<S>, collide: Collide<S>, workers: Workers) -> StepReport<S> {
-        let dt = state.clock.dt;
-        self.report = self.evaluator.evaluate(state, Moment { dt, elapsed: S::ZERO }, workers);
+    /// Follows the first evaluation.
+    fn begin(&mut self, state: &mut State<S>, staged: bool) {
+        self.report = StepReport { substeps: 1, ..self.evaluator.report };
         state.read_sensors();
         self.coordinates.begin(state);
         self.coordinates.read_rates(state, &self.evaluator);
         self.driven.clear();
-        self.driven.extend(state.driven.members().iter().map(|&body| (body, state.bodies[body].pose)));
-
-        match state.settings.integrator {
-            Integrator::ExplicitEuler => self.coordinates.aim(dt, S::ZERO),
-            Integrator::Verlet => self.verlet(state, collide, workers),
-            Integrator::Rk4 => self.runge_kutta(state, collide, workers),
-            _ => {
-                for (node, qacc) in self.coordinates.accelerations() {
-                    self.implicit.correct(state, node, qacc);
-                }
-                self.coordinates.aim(dt, dt);
-            }
+        if !staged {
+            return;
         }
-        self.coordinates.arrive(state);
-
-        self.driven.iter().for_each(|&(body, pose)| state.bodies[body].pose = pose);
-        self.failed.clear();
-        self.failed.extend(self.coordinates.failed_nodes());
-        end_step(state);
-        StepReport { substeps: 1, ..self.report }
+        self.sum.clone_from(&self.coordinates.rates);
+        self.driven.extend(state.driven.members().iter().map(|&body| (body, state.bodies[body].pose)));
+        if state.has_triggers() {
+            let simulated = state.awake.members().iter().flat_map(|&node| state.node_bodies(node));
+            let colliders =
+                simulated.chain(state.driven.members().iter().copied()).flat_map(|it| state.colliders_of(it));
+            self.colliders.extend(colliders.map(|collider| (collider, state.colliders[collider].world_pose)));
+        }
     }
 
-    /// Moves to where the coordinates are aimed, `elapsed` into the step, and takes the rates there.
-    fn visit_stage(&mut self, state: &mut State<S>, elapsed: S, collide: Collide<S>, workers: Workers) {
-        self.coordinates.visit(state);
-        for &(body, pose) in &self.driven {
-            let body = &mut state.bodies[body];
+    /// Calls `look` while the colliders that stages moved are back where the step began. It comes once in a step.
+    pub fn as_before_stages(&mut self, state: &mut State<S>, look: impl FnOnce(&mut State<S>)) {
+        for (collider, pose) in &mut self.colliders {
+            std::mem::swap(&mut state.colliders[*collider].world_pose, pose);
+        }
+        look(state);
+        self.colliders.drain(..).for_each(|(collider, pose)| state.colliders[collider].world_pose = pose);
+    }
+}
+
+/// Puts the nodes where they are aimed: for good with a `dt`, and else for a stage.
+fn place<S: Number>(worlds: &mut [World<S>], dt: Option<S>) {
+    for_each(worlds, |it, state| it.coordinates.set_out(state, dt));
+    run_on_trees(worlds, |it| it.coordinates.node_count(), coordinates::move_trees);
+    for_each(worlds, |it, state| it.coordinates.settle(state));
+}
+
+/// Moves to where the coordinates are aimed, `elapsed` into the step, and takes the rates there.
+fn visit_stage<S: Number>(worlds: &mut [World<S>], elapsed: S, collide: Collide<S>, workers: Workers) {
+    place(worlds, None);
+    for world in worlds.iter_mut() {
+        for &(body, pose) in &world.scratch.stepper.driven {
+            let body = &mut world.state.bodies[body];
             body.pose = pose;
             body.pose = Some(body.pose_after(elapsed)).filter(|moved| moved.is_finite()).unwrap_or(pose);
         }
-        collide(state);
-        let report = self.evaluator.evaluate(state, Moment { dt: state.clock.dt, elapsed }, workers);
-        self.report.iterations = self.report.iterations.max(report.iterations);
-        self.report.residual = report.residual.larger(self.report.residual);
-        self.coordinates.read_rates(state, &self.evaluator);
+        collide(world);
     }
+    evaluate(worlds, Moment { dt: worlds[0].state.clock.dt, elapsed, implicit: false }, workers);
+    for_each(worlds, |Stepper { report, evaluator, coordinates, .. }, state| {
+        report.iterations = report.iterations.max(evaluator.report.iterations);
+        report.residual = evaluator.report.residual.larger(report.residual);
+        coordinates.read_rates(state, evaluator);
+    });
+}
 
-    /// The forces at the new position are taken at the velocity that Euler predicts, which keeps the second order.
-    fn verlet(&mut self, state: &mut State<S>, collide: Collide<S>, workers: Workers) {
-        let dt = state.clock.dt;
-        self.sum.clone_from(&self.coordinates.rates);
-        self.coordinates.aim(dt, dt * S::HALF);
-        self.visit_stage(state, dt, collide, workers);
-        self.coordinates.rates.iter_mut().zip(&self.sum).for_each(|(rate, &first)| *rate = (*rate + first) * S::HALF);
-        self.coordinates.aim_velocities(dt);
-    }
+/// The forces at the new position are taken at the velocity that Euler predicts, which keeps the second order.
+fn verlet<S: Number>(worlds: &mut [World<S>], dt: S, collide: Collide<S>, workers: Workers) {
+    for_each(worlds, |it, _| it.coordinates.aim(dt, dt * S::HALF));
+    visit_stage(worlds, dt, collide, workers);
+    for_each(worlds, |Stepper { coordinates, sum, .. }, _| {
+        coordinates.rates.iter_mut().zip(sum).for_each(|(rate, first)| *rate = (*rate + *first) * S::HALF);
+        coordinates.aim_velocities(dt);
+    });
+}
 
-    fn runge_kutta(&mut self, state: &mut State<S>, collide: Collide<S>, workers: Workers) {
-        let dt = state.clock.dt;
-        self.sum.clone_from(&self.coordinates.rates);
-        for (elapsed, weight) in [(dt * S::HALF, S::TWO), (dt * S::HALF, S::TWO), (dt, S::ONE)] {
-            self.coordinates.aim(elapsed, S::ZERO);
-            self.visit_stage(state, elapsed, collide, workers);
-            self.coordinates.express_spins_as_turn_rates(state);
-            self.sum.iter_mut().zip(&self.coordinates.rates).for_each(|(sum, &rate)| *sum += rate * weight);
-        }
-        self.coordinates.rates.copy_from_slice(&self.sum);
-        self.coordinates.aim(dt / S::from_int(6), S::ZERO);
+fn runge_kutta<S: Number>(worlds: &mut [World<S>], dt: S, collide: Collide<S>, workers: Workers) {
+    for (elapsed, weight) in [(dt * S::HALF, S::TWO), (dt * S::HALF, S::TWO), (dt, S::ONE)] {
+        for_each(worlds, |it, _| it.coordinates.aim(elapsed, S::ZERO));
+        visit_stage(worlds, elapsed, collide, workers);
+        for_each(worlds, |Stepper { coordinates, sum, .. }, state| {
+            coordinates.express_spins_as_turn_rates(state);
+            sum.iter_mut().zip(&coordinates.rates).for_each(|(sum, &rate)| *sum += rate * weight);
+        });
     }
+    for_each(worlds, |Stepper { coordinates, sum, .. }, _| {
+        coordinates.rates.copy_from_slice(sum);
+        coordinates.aim(dt / S::from_int(6), S::ZERO);
+    });
 }
 
 /// Applies the rigid bodies' damping, forgets the forces that were for this step, and counts the gears' turns.

@@ -30,7 +30,7 @@ impl<S: Number> State<S> {
             // The solver starts from the forces of its last substep, and a sensor must change no motion.
             kept.extend(last_forces(tree).map(|force| *force));
             tree.follow_anchors(&self.bodies);
-            tree.smooth_forces(self.tuning.gravity);
+            tree.smooth_forces();
             last_forces(tree).zip(kept.drain(..)).for_each(|(force, kept)| *force = kept);
         }
         self.spawns[spawn].sensors = Some(sensors);

@@ -21,10 +21,7 @@ impl<S: Number> State<S> {
         visit: &mut dyn FnMut(usize, Motion<S>),
     ) {
         let tree = &self.trees[tree];
-        tree.workspace.link_accelerations(&tree.qacc, scratch, |link, at_origin| {
-            let body = &self.bodies[tree.bodies[link]];
-            visit(link, acceleration_at(at_origin, body.velocity.angular, body.center_offset()));
-        });
+        tree.workspace.link_accelerations(&tree.qacc, &tree.masses, scratch, visit);
     }
 
     /// What a body's joints must put on it, about its origin, to give it this acceleration: the rest of Newton's and

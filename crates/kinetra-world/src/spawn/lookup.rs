@@ -31,9 +31,12 @@ impl<'a, S: Number> SpawnRef<'a, S> {
     }
 
     /// Which of the scene's bodies a body of the world is.
+    #[inline]
     pub(crate) fn link_of(self, body: u32) -> Option<usize> {
         let links = &self.layout().links_by_body;
-        let &(_, link) = links.get(links.partition_point(|&(other, _)| other < body))?;
+        // A scene's bodies are mostly in consecutive slots.
+        let guess = links.get(body.wrapping_sub(links.first()?.0) as usize).filter(|it| it.0 == body);
+        let &(_, link) = guess.or_else(|| links.get(links.partition_point(|&(other, _)| other < body)))?;
         (self.body_index(link) == Some(body)).then_some(link)
     }
 

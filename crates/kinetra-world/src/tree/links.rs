@@ -1,7 +1,7 @@
 //! Keeping an articulation and the bodies that stand for its links in step.
 
 use kinetra_dynamics::internal::link_support;
-use kinetra_math::{Vec3, Wrench};
+use kinetra_math::{Motion, Pose, Vec3, Wrench};
 
 use super::Tree;
 use crate::Number;
@@ -11,9 +11,14 @@ use crate::state::State;
 use crate::store::Arena;
 
 impl<S: Number> Tree<S> {
-    /// Takes what acts on its links in the coming step.
+    /// Comes before the substeps of the impulse solver.
     pub fn begin_step(&mut self, bodies: &Arena<BodyData<S>>, gravity: Vec3<S>) {
         self.save_checkpoint();
+        self.take_loads(bodies, gravity);
+    }
+
+    /// Takes what acts on its links in the coming step.
+    pub fn take_loads(&mut self, bodies: &Arena<BodyData<S>>, gravity: Vec3<S>) {
         let links = || self.bodies.iter().map(|&body| &bodies[body]);
         self.work.center_wrenches.clear();
         if links().any(|link| link.applied != Wrench::ZERO || link.gravity_scale != S::ONE) {
@@ -30,11 +35,16 @@ impl<S: Number> Tree<S> {
 
     /// Gives the links their poses and velocities, from a workspace that is current.
     pub fn place_links(&self, bodies: &mut Arena<BodyData<S>>) {
+        self.set_links(bodies, |link, center| self.workspace.link_state(link, center));
+    }
+
+    /// Gives each link the pose and the velocity that `find` has for it and its centre, in the model's frame.
+    #[inline]
+    pub fn set_links(&self, bodies: &mut Arena<BodyData<S>>, find: impl Fn(usize, Vec3<S>) -> (Pose<S>, Motion<S>)) {
         for &body in &self.moving_bodies {
             let body = &mut bodies[body];
-            body.pose = self.workspace.link_pose(body.link as usize);
+            (body.pose, body.velocity) = find(body.link as usize, body.mass.center);
             body.pose.translation += self.origin;
-            body.set_origin_velocity(self.workspace.link_velocity(body.link as usize));
         }
     }
 

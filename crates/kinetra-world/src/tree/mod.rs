@@ -2,6 +2,7 @@
 
 mod actuator;
 mod build;
+mod damping;
 mod drag;
 mod drive;
 mod equip;
@@ -20,6 +21,7 @@ use std::ops::{Index, IndexMut, Range};
 
 pub(crate) use actuator::{ActuatorData, ActuatorReading};
 pub(crate) use build::TreeParts;
+pub(crate) use damping::Damping;
 pub(crate) use drive::{DriveLaw, Line};
 pub(crate) use equip::axes_of;
 use kinetra_dynamics::internal::{BodyInertia, Forcing, Workspace, fold_masses};
@@ -311,8 +313,15 @@ impl<S: Number> Tree<S> {
     /// Goes back to where the step began, at rest.
     pub fn abandon_step(&mut self) {
         self.rewind();
+        self.halt();
+    }
+
+    /// Stops it at its `qpos`, and forgets the forces on it.
+    pub fn halt(&mut self) {
         self.dofs.fill(DofForces::default());
+        self.tendons.iter_mut().for_each(|tendon| tendon.forces = Default::default());
         self.couplings.iter_mut().chain(&mut self.tendon_couplings).for_each(|coupling| coupling.force = S::ZERO);
+        self.workspace.update_positions(&self.qpos);
         self.stop();
     }
 }

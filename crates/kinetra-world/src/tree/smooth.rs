@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use kinetra_dynamics::internal::dof_support;
 use kinetra_math::{Scalar, Vec3, Wrench};
 
 use super::{ActuatorReading, Tree};
@@ -20,7 +19,7 @@ pub(crate) struct Smooth<S> {
     /// How far ahead the actuators that act early look (s).
     pub timestep: S,
     /// By actuator, the derivative of its force on its transmission by that one's velocity.
-    slopes: Vec<S>,
+    pub(super) slopes: Vec<S>,
 }
 
 impl<S: Scalar> Smooth<S> {
@@ -35,14 +34,19 @@ impl<S: Scalar> Smooth<S> {
     }
 }
 
-/// All of these need a current workspace, and the link wrenches and anchors that [`Tree::begin_step`] took.
+/// All of these need a current workspace, and the link wrenches and anchors that [`Tree::take_loads`] took.
 impl<S: Number> Tree<S> {
     /// Fills [`Self::smooth`] and the actuators' share of [`Self::dofs`], and measures the tendons.
-    pub fn smooth_forces(&mut self, _gravity: Vec3<S>) {
+    pub fn smooth_forces(&mut self) {
         let mut forces = std::mem::take(&mut self.smooth.forces);
         self.measure_tendons();
         self.actuate(&mut forces);
         for joint in &self.joints {
+            if joint.kind.dof_count() == 1 {
+                let (dof, stretch) = (joint.dof_index, self.qpos[joint.qpos_index] - joint.spring_rest[0]);
+                forces[dof] += self.applied[dof] - joint.stiffness * stretch - joint.damping * self.qvel[dof];
+                continue;
+            }
             let stretch = if joint.stiffness > S::ZERO { joint.stretch(&self.qpos) } else { [S::ZERO; 6] };
             for (dof, stretch) in joint.dofs().zip(stretch) {
                 forces[dof] += self.applied[dof] - joint.stiffness * stretch - joint.damping * self.qvel[dof];
@@ -113,32 +117,6 @@ impl<S: Number> Tree<S> {
                 it.advance(&mut self.act, self.smooth.act_dot[index], dt, reading.length, false);
             }
         }
-    }
-
-    /// Adds the derivative of `smooth.forces` by `qvel`, row by row, after [`Self::smooth_forces`].
-    ///
-    /// It is MuJoCo's: it leaves out tendons that span two branches, actuators at a bound, and tendons' armature.
-    pub fn add_force_derivative(&self, matrix: &mut [S]) {
-        let stride = self.qvel.len() + 1;
-        let slope =
-            |actuators: &Range<usize>| self.smooth.slopes[actuators.clone()].iter().fold(S::ZERO, |sum, &it| sum + it);
-        for joint in &self.joints {
-            joint.dofs().for_each(|dof| matrix[dof * stride] -= joint.damping);
-            let ([low, high], force) = (joint.actuator_force_range, self.dofs[joint.dof_index].actuators);
-            if low < force && force < high {
-                matrix[joint.dof_index * stride] += slope(&joint.actuators);
-            }
-        }
-        for tendon in self.tendons.iter().filter(|tendon| self.is_on_one_branch(&tendon.gauge.reach)) {
-            let passive = tendon.spring.force_per_speed(tendon.gauge.length, tendon.gauge.velocity);
-            self.add_outer_product(&tendon.gauge, passive + slope(&tendon.actuators), matrix);
-        }
-        self.add_fluid_derivative(matrix);
-    }
-
-    /// Whether degrees of freedom, given with all between them and the root, are one path from it.
-    fn is_on_one_branch(&self, reach: &[usize]) -> bool {
-        reach.last().is_none_or(|&last| dof_support(&self.model, last).len() == reach.len())
     }
 
     /// A link's centre of mass, in the model's frame.

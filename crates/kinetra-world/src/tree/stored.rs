@@ -1,5 +1,6 @@
 //! Articulations in a snapshot or a saved world. Each is built again from its scene, and then given its state.
 
+use kinetra_dynamics::internal::is_same_model;
 use kinetra_record::{Fault, Fields, Part, Read, Reader, Record, Stored, Value, Writer, ensure, overlay, record};
 
 use super::{CouplingData, DofForces, JointData, Tree, Trees, Weights, Work, quaternion_at};
@@ -83,7 +84,7 @@ impl<S: Number> Part for Trees<S> {
             to.resize(from.len(), None);
             for (to, from) in to.iter_mut().zip(from) {
                 match (to, from) {
-                    (Some(to), Some(from)) if to.workspace.has_model_of(&from.workspace) => {
+                    (Some(to), Some(from)) if is_same_model(&to.model, &from.model) => {
                         to.copy_from(from);
                         to.workspace.copy_motion_from(&from.workspace);
                     }

@@ -83,9 +83,13 @@ impl<S: Number> State<S> {
         self.triggers.graph.settle(edges, has_cache)
     }
 
+    pub fn has_triggers(&self) -> bool {
+        !self.triggers.tree.is_empty() || self.triggers.stale.len() > 0
+    }
+
     /// Comes after bodies have moved, and before their colliders follow.
     pub fn update_triggers(&mut self, moved: &[BodyHandle], scratch: &mut Scratch<S>) {
-        if self.triggers.tree.is_empty() && self.triggers.stale.len() == 0 {
+        if !self.has_triggers() {
             return;
         }
         for body in moved {
