@@ -18,7 +18,7 @@ fn poses_and_velocities_match_the_reference() {
             let expected = reference::link_motion(&description, link, &state, &vec![0.0; dofs]);
             let velocity = six(expected.velocity.at(expected.pose.translation));
             assert_same_pose(kinematics.pose(link).unwrap(), expected.pose, 1e-13);
-            assert_same_pose(workspace.link_state(link, Vec3::ZERO).0, expected.pose, 1e-13);
+            assert_same_pose(workspace.link_state(link, Default::default()).0, expected.pose, 1e-13);
             assert_close(&six(kinematics.velocity(link).unwrap()), &velocity, 1e-13);
             assert_close(&six(workspace.link_velocity(link)), &velocity, 1e-13);
         }
