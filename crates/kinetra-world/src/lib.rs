@@ -40,7 +40,7 @@ mod vehicle;
 mod workers;
 mod world;
 
-pub use batch::Batch;
+pub use batch::{Batch, Status};
 pub use body::{BodyKind, BodyMut, BodyRef, BodyState};
 pub use character::{Character, CharacterHit, CharacterMut, CharacterRef, Ground};
 pub use collider::{ColliderMut, ColliderRef};
@@ -55,7 +55,7 @@ pub use number::Number;
 pub use query::{Hit, QueryFilter};
 pub use rollback::{Difference, History, SavedWorldError, Snapshot};
 pub use settings::{BroadPhase, Settings};
-pub use spawn::{FrameRef, SpawnMut, SpawnRef};
+pub use spawn::{FrameRef, Quantity, RayScan, SpawnMut, SpawnRef};
 pub use step::StepReport;
 pub use vehicle::{
     AntiRollBar, Balance, Differential, Engine, Gearbox, Suspension, Tyre, Vehicle, VehicleMut, VehicleRef, Wheel,

@@ -11,7 +11,9 @@ use kinetra_scene::Scene;
 use crate::batch::After;
 use crate::contact::Hook;
 use crate::error::Checked;
-use crate::{Batch, SavedWorldError, SpawnHandle, StepReport, World, WorldError};
+use crate::{
+    Batch, Quantity, RayScan, SavedWorldError, SpawnHandle, SpawnMut, SpawnRef, Status, StepReport, World, WorldError,
+};
 
 /// A number type that a [`World`] can have: `f32`, `f64` or [`Fixed`].
 pub trait Number: DynamicsScalar + Stepped {}
@@ -44,6 +46,36 @@ pub trait Stepped: DynamicsScalar + Stored {
 
     #[doc(hidden)]
     fn evaluate_world(world: &mut World<Self>) -> StepReport<Self>
+    where
+        Self: Number;
+
+    #[doc(hidden)]
+    fn read_quantity(spawn: SpawnRef<'_, Self>, quantity: Quantity, row: &mut [Self])
+    where
+        Self: Number;
+
+    #[doc(hidden)]
+    fn write_quantity(spawn: &mut SpawnMut<'_, Self>, quantity: Quantity, row: &[Self]) -> Checked
+    where
+        Self: Number;
+
+    #[doc(hidden)]
+    fn scan_rays(spawn: SpawnRef<'_, Self>, scan: &RayScan<Self>, distances: &mut [Self]) -> Checked
+    where
+        Self: Number;
+
+    #[doc(hidden)]
+    fn reset_world(world: &mut World<Self>, initial: &World<Self>, spawn: SpawnHandle, status: &mut Status)
+    where
+        Self: Number;
+
+    #[doc(hidden)]
+    fn weigh_trees(world: &mut World<Self>)
+    where
+        Self: Number;
+
+    #[doc(hidden)]
+    fn read_batch(content: &[u8]) -> Result<Batch<Self>, SavedWorldError>
     where
         Self: Number;
 
@@ -109,6 +141,54 @@ macro_rules! compile_for {
                     world.evaluate()
                 } else {
                     StepReport::default()
+                }
+            }
+
+            #[inline(never)]
+            fn read_quantity(spawn: SpawnRef<'_, Self>, quantity: Quantity, row: &mut [Self]) {
+                if const { is_compiled(stringify!($scalar)) } {
+                    spawn.read_checked(quantity, row);
+                }
+            }
+
+            #[inline(never)]
+            fn write_quantity(spawn: &mut SpawnMut<'_, Self>, quantity: Quantity, row: &[Self]) -> Checked {
+                if const { is_compiled(stringify!($scalar)) } {
+                    spawn.write_checked(quantity, row)
+                } else {
+                    Err(NOT_COMPILED)
+                }
+            }
+
+            #[inline(never)]
+            fn scan_rays(spawn: SpawnRef<'_, Self>, scan: &RayScan<Self>, distances: &mut [Self]) -> Checked {
+                if const { is_compiled(stringify!($scalar)) } {
+                    spawn.scan_checked(scan, distances)
+                } else {
+                    Err(NOT_COMPILED)
+                }
+            }
+
+            #[inline(never)]
+            fn reset_world(world: &mut World<Self>, initial: &World<Self>, spawn: SpawnHandle, status: &mut Status) {
+                if const { is_compiled(stringify!($scalar)) } {
+                    world.reset_checked(initial, spawn, status);
+                }
+            }
+
+            #[inline(never)]
+            fn weigh_trees(world: &mut World<Self>) {
+                if const { $optimizes && is_compiled(stringify!($scalar)) } {
+                    world.weigh_trees();
+                }
+            }
+
+            #[inline(never)]
+            fn read_batch(content: &[u8]) -> Result<Batch<Self>, SavedWorldError> {
+                if const { is_compiled(stringify!($scalar)) } {
+                    Batch::read_content(content)
+                } else {
+                    Err(kinetra_record::Fault::new(NOT_COMPILED).into())
                 }
             }
 

@@ -39,6 +39,8 @@ pub(crate) struct State<S> {
     pub vehicles: Arena<VehicleData<S>>,
     /// The spawns that have sensors.
     pub sensing: ActiveList,
+    /// The spawns that lasting forces act on.
+    pub pushed: ActiveList,
     /// The nodes that are awake. Whatever touches or is joined to one of them is awake too.
     pub awake: ActiveList,
     /// The kinematic bodies that are moving.
@@ -60,7 +62,7 @@ overlay!(State<S: Number> {
     first { bodies, colliders, spawns, settings }
     saved { trees, loose, characters, vehicles, constraints, awake, driven, contacts, triggers, rules, events, clock }
     cached { edited, broad }
-    derived { tuning, sensing, trail }
+    derived { tuning, sensing, pushed, trail }
 });
 
 impl<S: Number> State<S> {
@@ -77,6 +79,7 @@ impl<S: Number> State<S> {
             characters: Arena::default(),
             vehicles: Arena::default(),
             sensing: ActiveList::default(),
+            pushed: ActiveList::default(),
             awake: ActiveList::default(),
             driven: ActiveList::default(),
             edited: ActiveList::default(),

@@ -48,6 +48,8 @@ pub(crate) struct Scratch<S> {
     vehicles: vehicle::Scratch<S>,
     sweeps: continuous::Scratch<S>,
     adhesion: crate::spawn::Adhesion<S>,
+    pushed: crate::spawn::Pushed<S>,
+    pub kept: crate::batch::Kept<S>,
     hooked: Vec<([u32; 2], u32)>,
     footings: Vec<contact::Footing<S>>,
     triggers: trigger::Scratch<S>,
@@ -83,15 +85,17 @@ impl<S: Number> World<S> {
     }
 
     pub(crate) fn evaluate(&mut self) -> StepReport<S> {
-        let (state, Scratch { broad, narrow, adhesion, .. }) = (&mut self.state, &mut *self.scratch);
+        let (state, Scratch { broad, narrow, adhesion, pushed, .. }) = (&mut self.state, &mut *self.scratch);
         let dt = if state.clock.dt > S::ZERO { state.clock.dt } else { S::from_f64(state.settings.expected_timestep) };
+        state.push(pushed);
         state.prepare_sensors();
         state.find_pairs(broad, Workers::ONE);
         state.update_contacts(narrow, Workers::ONE);
         state.adhere(adhesion, dt);
         forward::evaluate(std::slice::from_mut(self), Moment { dt, elapsed: S::ZERO, implicit: false }, Workers::ONE);
         self.state.read_sensors();
-        self.state.release(&mut self.scratch.adhesion);
+        self.state.release(&self.scratch.adhesion);
+        self.state.unpush(&self.scratch.pushed);
         self.scratch.stepper.evaluator.report
     }
 
@@ -148,8 +152,10 @@ pub(crate) fn run_stages<S: Number>(worlds: &mut [World<S>], dt: S, mut hook: Op
 
 impl<S: Number> World<S> {
     fn begin_step(&mut self, dt: S, workers: Workers) {
-        let (state, Scratch { broad, narrow, characters, adhesion, .. }) = (&mut self.state, &mut *self.scratch);
+        let (state, Scratch { broad, narrow, characters, adhesion, pushed, .. }) =
+            (&mut self.state, &mut *self.scratch);
         let longer = dt > state.clock.dt;
+        state.push(pushed);
         state.prepare_sensors();
         if !state.has_fresh_contacts() {
             state.read_state_sensors();

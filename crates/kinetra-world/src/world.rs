@@ -80,13 +80,18 @@ impl<S: Number> World<S> {
         if settings.threads != state.settings.threads {
             self.pool = start_pool(settings.threads)?;
         }
+        Self::adopt_settings(state, settings, tuning);
+        Ok(())
+    }
+
+    pub(crate) fn adopt_settings(state: &mut State<S>, settings: Settings, tuning: Tuning<S>) {
         let old = std::mem::replace(&mut state.settings, settings);
         state.tuning = tuning;
         let pairing =
             |settings: &Settings| (settings.contacts, settings.contact_margin, settings.convex_method, settings.solver);
         let motion = |settings: &Settings| (settings.gravity, settings.locked_axes, settings.sleep);
         if pairing(&old) == pairing(&settings) && motion(&old) == motion(&settings) {
-            return Ok(());
+            return;
         }
         for body in 0..state.bodies.slots() {
             if state.bodies.contains(body) {
@@ -97,7 +102,6 @@ impl<S: Number> World<S> {
                 }
             }
         }
-        Ok(())
     }
 
     /// The simulated time (s).

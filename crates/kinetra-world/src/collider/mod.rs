@@ -65,6 +65,11 @@ impl<S: Scalar> Vacant for ColliderData<S> {
 }
 
 impl<S: Scalar> ColliderData<S> {
+    /// Sliding, torsional and rolling.
+    pub fn frictions(&self) -> [S; 3] {
+        [self.surface.friction, self.surface.torsional_friction, self.surface.rolling_friction]
+    }
+
     pub fn new(collider: &Collider, shapes: &mut ShapeConverter<f64, S>) -> Checked<Self> {
         let mut convert = || {
             let pose = collider.pose.normalized().unwrap_or_default();

@@ -48,7 +48,7 @@ fn free_velocity<S: Scalar>(body: &BodyData<S>) -> [S; 6] {
     pair(linear, body.pose.rotation.inverse() * angular)
 }
 
-fn free_acceleration<S: Scalar>(body: &BodyData<S>) -> [S; 6] {
+pub(crate) fn free_acceleration<S: Scalar>(body: &BodyData<S>) -> [S; 6] {
     let (center, spin) = (body.pose.rotation * free_joint_center(body), body.velocity.angular);
     let Motion { angular, linear } = body.acceleration.at(-center);
     pair(linear - spin.cross(spin.cross(center)), body.pose.rotation.inverse() * angular)

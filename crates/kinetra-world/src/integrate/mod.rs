@@ -4,6 +4,7 @@ mod coordinates;
 mod implicit;
 
 use coordinates::Coordinates;
+pub(crate) use coordinates::free_acceleration;
 use kinetra_math::{Motion, Pose, Wrench};
 use kinetra_scene::{ConstraintAxis, Integrator};
 

@@ -17,17 +17,37 @@ pub(crate) fn ensure_pose<S: Scalar>(pose: Pose<S>) -> Read {
     ensure(valid, "a pose is not finite, or its quaternion is not of unit length")
 }
 
+/// A file's content, around what `write` puts under `key`.
+pub(crate) fn write_content(key: &str, with_cache: bool, write: &dyn Fn(&mut Writer)) -> Vec<u8> {
+    let mut out = Writer::new(Purpose::File, with_cache);
+    out.begin();
+    out.field("cache_edition", &with_cache.then(|| CACHE_EDITION.to_owned()));
+    out.key(key);
+    write(&mut out);
+    out.key("shared");
+    out.shared_items();
+    out.end();
+    out.into_bytes()
+}
+
+/// What `read` makes of all that is under `key`.
+pub(crate) fn read_content<T>(
+    key: &str,
+    content: &[u8],
+    read: fn(&Value, &mut Reader) -> Read<T>,
+) -> Result<T, SavedWorldError> {
+    let value = Value::parse(content)?;
+    let mut top = Fields::of(&value)?;
+    let with_cache = matches!(top.take("cache_edition")?, Value::Text(CACHE_EDITION));
+    let reader = &mut Reader::new(top.take("shared")?.list()?, with_cache, content.len());
+    let value = top.take(key)?;
+    top.finish()?;
+    Ok(read(value, reader)?)
+}
+
 impl<S: Number> World<S> {
     pub(super) fn write_content(&self, with_cache: bool) -> Vec<u8> {
-        let mut out = Writer::new(Purpose::File, with_cache);
-        out.begin();
-        out.field("cache_edition", &with_cache.then(|| CACHE_EDITION.to_owned()));
-        out.key("world");
-        S::write_world(self, &mut out);
-        out.key("shared");
-        out.shared_items();
-        out.end();
-        out.into_bytes()
+        write_content("world", with_cache, &|out| S::write_world(self, out))
     }
 
     pub(crate) fn write_state(&self, out: &mut Writer) {
@@ -42,12 +62,11 @@ impl<S: Number> World<S> {
     }
 
     pub(crate) fn read_content(content: &[u8]) -> Result<Self, SavedWorldError> {
-        let value = Value::parse(content)?;
-        let mut top = Fields::of(&value)?;
-        let with_cache = matches!(top.take("cache_edition")?, Value::Text(CACHE_EDITION));
-        let reader = &mut Reader::new(top.take("shared")?.list()?, with_cache, content.len());
-        let mut fields = Fields::of(top.take("world")?)?;
-        top.finish()?;
+        read_content("world", content, Self::read_state)
+    }
+
+    pub(crate) fn read_state(value: &Value, reader: &mut Reader) -> Read<Self> {
+        let mut fields = Fields::of(value)?;
         let mut world = Self::around(State::read(fields.take("state")?, reader)?);
         if let Some(mut cache) = fields.cache(reader)? {
             (world.events, world.moved) = (cache.read("events", reader)?, cache.read("moved", reader)?);

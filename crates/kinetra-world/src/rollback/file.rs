@@ -64,7 +64,7 @@ impl From<Fault> for SavedWorldError {
     }
 }
 
-fn framed(number: &str, content: &[u8]) -> Vec<u8> {
+pub(crate) fn framed(number: &str, content: &[u8]) -> Vec<u8> {
     let number = NUMBER_TYPES.iter().position(|&name| name == number).map_or(0, |place| place as u16 + 1);
     let length = content.len() as u64;
     let mut bytes = Vec::with_capacity(HEADER + content.len() + CHECKSUM);
@@ -80,7 +80,7 @@ fn little_endian(bytes: &[u8]) -> u64 {
 }
 
 /// The content. The frame is the same in every version, so damage is not mistaken for a later one.
-fn unframed<'a>(expected: &'static str, bytes: &'a [u8]) -> Result<&'a [u8], SavedWorldError> {
+pub(crate) fn unframed<'a>(expected: &'static str, bytes: &'a [u8]) -> Result<&'a [u8], SavedWorldError> {
     if !bytes.iter().zip(MAGIC).all(|(byte, magic)| byte == magic) {
         return Err(SavedWorldError::Foreign);
     }

@@ -7,7 +7,8 @@ mod history;
 mod snapshot;
 
 pub use compare::Difference;
-pub(crate) use content::ensure_pose;
+pub(crate) use content::{ensure_pose, read_content, write_content};
 pub use file::SavedWorldError;
+pub(crate) use file::{framed, unframed};
 pub use history::History;
 pub use snapshot::Snapshot;

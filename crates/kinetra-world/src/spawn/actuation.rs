@@ -43,7 +43,7 @@ impl<'a, S: Number> SpawnRef<'a, S> {
         }
     }
 
-    fn activations(self) -> impl Iterator<Item = S> {
+    pub(super) fn activations(self) -> impl Iterator<Item = S> {
         let actuators = (0..self.layout().actuators.len()).map(move |index| self.actuator_data(index));
         actuators.filter_map(|(actuator, act)| Some(act[actuator.activation_index()?]))
     }

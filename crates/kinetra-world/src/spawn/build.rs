@@ -189,7 +189,7 @@ fn finish<S: Number>(
         layout.links_by_body.sort_unstable();
         state.sensing.insert(spawn);
     }
-    Spawn { layout: Arc::new(layout), controls, sensors: sensors.map(Sensors::new) }
+    Spawn { layout: Arc::new(layout), controls, pushes: Vec::new(), sensors: sensors.map(Sensors::new) }
 }
 
 /// The layout, as if there were no articulations.

@@ -7,8 +7,13 @@ mod frame;
 mod group;
 mod lookup;
 mod loose;
+mod pushes;
+mod quantity;
+mod read;
+mod scan;
 mod stored;
 mod view;
+mod write;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -19,7 +24,11 @@ use kinetra_dynamics::JointKind;
 use kinetra_math::Pose;
 use kinetra_scene::Scene;
 pub(crate) use loose::{Adhesion, LooseActuator};
+pub(crate) use pushes::Pushed;
+pub use quantity::Quantity;
+pub use scan::RayScan;
 pub use view::SpawnRef;
+pub(crate) use write::check_writable;
 
 use crate::sensor::Sensors;
 use crate::{BodyHandle, ColliderHandle, ConstraintHandle, Number, Settings, SpawnHandle, World, WorldError};
@@ -29,6 +38,8 @@ pub(crate) struct Spawn<S> {
     layout: Arc<Layout<S>>,
     /// As last set, in the scene's order.
     controls: Vec<S>,
+    /// The lasting force on each degree of freedom, and then the wrench on each body. Empty if all are zero.
+    pushes: Vec<S>,
     pub sensors: Option<Box<Sensors<S>>>,
 }
 
@@ -140,6 +151,7 @@ impl<S: Number> World<S> {
         layout.trees.iter().for_each(|&tree| state.trees.remove(tree));
         state.loose.retain(|actuator| actuator.spawn != index);
         state.sensing.remove(index);
+        state.pushed.remove(index);
         state.spawns.remove(index);
         Ok(())
     }

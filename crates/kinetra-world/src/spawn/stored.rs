@@ -10,7 +10,7 @@ use super::build::Plan;
 use crate::sensor::Sensors;
 use crate::state::State;
 use crate::store::Arena;
-use crate::{BodyHandle, ColliderHandle, ConstraintHandle, Number};
+use crate::{BodyHandle, ColliderHandle, ConstraintHandle, Number, SpawnHandle};
 
 /// Each list is in the scene's order. Some of the handles may be stale.
 #[derive(Clone)]
@@ -25,18 +25,20 @@ record!(Handles { saved { bodies, colliders, constraints, trees } });
 
 impl<S: Number> Spawn<S> {
     fn copy(&mut self, from: &Self) {
-        let Self { layout, controls, sensors } = self;
+        let Self { layout, controls, pushes, sensors } = self;
         if !Arc::ptr_eq(layout, &from.layout) {
             *layout = from.layout.clone();
         }
         controls.copy_from(&from.controls);
+        pushes.copy_from(&from.pushes);
         Sensors::copy(sensors, &from.sensors);
     }
 
     fn write(&self, out: &mut Writer) {
-        let Self { layout, controls, sensors } = self;
+        let Self { layout, controls, pushes, sensors } = self;
         out.begin();
         out.field("controls", controls);
+        out.added_field("pushes", pushes);
         if out.is_for_file() {
             let handles = Handles {
                 bodies: layout.links.iter().map(|link| link.body).collect(),
@@ -88,11 +90,28 @@ impl<S: Number> State<S> {
             let plan = Plan::new(&scene).map_err(|error| Fault::new(error).within("scene"))?;
             let mut spawn = plan.adopt(scene.clone(), &fields.read("handles", reader)?, index, self)?;
             fields.read_over("controls", &mut spawn.controls, reader)?;
+            if fields.find("pushes").is_some() {
+                spawn.pushes.resize(spawn.layout.push_count(), S::ZERO);
+                fields.read_over("pushes", &mut spawn.pushes, reader)?;
+                self.pushed.insert(index);
+            }
             if let Some((mut cache, sensors)) = fields.cache(reader)?.zip(spawn.sensors.as_deref_mut()) {
                 cache.read_over("sensors", sensors, reader)?;
             }
             fields.finish().map(|()| spawn)
         });
         spawns.map(|spawns| self.spawns = spawns)
+    }
+
+    /// Gives a spawn's articulations the models of another state's, if both were read with one scene. Only those of
+    /// one model step in lanes together.
+    pub fn share_models(&mut self, spawn: SpawnHandle, other: &Self) {
+        let (Some(own), Some(others)) = (self.spawns.find(spawn.0), other.spawns.find(spawn.0)) else { return };
+        let (own, others) = (&self.spawns[own].layout, &other.spawns[others].layout);
+        for (&own, &others) in own.trees.iter().zip(&others.trees).filter(|_| Arc::ptr_eq(&own.scene, &others.scene)) {
+            let (tree, from) = (&mut self.trees[own], &other.trees[others]);
+            (tree.model, tree.workspace) = (from.model.clone(), from.workspace.clone());
+            tree.refresh();
+        }
     }
 }

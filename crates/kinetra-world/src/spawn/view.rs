@@ -92,7 +92,7 @@ impl<'a, S: Number> SpawnRef<'a, S> {
         &self.state.spawns[self.index].controls
     }
 
-    fn read_position(self, joint: &NamedJoint, qpos: &mut [S]) {
+    pub(super) fn read_position(self, joint: &NamedJoint, qpos: &mut [S]) {
         match joint.home {
             Home::Body(body) => {
                 let pose = body.find(&self.state.bodies).map(|body| self.state.bodies[body].pose).unwrap_or_default();

@@ -13,8 +13,8 @@ use crate::error::Checked;
 pub(crate) struct ActuatorData<S> {
     pub gear: S,
     /// The gain and the bias: a constant, a part per unit of length, and a part per unit of velocity.
-    gain: [S; 3],
-    pub(super) bias: [S; 3],
+    pub gain: [S; 3],
+    pub bias: [S; 3],
     control_range: [S; 2],
     pub(super) force_range: [S; 2],
     /// The same, after the gear.

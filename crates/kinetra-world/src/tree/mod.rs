@@ -262,7 +262,7 @@ impl<S: Number> Tree<S> {
         (self.masses[link], self.reweighed[link]) = (mass, true);
         self.medium.set_link_mass(link, mass);
         fold_masses(&self.model, &self.masses, &mut self.inertias);
-        self.weights = Weights::default();
+        self.forget_weights();
         self.weigh();
     }
 

@@ -50,6 +50,16 @@ impl<S: Number> Tree<S> {
         }
     }
 
+    /// Follows a change of a mass or an armature.
+    pub fn forget_weights(&mut self) {
+        self.weights.links.clear();
+    }
+
+    /// Whether its weights follow from its masses and armature alone, whenever they are found.
+    pub fn has_lasting_weights(&self) -> bool {
+        self.anchors.is_empty()
+    }
+
     #[cold]
     fn find_weights(&mut self) {
         let qpos = std::mem::replace(&mut self.qpos, self.model.reference_state().qpos().to_vec());
