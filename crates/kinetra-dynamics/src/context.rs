@@ -1,13 +1,16 @@
 //! Evaluating a model's kinematics and dynamics.
 
-use kinetra_math::{InstructionSet, LaneScratch, Wrench};
+use kinetra_math::{InstructionSet, LaneScratch, RigidInertia, Wrench};
 
+use crate::algorithms::matrices::Matrices;
 use crate::batch::Rows;
 use crate::check::{self, Checked};
 use crate::internal::{Forcing, Workspace};
+use crate::inverse_kinematics::Search;
 use crate::{DynamicsError, DynamicsScalar, Kinematics, Model, State};
 
-/// The memory in which a [`Model`]'s algorithms run. Make one for each thread and reuse it: calls do not allocate.
+/// The memory in which a [`Model`]'s algorithms run. Make one for each thread and reuse it: a method
+/// allocates at its first call, or never.
 ///
 /// No result depends on an earlier call. Joint forces and accelerations have [`Model::dof_count`] numbers, and obey
 ///
@@ -22,6 +25,12 @@ pub struct Context<S> {
     pub(crate) thread_count: usize,
     /// One for each share of a batch.
     pub(crate) lanes: Vec<LaneScratch>,
+    /// One for each degree of freedom.
+    pub(crate) zeros: Vec<S>,
+    /// By body: the inertia of all that its joint carries, about the centre of mass.
+    pub(crate) carried: Vec<RigidInertia<S>>,
+    pub(crate) matrices: Option<Matrices<S>>,
+    pub(crate) search: Option<Search<S>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +58,10 @@ impl<S: DynamicsScalar> Context<S> {
             instruction_set: InstructionSet::default(),
             thread_count: 1,
             lanes: Vec::new(),
+            zeros: vec![S::ZERO; model.dof_count()],
+            carried: Vec::new(),
+            matrices: None,
+            search: None,
         }
     }
 

@@ -121,12 +121,15 @@ pub struct JointDescription {
     pub reference: f64,
     /// Rotor inertia, added to each of the joint's degrees of freedom (kg·m², or kg for a shift).
     pub armature: f64,
+    /// The lowest and the highest position. For a ball: zero, and the largest angle of turn about any axis. Only
+    /// inverse kinematics heeds it, and a free joint has none.
+    pub range: Option<[f64; 2]>,
 }
 
 impl JointDescription {
     /// A joint at the link's origin, along z, without armature.
     pub fn new(name: impl Into<String>, kind: JointKind) -> Self {
-        Self { name: name.into(), kind, axis: Vec3::Z, anchor: Vec3::ZERO, reference: 0.0, armature: 0.0 }
+        Self { name: name.into(), kind, axis: Vec3::Z, anchor: Vec3::ZERO, reference: 0.0, armature: 0.0, range: None }
     }
 
     /// A hinge through the link's origin.
@@ -155,6 +158,12 @@ impl JointDescription {
     #[must_use]
     pub fn with_armature(self, armature: f64) -> Self {
         Self { armature, ..self }
+    }
+
+    /// Sets [`Self::range`].
+    #[must_use]
+    pub fn with_range(self, lowest: f64, highest: f64) -> Self {
+        Self { range: Some([lowest, highest]), ..self }
     }
 }
 

@@ -36,6 +36,9 @@ pub enum ModelProblem {
     /// The named property has this negative value.
     #[error("its {0} is {1}; make it zero or positive")]
     Negative(&'static str, f64),
+    /// Its range has these ends, which are in the wrong order or not numbers.
+    #[error("its range is {0} to {1}; give two numbers, the lower first")]
+    InvalidRange(f64, f64),
 }
 
 /// A call that cannot be answered.
@@ -89,6 +92,30 @@ pub enum DynamicsError {
         /// The number of links.
         count: usize,
     },
+    /// A joint's index is one that the model does not have.
+    #[error("there is no joint {joint}; this model has {count}")]
+    #[non_exhaustive]
+    NoSuchJoint {
+        /// The index given.
+        joint: usize,
+        /// The number of joints.
+        count: usize,
+    },
+    /// The model has no centre of mass.
+    #[error("the model has no mass, and so no centre of mass; give a link mass")]
+    NoMass,
+    /// A target of inverse kinematics has a number that makes no sense.
+    #[error("target {target}: {problem}")]
+    #[non_exhaustive]
+    InvalidTarget {
+        /// The target's index.
+        target: usize,
+        /// What is wrong with it.
+        problem: &'static str,
+    },
+    /// A tolerance of inverse kinematics makes no sense.
+    #[error("a tolerance is negative or not finite; make it zero or positive")]
+    InvalidTolerance,
     /// A frame's pose is not finite, or its quaternion is zero.
     #[error("the frame's pose is not finite, or its quaternion is zero")]
     InvalidFrame,

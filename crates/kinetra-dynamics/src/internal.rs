@@ -102,7 +102,7 @@ pub struct Workspace<S> {
     motions: Vec<Motion<S>>,
     /// `1 / √D`, by degree of freedom.
     scales: Vec<S>,
-    aba: Aba<S>,
+    pub(crate) aba: Aba<S>,
     rnea: Rnea<S>,
     crba: Crba<S>,
 }

@@ -1,6 +1,6 @@
 //! Poses, velocities, Jacobians and energy at one state.
 
-use kinetra_math::{Motion, Pose, Quat, Scalar, Transform, Vec3};
+use kinetra_math::{Motion, Pose, Quat, Scalar, Transform, Vec3, Wrench};
 
 use crate::internal::Workspace;
 use crate::tree::WORLD;
@@ -63,10 +63,29 @@ impl<'a, S: DynamicsScalar> Kinematics<'a, S> {
         Ok(())
     }
 
+    /// Writes the rate of change of [`Self::jacobian`]. The frame's acceleration is `jacobian qacc + rate qvel`.
+    pub fn jacobian_rate(&self, frame: impl Into<Frame<S>>, matrix: &mut [S]) -> Result<(), DynamicsError> {
+        let (body, body_from_frame) = self.locate(frame.into())?;
+        check::size("matrix", matrix, 6 * self.qvel.len())?;
+        (S::kernels().jacobian_rate)(self.workspace, (body, body_from_frame.translation), matrix);
+        check::output(matrix)
+    }
+
     /// The centre of mass of all links, in the world (m); `None` if they have no mass.
     pub fn center_of_mass(&self) -> Option<Vec3<S>> {
         let (mass, moment) = self.mass_and_moment();
         (mass > S::ZERO).then(|| moment / mass)
+    }
+
+    /// The momentum of all links, in the world's axes: as `torque` the angular, about their centre of mass (kg·m²/s),
+    /// and as `force` the linear (kg·m/s). Armature has no part in it. `None` if they have no mass.
+    pub fn centroidal_momentum(&self) -> Option<Wrench<S>> {
+        let (center, Workspace { model, poses, .. }) = (self.center_of_mass()?, self.workspace);
+        let momenta = model.0.inertias.iter().zip(poses).enumerate().map(|(body, (inertia, &pose))| {
+            let momentum = inertia.rigid * self.workspace.own_velocity(body);
+            Transform { translation: pose.translation - center, ..pose }.wrench_in_parent(momentum)
+        });
+        Some(momenta.fold(Wrench::ZERO, |sum, momentum| sum + momentum))
     }
 
     /// The kinetic energy (J), that of the armature included: `½ qvelᵀ M qvel`.
@@ -86,7 +105,7 @@ impl<'a, S: DynamicsScalar> Kinematics<'a, S> {
     }
 
     /// The total mass, and that times the centre of mass.
-    fn mass_and_moment(&self) -> (S, Vec3<S>) {
+    pub(crate) fn mass_and_moment(&self) -> (S, Vec3<S>) {
         let Workspace { model, poses, .. } = self.workspace;
         model.0.inertias.iter().zip(poses).fold((S::ZERO, Vec3::ZERO), |(mass, moment), (inertia, pose)| {
             let rigid = inertia.rigid;

@@ -30,19 +30,18 @@ pub(crate) struct ModelData<S> {
     pub armature: Vec<S>,
     reference_qpos: Vec<S>,
     joints: Vec<Joint>,
-    /// Name and parent.
-    links: Vec<(String, Option<usize>)>,
-    frames: Vec<(String, Frame<S>)>,
+    description: ModelDescription,
 }
 
 /// A joint of a [`Model`], and where its coordinates are.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Joint {
     name: String,
     kind: JointKind,
     link: usize,
     first_qpos: usize,
     first_dof: usize,
+    range: Option<[f64; 2]>,
 }
 
 impl Joint {
@@ -59,6 +58,11 @@ impl Joint {
     /// The index of the link that it moves.
     pub fn link(&self) -> usize {
         self.link
+    }
+
+    /// Its [limits](crate::JointDescription::range), if it has any.
+    pub fn range(&self) -> Option<[f64; 2]> {
+        self.range
     }
 
     /// Its place in `qpos`.
@@ -78,6 +82,11 @@ impl<S: DynamicsScalar> Model<S> {
         (S::kernels().build)(description)
     }
 
+    /// What it was built from, with axes and quaternions at unit length.
+    pub fn description(&self) -> &ModelDescription {
+        &self.0.description
+    }
+
     /// The length of `qpos`.
     pub fn qpos_count(&self) -> usize {
         self.0.reference_qpos.len()
@@ -90,17 +99,17 @@ impl<S: DynamicsScalar> Model<S> {
 
     /// The number of links.
     pub fn link_count(&self) -> usize {
-        self.0.links.len()
+        self.0.masses.len()
     }
 
     /// The links' names, in order.
     pub fn link_names(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.0.links.iter().map(|(name, _)| name.as_str())
+        self.description().links.iter().map(|link| link.name.as_str())
     }
 
     /// The index of each link's parent, in order; `None` is the world.
     pub fn link_parents(&self) -> impl ExactSizeIterator<Item = Option<usize>> {
-        self.0.links.iter().map(|&(_, parent)| parent)
+        self.description().links.iter().map(|link| link.parent)
     }
 
     /// Each link's mass properties, in its own frame.
@@ -115,7 +124,7 @@ impl<S: DynamicsScalar> Model<S> {
 
     /// The described frames and their names, in order.
     pub fn frames(&self) -> impl ExactSizeIterator<Item = (&str, Frame<S>)> {
-        self.0.frames.iter().map(|(name, frame)| (name.as_str(), *frame))
+        self.description().frames.iter().map(|frame| (frame.name.as_str(), Frame::new(frame.link, frame.pose.cast())))
     }
 
     /// The index of the link with this name.
@@ -187,7 +196,7 @@ impl<S: DynamicsScalar> Model<S> {
 
     pub(crate) fn joint_label(&self, joint: usize) -> String {
         let Joint { name, link, .. } = &self.0.joints[joint];
-        format!("{} of {}", label("joint", joint, name), label("link", *link, &self.0.links[*link].0))
+        format!("{} of {}", label("joint", joint, name), label("link", *link, &self.description().links[*link].name))
     }
 }
 
@@ -206,7 +215,14 @@ pub(crate) fn build<S: DynamicsScalar>(description: &ModelDescription) -> Result
     for (link, (described, pose)) in links.iter().zip(world_from_link).enumerate() {
         for joint in &described.joints {
             let (first_qpos, first_dof) = (reference_qpos.len(), armature.len());
-            joints.push(Joint { name: joint.name.clone(), kind: joint.kind, link, first_qpos, first_dof });
+            joints.push(Joint {
+                name: joint.name.clone(),
+                kind: joint.kind,
+                link,
+                first_qpos,
+                first_dof,
+                range: joint.range,
+            });
             armature.resize(first_dof + joint.kind.dof_count(), S::from_f64(joint.armature));
             match joint.kind {
                 JointKind::Hinge | JointKind::Slide => reference_qpos.push(S::from_f64(joint.reference)),
@@ -237,7 +253,6 @@ pub(crate) fn build<S: DynamicsScalar>(description: &ModelDescription) -> Result
         armature,
         reference_qpos,
         joints,
-        links: links.into_iter().map(|link| (link.name, link.parent)).collect(),
-        frames: frames.into_iter().map(|frame| (frame.name, Frame::new(frame.link, frame.pose.cast()))).collect(),
+        description: ModelDescription { links, frames, gravity },
     })))
 }

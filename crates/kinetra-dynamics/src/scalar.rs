@@ -8,13 +8,16 @@ use kinetra_math::{Fixed, InstructionSet, Motion, Scalar, Transform, Vec3, Wrenc
 use crate::algorithms::aba::Pivot;
 use crate::algorithms::impulse::{self, Factors};
 use crate::algorithms::placement::Placements;
-use crate::algorithms::{coordinates, poses};
+use crate::algorithms::{coordinates, poses, rates};
 use crate::batch::{self, Rows};
+use crate::centroidal::{self, Centroidal};
 use crate::check::Checked;
 use crate::context::{self, Direction};
+use crate::derivatives::{self, Derivatives};
 use crate::internal::{BodyInertia, Forcing, Workspace};
+use crate::inverse_kinematics::{self, IkOptions, IkReport, IkTarget};
 use crate::tree::Tree;
-use crate::{Context, Model, ModelDescription, ModelError, aligned, model};
+use crate::{Context, DynamicsError, Model, ModelDescription, ModelError, State, aligned, locking, model};
 
 /// A number type that a [`Model`] can have: `f32`, `f64` or [`Fixed`].
 pub trait DynamicsScalar: Scalar + Compiled {}
@@ -46,6 +49,14 @@ pub struct Kernels<S: Scalar> {
     pub(crate) add_unwhitened: fn(&Factors<S>, &[S], &mut [Motion<S>], &mut [S]),
     pub(crate) one_state: fn(&mut Context<S>, Direction, Rows<S>, &[Wrench<S>], &mut [S]) -> Checked,
     pub(crate) mass_matrix: fn(&mut Context<S>, &[S], &mut [S]) -> Checked,
+    pub(crate) derivatives: fn(&mut Context<S>, Direction, Rows<S>, &mut [S], Derivatives<S>) -> Checked,
+    pub(crate) inverse_mass_matrix: fn(&mut Context<S>, &[S], &mut [S]) -> Checked,
+    pub(crate) coriolis_matrix: fn(&mut Context<S>, &State<S>, &mut [S]) -> Checked,
+    pub(crate) centroidal_matrix: fn(&mut Context<S>, Centroidal, &[S], &mut [S]) -> Checked,
+    pub(crate) jacobian_rate: fn(&Workspace<S>, (usize, Vec3<S>), &mut [S]),
+    pub(crate) lock_joints: fn(&Model<S>, &[usize], &[S]) -> Result<Model<S>, DynamicsError>,
+    pub(crate) inverse_kinematics:
+        fn(&mut Context<S>, &mut [S], &[IkTarget<S>], &IkOptions) -> Result<IkReport, DynamicsError>,
     pub(crate) batch: fn(&mut Context<S>, Direction, Rows<S>, &mut [S]) -> Checked,
 }
 
@@ -76,6 +87,13 @@ macro_rules! compile_for {
                     add_unwhitened: |factors, whitened, motions, qvel| factors.add_unwhitened(whitened, motions, qvel),
                     one_state: context::one_state,
                     mass_matrix: context::mass_matrix,
+                    derivatives: derivatives::derivatives,
+                    inverse_mass_matrix: derivatives::inverse_mass_matrix,
+                    coriolis_matrix: derivatives::coriolis_matrix,
+                    centroidal_matrix: centroidal::matrix,
+                    jacobian_rate: rates::jacobian_rate,
+                    lock_joints: locking::lock_joints,
+                    inverse_kinematics: inverse_kinematics::solve,
                     batch: batch::run,
                 };
                 &KERNELS

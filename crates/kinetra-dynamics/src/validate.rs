@@ -1,5 +1,6 @@
 //! Checking a description before it is built.
 
+use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 use kinetra_math::{Pose, RigidInertia, Scalar};
@@ -108,6 +109,9 @@ fn check_joint<S: Scalar>(joint: &mut JointDescription) -> Checked {
     finite("armature", S::from_f64(joint.armature).is_finite())?;
     if matches!(joint.kind, JointKind::Hinge | JointKind::Slide) {
         joint.axis = joint.axis.normalized().ok_or(ModelProblem::ZeroLength("axis"))?;
+    }
+    if let Some([low, high]) = joint.range.filter(|&[low, high]| low.partial_cmp(&high).is_none_or(Ordering::is_gt)) {
+        return Err(ModelProblem::InvalidRange(low, high));
     }
     not_negative("armature", joint.armature)
 }

@@ -44,8 +44,9 @@ pub use kinetra_world::*;
 /// ```
 pub mod dynamics {
     pub use kinetra_dynamics::{
-        Context, DynamicsError, DynamicsScalar, Frame, FrameDescription, Joint, JointDescription, Kinematics,
-        LinkDescription, Model, ModelDescription, ModelError, ModelProblem, State,
+        Context, Derivatives, DynamicsError, DynamicsScalar, Frame, FrameDescription, IkOptions, IkOutcome, IkReport,
+        IkTarget, Joint, JointDescription, Kinematics, LinkDescription, Model, ModelDescription, ModelError,
+        ModelProblem, State,
     };
 }
 

@@ -12,8 +12,10 @@ pub(crate) mod coordinates;
 pub(crate) mod crba;
 pub(crate) mod impulse;
 pub(crate) mod joint;
+pub(crate) mod matrices;
 pub(crate) mod placement;
 pub(crate) mod poses;
+pub(crate) mod rates;
 pub(crate) mod rnea;
 mod rotation;
 

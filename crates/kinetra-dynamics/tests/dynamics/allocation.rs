@@ -4,7 +4,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 use kinetra_dynamics::internal::{self, Forcing, Workspace};
-use kinetra_dynamics::{Context, Model};
+use kinetra_dynamics::{Context, Derivatives, IkOptions, IkTarget, Model};
 
 use crate::support::Random;
 
@@ -39,7 +39,7 @@ fn allocations(work: impl FnOnce()) -> usize {
 }
 
 #[test]
-fn no_call_allocates_but_the_first_batch() {
+fn the_basic_calls_never_allocate_and_a_batch_only_at_first() {
     let mut random = Random::new(3);
     let model = Model::<f64>::new(&random.forest(20)).unwrap();
     let (mut context, mut workspace) = (Context::new(&model), Workspace::new(&model));
@@ -76,4 +76,27 @@ fn no_call_allocates_but_the_first_batch() {
     };
     assert!(allocations(&mut batches) > 0);
     assert_eq!(allocations(&mut batches), 0);
+}
+
+#[test]
+fn derivatives_matrices_and_inverse_kinematics_allocate_only_at_first() {
+    let mut random = Random::new(3);
+    let model = Model::<f64>::new(&random.forest(20)).unwrap();
+    let (mut context, mut state, dofs) = (Context::new(&model), random.state(&model), model.dof_count());
+    let (given, mut result) = (random.numbers(dofs), vec![0.0; dofs]);
+    let mut matrices = [0; 3].map(|_| vec![0.0; dofs * dofs]);
+    let mut calls = || {
+        let [by_qpos, by_qvel, by_input] = &mut matrices;
+        for method in [Context::forward_dynamics_derivatives, Context::inverse_dynamics_derivatives] {
+            method(&mut context, &state, &given, &mut result, Derivatives { by_qpos, by_qvel, by_input }).unwrap();
+        }
+        context.inverse_mass_matrix(&state, by_qpos).unwrap();
+        context.coriolis_matrix(&state, by_qpos).unwrap();
+        context.centroidal_momentum_matrix(&state, &mut by_qpos[..6 * dofs]).unwrap();
+        context.kinematics(&state).unwrap().jacobian_rate(7, &mut by_qpos[..6 * dofs]).unwrap();
+        let targets = [7, 11].map(|link| IkTarget::pose(link, random.pose()));
+        assert!(context.inverse_kinematics(&mut state, &targets, &IkOptions::default()).unwrap().iterations > 0);
+    };
+    calls();
+    assert_eq!(allocations(calls), 0);
 }
