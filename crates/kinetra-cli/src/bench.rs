@@ -6,10 +6,11 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, ensure};
-use kinetra::dynamics::{Context, DynamicsError, Model, State};
+use kinetra::dynamics::{Context, Derivatives, DynamicsError, Model, State};
 use kinetra::math::InstructionSet;
 use serde::Serialize;
 
+use crate::dynamics::Differentiate;
 use crate::model_file::ModelFile;
 use crate::output::{self, table};
 
@@ -40,13 +41,13 @@ struct Algorithm {
     pass: fn(&mut Workload) -> Result<(), DynamicsError>,
 }
 
-const ALGORITHMS: [Algorithm; 5] = [
+const ALGORITHMS: [Algorithm; 7] = [
     Algorithm { key: "aba", description: "forward dynamics", pass: |work| work.singly(Context::forward_dynamics) },
     Algorithm { key: "rnea", description: "inverse dynamics", pass: |work| work.singly(Context::inverse_dynamics) },
     Algorithm {
         key: "crba",
         description: "mass matrix",
-        pass: |work| work.states.iter().try_for_each(|state| work.context.mass_matrix(state, &mut work.matrix)),
+        pass: |work| work.states.iter().try_for_each(|state| work.context.mass_matrix(state, &mut work.matrices[0])),
     },
     Algorithm {
         key: "aba_batch",
@@ -57,6 +58,16 @@ const ALGORITHMS: [Algorithm; 5] = [
         key: "rnea_batch",
         description: "inverse dynamics in lanes",
         pass: |work| work.context.inverse_dynamics_batch(&work.qpos, &work.qvel, &work.given, &mut work.results),
+    },
+    Algorithm {
+        key: "aba_derivatives",
+        description: "forward dynamics and its derivatives",
+        pass: |work| work.differentiate(Context::forward_dynamics_derivatives),
+    },
+    Algorithm {
+        key: "rnea_derivatives",
+        description: "inverse dynamics and its derivatives",
+        pass: |work| work.differentiate(Context::inverse_dynamics_derivatives),
     },
 ];
 
@@ -69,7 +80,7 @@ struct Workload {
     /// Forces or accelerations.
     given: Vec<f64>,
     results: Vec<f64>,
-    matrix: Vec<f64>,
+    matrices: [Vec<f64>; 3],
 }
 
 impl Workload {
@@ -90,7 +101,7 @@ impl Workload {
             states,
             given: uniform(STATE_COUNT * dofs),
             results: vec![0.0; STATE_COUNT * dofs],
-            matrix: vec![0.0; dofs * dofs],
+            matrices: std::array::from_fn(|_| vec![0.0; dofs * dofs]),
         })
     }
 
@@ -101,6 +112,14 @@ impl Workload {
         let dofs = self.context.model().dof_count();
         let mut rows = self.states.iter().zip(self.given.chunks(dofs)).zip(self.results.chunks_mut(dofs));
         rows.try_for_each(|((state, given), result)| algorithm(&mut self.context, state, given, result))
+    }
+
+    fn differentiate(&mut self, algorithm: Differentiate) -> Result<(), DynamicsError> {
+        let (dofs, [by_qpos, by_qvel, by_input]) = (self.context.model().dof_count(), &mut self.matrices);
+        let mut rows = self.states.iter().zip(self.given.chunks(dofs)).zip(self.results.chunks_mut(dofs));
+        rows.try_for_each(|((state, given), result)| {
+            algorithm(&mut self.context, state, given, result, Derivatives { by_qpos, by_qvel, by_input })
+        })
     }
 
     /// Nanoseconds for each state.

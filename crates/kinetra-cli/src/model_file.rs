@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use kinetra::dynamics::Model;
 use kinetra::{LoadOptions, Scene};
 
@@ -42,6 +42,16 @@ impl ModelFile {
 
     pub fn compile(&self, scene: &Scene) -> Result<Model<f64>> {
         scene.to_model().with_context(|| self.path.display().to_string())
+    }
+
+    /// Reports what a world would apply to the mass matrix, and the compiled model does not.
+    pub fn warn_of_omissions(&self, scene: &Scene) -> Result<()> {
+        for warning in scene.model_warnings() {
+            let message = format!("{}: {warning}", self.path.display());
+            ensure!(!self.strict, "{message}; remove it, or leave out --strict");
+            output::warn(message);
+        }
+        Ok(())
     }
 
     /// The model's own name, or else its file's.

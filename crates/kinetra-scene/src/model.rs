@@ -7,11 +7,12 @@ use kinetra_dynamics::{
 };
 
 use crate::resolve::{Resolved, ResolvedJoint};
-use crate::{BodyId, Scene, SceneError};
+use crate::{BodyId, Scene, SceneError, Warning};
 
 impl Scene {
     /// The model of the whole scene. It has the scene's coordinates; its links are the [`bodies`](Self::bodies), in
     /// their order, and its frames are the sites. Kinematic bodies are fixed in it.
+    /// [`model_warnings`](Self::model_warnings) tells of inertia that it lacks.
     pub fn to_model<S: DynamicsScalar>(&self) -> Result<Model<S>, SceneError> {
         let resolved = Resolved::new(self)?;
         Ok(Model::new(&resolved.description(0..resolved.bodies.len()))?)
@@ -22,6 +23,17 @@ impl Scene {
         let resolved = Resolved::new(self)?;
         let member = resolved.bodies.iter().find(|member| member.id == body).ok_or(SceneError::UnknownBody)?;
         Ok(resolved.tree_model(member.tree)?)
+    }
+
+    /// A warning for each inertia that a world applies and [`to_model`](Self::to_model) leaves out: a tendon's
+    /// armature, which ties joints together as no tree can.
+    pub fn model_warnings(&self) -> Vec<Warning> {
+        let heavy = self.tendons.iter().enumerate().filter(|(_, tendon)| tendon.armature != 0.0);
+        let warnings = heavy.map(|(index, tendon)| {
+            let name = if tendon.name.is_empty() { index.to_string() } else { format!("{:?}", tendon.name) };
+            Warning::new(format!("tendon {name}: its armature is not applied to dynamics outside a world"))
+        });
+        warnings.collect()
     }
 }
 
@@ -50,6 +62,6 @@ impl Resolved<'_> {
 
 fn joint_description(&ResolvedJoint { joint, axis, .. }: &ResolvedJoint) -> JointDescription {
     let mut description = JointDescription::new(&joint.name, joint.kind);
-    description.axis = axis;
+    (description.axis, description.range) = (axis, joint.range);
     description.with_anchor(joint.anchor).with_reference(joint.reference).with_armature(joint.armature)
 }

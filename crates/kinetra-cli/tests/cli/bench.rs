@@ -6,7 +6,8 @@ use crate::support::Folder;
 fn every_algorithm_gets_a_time() {
     let result = Folder::new().json("bench arm.urdf --floating-base");
     let times = result["ns"].as_object().unwrap();
-    assert!(times.keys().eq(["aba", "aba_batch", "crba", "rnea", "rnea_batch"]), "{result}");
+    let keys = ["aba", "aba_batch", "aba_derivatives", "crba", "rnea", "rnea_batch", "rnea_derivatives"];
+    assert!(times.keys().eq(keys), "{result}");
     assert!(times.values().all(|time| time.as_f64().unwrap() > 0.0), "{result}");
 }
 

@@ -110,7 +110,11 @@ pub fn register<'a>(joints: Vec<ReadJoint<'a>>, body: BodyId, model: &mut Model<
 pub fn tune_spring_dampers(model: &mut Model) -> Loaded {
     let joints: Vec<_> = model.spring_dampers.iter().map(|&SpringDamper(element, place, _)| (element, place)).collect();
     let inertias = reflected_inertias(&model.scene, &joints)?;
+    let lacks_inertia = !model.scene.model_warnings().is_empty();
     for (&SpringDamper(element, place, [time, ratio]), inertia) in model.spring_dampers.iter().zip(inertias) {
+        if lacks_inertia {
+            element.warn("the armature of tendons is not applied to the gains of <joint springdamper>");
+        }
         let joint = place.in_scene(&mut model.scene, element)?;
         (joint.stiffness, joint.damping) = (inertia / (time * ratio * time * ratio), 2.0 * inertia / time);
     }
