@@ -3,8 +3,10 @@
 // Pinocchio is used header-only, so every template is compiled here with this
 // unit's flags. Models come as plain text from measure.py: linking the
 // prebuilt URDF parser would mix two Eigen alignments in one process.
+#include <pinocchio/algorithm/aba-derivatives.hpp>
 #include <pinocchio/algorithm/aba.hpp>
 #include <pinocchio/algorithm/crba.hpp>
+#include <pinocchio/algorithm/rnea-derivatives.hpp>
 #include <pinocchio/algorithm/rnea.hpp>
 
 #include <cstdio>
@@ -112,6 +114,10 @@ static void bench(const pin::Model &m) {
       {"rnea", [&](D d, S s) { return pin::rnea(m, d, s.q, s.v, s.u)[0]; }},
       {"crba_local", [&](D d, S s) { return pin::crba(m, d, s.q, Convention::LOCAL)(0, 0); }},
       {"crba_world", [&](D d, S s) { return pin::crba(m, d, s.q, Convention::WORLD)(0, 0); }},
+      {"aba_derivatives",
+       [&](D d, S s) { return pin::computeABADerivatives(m, d, s.q, s.v, s.u), d.ddq_dq(0, 0); }},
+      {"rnea_derivatives",
+       [&](D d, S s) { return pin::computeRNEADerivatives(m, d, s.q, s.v, s.u), d.dtau_dq(0, 0); }},
   };
   const auto states = random_states(m);
   pin::Data data(m);

@@ -23,6 +23,8 @@ TARGETS: dict[str, tuple[list[str], float]] = {
     "crba": (["crba_local", "crba_world"], 1.5),
     "aba_batch": (["aba_local", "aba_world"], BATCH_SPEED_UP),
     "rnea_batch": (["rnea"], BATCH_SPEED_UP),
+    "aba_derivatives": (["aba_derivatives"], 1.2),
+    "rnea_derivatives": (["rnea_derivatives"], 1.2),
 }
 
 

@@ -81,6 +81,10 @@ mod manual {
     mod actuators {}
     #[doc = include_str!("../../../docs/dynamics.md")]
     mod dynamics {}
+    #[doc = include_str!("../../../docs/derivatives.md")]
+    mod derivatives {}
+    #[doc = include_str!("../../../docs/inverse-kinematics.md")]
+    mod inverse_kinematics {}
     #[doc = include_str!("../../../docs/world.md")]
     mod world {}
     #[doc = include_str!("../../../docs/constraints.md")]
