@@ -38,6 +38,21 @@ TOLERANCE = 1e-8
 Array = NDArray[np.float64]
 
 
+def composed_aba_derivatives(model: Any, data: Any, q: Array, v: Array, tau: Array) -> tuple[Array, Array, Array]:
+    """−M⁻¹ times Pinocchio's derivatives of RNEA, with M⁻¹ from its ABA in the links' frames.
+
+    `computeABADerivatives` works about the world's origin, and so loses more digits where M is ill-conditioned.
+    """
+
+    def aba(velocity: Array, force: Array) -> Array:
+        return np.array(pinocchio.aba(model, data, q, velocity, force, pinocchio.Convention.LOCAL))
+
+    rest = np.zeros(model.nv)
+    inverse = np.array([aba(rest, unit) for unit in np.eye(model.nv)]) - aba(rest, rest)
+    by_q, by_v, _ = pinocchio.computeRNEADerivatives(model, data, q, v, aba(v, tau))
+    return -inverse @ by_q, -inverse @ by_v, inverse
+
+
 class Peer:
     """Pinocchio's derivatives in kinetra's coordinates.
 
@@ -72,7 +87,7 @@ class Peer:
             matrix[:3, 3:6] = pinocchio.skew(vector[:3])
         return matrix
 
-    def derivatives(self, qpos: Array, qvel: Array, qacc: Array, tau: Array) -> dict[str, Array]:
+    def derivatives(self, qpos: Array, qvel: Array, qacc: Array, tau: Array, composed: bool) -> dict[str, Array]:
         q, change = self.configuration(qpos)
         v, spin = change @ qvel, np.zeros_like(change)
         if self.floating:
@@ -91,7 +106,8 @@ class Peer:
         }
 
         data = self.model.createData()
-        by_q, by_v, inverse = pinocchio.computeABADerivatives(self.model, data, q, v, change @ tau)
+        differentiate = composed_aba_derivatives if composed else pinocchio.computeABADerivatives
+        by_q, by_v, inverse = differentiate(self.model, data, q, v, change @ tau)
         inverse = np.triu(inverse) + np.triu(inverse, 1).T
         a_by_q = self.turning(data.ddq - drift) + drift_by_q
         found["qacc_by_qpos"] = by_q @ change + by_v @ v_by_q + inverse @ self.turning(change @ tau) - a_by_q
@@ -100,12 +116,17 @@ class Peer:
         return {name: change.T @ matrix for name, matrix in found.items()}
 
 
-def largest_errors(binary: Path, urdf: Path, floating: bool) -> dict[str, float]:
-    """For each derivative, over seeded random states."""
+def largest_error(found: list[dict[str, Array]], expected: list[dict[str, Array]]) -> float:
+    pairs = [(one[name], matrix) for one, other in zip(found, expected, strict=True) for name, matrix in other.items()]
+    return float(np.max([np.abs(a - b).max() / max(1, np.abs(b).max()) for a, b in pairs]))
+
+
+def largest_errors(binary: Path, urdf: Path, floating: bool) -> tuple[float, float, float]:
+    """Over seeded random states: of kinetra from Pinocchio's direct and composed ways, and between those two."""
 
     def ask(*command: str | Path) -> Any:
         flags = ["--json", "--floating-base"] if floating else ["--json"]
-        result = subprocess.run([binary, *command, urdf, *flags], capture_output=True, text=True)
+        result = subprocess.run([binary, *command, urdf, *flags], check=False, capture_output=True, text=True)
         return json.loads(result.stdout) if result.returncode == 0 else sys.exit(result.stderr)
 
     info, random = ask("info"), np.random.default_rng(0)
@@ -117,11 +138,8 @@ def largest_errors(binary: Path, urdf: Path, floating: bool) -> dict[str, float]
         ours = ask("dynamics", "--derivatives", "--states", file)["states"]
 
     peer = Peer(urdf, floating, info)
-    errors: dict[str, list[float]] = {}
-    for state, found in zip(states, ours, strict=True):
-        for name, expected in peer.derivatives(**state).items():
-            errors.setdefault(name, []).append(np.abs(found[name] - expected).max() / max(1, np.abs(expected).max()))
-    return {name: float(np.max(values)) for name, values in errors.items()}
+    direct, composed = ([peer.derivatives(**state, composed=way) for state in states] for way in (False, True))
+    return largest_error(ours, direct), largest_error(ours, composed), largest_error(direct, composed)
 
 
 def main() -> int:
@@ -135,10 +153,11 @@ def main() -> int:
     results = []
     for urdf in (ROBOT_FOLDER / robot for robot in arguments.robots):
         for base in ("fixed", "floating"):
-            errors = largest_errors(arguments.binary, urdf, base == "floating")
-            results.append(all(error <= TOLERANCE for error in errors.values()))
-            worst = max(errors, key=errors.__getitem__)
-            print(f"{'ok  ' if results[-1] else 'FAIL'} {urdf.stem}, {base}: {errors[worst]:.1e}, in {worst}")
+            direct, composed, between = largest_errors(arguments.binary, urdf, base == "floating")
+            # Nothing can be held to a way that Pinocchio's own other way contradicts.
+            results.append(composed <= TOLERANCE and (direct <= TOLERANCE or between > TOLERANCE))
+            figures = f"{direct:.1e} direct, {composed:.1e} composed; Pinocchio's two differ by {between:.1e}"
+            print(f"{'ok  ' if results[-1] else 'FAIL'} {urdf.stem}, {base}: {figures}")
     print(f"{results.count(True)} passed, {results.count(False)} failed")
     return int(not all(results))
 

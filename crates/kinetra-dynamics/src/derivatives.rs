@@ -22,7 +22,7 @@ pub struct Derivatives<'a, S> {
 }
 
 impl<S: DynamicsScalar> Context<S> {
-    /// [`Self::forward_dynamics`], with the analytic derivatives of `qacc`, in O(n²).
+    /// [`Self::forward_dynamics`], with the analytic derivatives of `qacc`, in O(n² × the tree's depth).
     pub fn forward_dynamics_derivatives(
         &mut self,
         state: &State<S>,
@@ -70,12 +70,13 @@ pub(crate) fn derivatives<S: DynamicsScalar>(
     check::size("by_qvel", by_qvel, entries)?;
     check::size("by_input", by_input, entries)?;
     context::one_state(context, direction, row, &[], result)?;
-    let (qacc, last) = match direction {
-        Direction::Forward => (&*result, Quantity::Identity),
-        Direction::Inverse => (row.given, Quantity::Mass),
-    };
-    let outputs = &mut [(Quantity::ByPosition, by_qpos), (Quantity::ByVelocity, by_qvel), (last, by_input)];
-    write_matrices(context, direction, (Some(row.qvel), Some(qacc)), outputs)
+    let mut outputs = [(Quantity::ByPosition, by_qpos), (Quantity::ByVelocity, by_qvel), (Quantity::Mass, by_input)];
+    match (direction, &mut outputs) {
+        (Direction::Forward, [others @ .., (_, inverse)]) => {
+            write_matrices(context, (Some(row.qvel), Some(result)), Some(inverse), others)
+        }
+        (Direction::Inverse, all) => write_matrices(context, (Some(row.qvel), Some(row.given)), None, all),
+    }
 }
 
 pub(crate) fn inverse_mass_matrix<S: DynamicsScalar>(
@@ -90,7 +91,7 @@ pub(crate) fn inverse_mass_matrix<S: DynamicsScalar>(
     workspace.update_placements(qpos, *instruction_set);
     // Only the pivots are wanted. The accelerations go where the result will overwrite them.
     (S::kernels().aba)(workspace, &Forcing::of(model), zeros, zeros, &mut matrix[..size])?;
-    write_matrices(context, Direction::Forward, (None, None), &mut [(Quantity::Identity, matrix)])?;
+    write_matrices(context, (None, None), Some(matrix), &mut [])?;
     for row in 1..size {
         for column in 0..row {
             matrix[column * size + row] = matrix[row * size + column];
@@ -107,14 +108,14 @@ pub(crate) fn coriolis_matrix<S: DynamicsScalar>(
     context.model.check_state(state)?;
     check::size("matrix", matrix, context.model.dof_count().pow(2))?;
     context.workspace.update_placements(state.qpos(), context.instruction_set);
-    write_matrices(context, Direction::Inverse, (Some(state.qvel()), None), &mut [(Quantity::Coriolis, matrix)])
+    write_matrices(context, (Some(state.qvel()), None), None, &mut [(Quantity::Coriolis, matrix)])
 }
 
-/// The placements must be current, and for [`Direction::Forward`] the pivots. Rates that are not given are zero.
+/// The placements must be current, and for `inverse_mass` the pivots. Rates that are not given are zero.
 fn write_matrices<S: DynamicsScalar>(
     context: &mut Context<S>,
-    direction: Direction,
     (qvel, qacc): (Option<&[S]>, Option<&[S]>),
+    inverse_mass: Option<&mut [S]>,
     outputs: &mut [(Quantity, &mut [S])],
 ) -> Checked {
     let Context { workspace, model, instruction_set, zeros, matrices, .. } = context;
@@ -124,7 +125,7 @@ fn write_matrices<S: DynamicsScalar>(
         tree,
         placements: &workspace.placements,
         inputs: Inputs { inertias, armature, gravity, qvel, given, external: &[] },
-        pivots: (direction == Direction::Forward).then_some(&workspace.aba.pivots),
+        inverse: inverse_mass.map(|matrix| (&workspace.aba.pivots[..], matrix)),
         outputs,
     };
     let finite = matrices.get_or_insert_with(|| Matrices::new(tree, inertias)).run(request, *instruction_set);

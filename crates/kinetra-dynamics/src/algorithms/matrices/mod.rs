@@ -3,21 +3,22 @@
 //! Unlike the other passes, these work in the world's axes with spatial accelerations, where an entry is a dot product
 //! of terms of its row and of its column. Lanes hold a *block* of neighbouring bodies, or of columns, of one state.
 
+mod columns;
+mod inverse;
 mod record;
-mod solve;
 mod sweep;
 mod terms;
 
-use kinetra_math::{InstructionSet, Kernel, LaneScratch, Lanes, Mask, Scalar};
+use kinetra_math::{InstructionSet, Kernel, LaneScratch, Lanes, Scalar};
 
-use self::record::{Record, gather, scatter, unpack};
-use self::solve::{Elimination, Solver};
+use self::columns::Output;
+use self::inverse::{Elimination, InverseMass};
+use self::record::{Record, gather, scatter};
 use self::sweep::{Axis, Sweep};
-use self::terms::{Composite, RowTerms};
+use self::terms::Composite;
 use super::Inputs;
 use super::aba::Pivot;
 use super::placement::Placements;
-use crate::check::all_finite;
 use crate::tree::{BodyInertia, Tree, WORLD};
 
 /// A matrix whose columns are joint forces.
@@ -29,7 +30,6 @@ pub(crate) enum Quantity {
     ByVelocity,
     Mass,
     Coriolis,
-    Identity,
 }
 
 #[derive(Clone, Debug)]
@@ -37,7 +37,7 @@ pub(crate) struct Matrices<S> {
     sweep: Sweep<S>,
     /// By body: the [`Composite`] of all that its joint carries.
     composites: Vec<Record<S, 4>>,
-    /// By degree of freedom: its [`RowTerms`].
+    /// By degree of freedom: its [`RowTerms`](terms::RowTerms).
     rows: Vec<Record<S, 2>>,
     eliminations: Vec<Elimination<S>>,
     lanes: LaneScratch,
@@ -49,9 +49,9 @@ pub(crate) struct Request<'a, 'b, S: Scalar> {
     pub placements: &'a Placements<S>,
     /// `given` are the joints' accelerations.
     pub inputs: Inputs<'a, S>,
-    /// With these, each matrix is multiplied by the inverse mass matrix, and all but the identity by −1: that takes
-    /// the derivatives of inverse dynamics to those of forward dynamics.
-    pub pivots: Option<&'a [Pivot<S>]>,
+    /// The pivots of the articulated-body algorithm, and where to write `M⁻¹`. With these, each output is multiplied by
+    /// `−M⁻¹`, which takes the derivatives of inverse dynamics to those of forward dynamics.
+    pub inverse: Option<(&'a [Pivot<S>], &'a mut [S])>,
     pub outputs: &'a mut [(Quantity, &'b mut [S])],
 }
 
@@ -73,8 +73,8 @@ impl<S: Scalar> Matrices<S> {
             return true;
         }
         self.sweep.run(request.tree, request.placements, &request.inputs);
-        if let Some(pivots) = request.pivots {
-            solve::find_eliminations(request.tree, &self.sweep, pivots, &mut self.eliminations);
+        if let Some((pivots, _)) = request.inverse {
+            inverse::find_eliminations(request.tree, &self.sweep, pivots, &mut self.eliminations);
         }
         S::dispatch(instruction_set, InLanes { matrices: self, request })
     }
@@ -85,13 +85,18 @@ struct InLanes<'a, 'b, 'c, S: Scalar> {
     request: Request<'a, 'b, S>,
 }
 
+/// A degree of freedom in each lane, with all that its joint carries.
+type JointBlock<L> = (Axis<L>, Composite<L>);
+
 /// The memory whose layout depends on the number of lanes.
-struct Blocks<L> {
+struct Blocks<L: Lanes> {
     /// By block of columns.
-    joints: Vec<(Axis<L>, Composite<L>)>,
-    /// One matrix, whose rows are padded to whole blocks with zeros.
-    table: Vec<L>,
-    solver: Solver<L>,
+    joints: Vec<JointBlock<L>>,
+    /// By block of columns: the rows in which it is not zero.
+    related: Vec<Vec<usize>>,
+    /// One block's entries in those rows.
+    entries: Vec<L>,
+    inverse: InverseMass<L>,
 }
 
 impl<S: Scalar> Kernel<S> for InLanes<'_, '_, '_, S> {
@@ -100,37 +105,50 @@ impl<S: Scalar> Kernel<S> for InLanes<'_, '_, '_, S> {
     #[inline(always)]
     fn run<L: Lanes<Scalar = S>>(self, zero: L) -> bool {
         let Matrices { sweep, composites, rows, eliminations, lanes } = self.matrices;
-        let Request { tree, inputs, pivots, outputs, .. } = self.request;
+        let Request { tree, inputs, inverse: wanted_inverse, outputs, .. } = self.request;
         let size = tree.dof_bodies.len();
         let width = size.div_ceil(L::LANES);
-        let Blocks { joints, table, solver } = lanes.get::<Option<Blocks<L>>>().get_or_insert_with(|| Blocks {
-            joints: Vec::with_capacity(width),
-            table: vec![zero; size * width],
-            solver: Solver::new(tree, width, zero),
-        });
+        let Blocks { joints, related, entries, inverse } =
+            lanes.get::<Option<Blocks<L>>>().get_or_insert_with(|| Blocks {
+                joints: Vec::with_capacity(width),
+                related: columns::related_rows(sweep, size, L::LANES),
+                entries: vec![zero; size],
+                inverse: InverseMass::new(tree, zero),
+            });
 
-        if !matches!(outputs, [(Quantity::Identity, _)]) {
+        let (mut finite, is_forward) = (true, wanted_inverse.is_some());
+        if let Some((_, matrix)) = wanted_inverse {
+            let mut output = Output::new(matrix, size, zero);
+            inverse.find(tree, sweep, eliminations, &mut output, zero);
+            finite = output.is_finite();
+        }
+        if !outputs.is_empty() {
             find_composites(tree, sweep, composites, zero);
             find_joints(sweep, composites, (joints, width), rows, zero);
         }
-        let mut finite = true;
         for &mut (quantity, ref mut matrix) in outputs {
-            if quantity == Quantity::Identity {
-                table.fill(zero);
-            } else {
-                fill(quantity, sweep, joints, &rows[..size], table, zero);
+            if !is_forward {
+                matrix.fill(S::ZERO);
             }
-            if matches!(quantity, Quantity::Mass | Quantity::Identity) {
-                for (dof, &armature) in inputs.armature.iter().enumerate() {
-                    let added = if quantity == Quantity::Mass { armature } else { S::ONE };
-                    table[dof * width + dof / L::LANES].as_mut_slice()[dof % L::LANES] += added;
+            let mut output = Output::new(matrix, size, zero);
+            for block in (0..width).rev() {
+                let ((axis, composite), related) = (&joints[block], &related[block]);
+                columns::find_entries((sweep, rows), (block, composite.column(quantity, axis)), related, entries);
+                if is_forward {
+                    output.put_negated_product(inverse.padded(), block, (related, entries));
+                } else {
+                    for (&row, &entries) in related.iter().zip(entries.iter()) {
+                        output.put(row, block, entries);
+                    }
                 }
             }
-            if pivots.is_some() {
-                solver.run((tree, sweep), eliminations, (table, width), zero);
+            finite &= output.is_finite();
+            if quantity == Quantity::Mass {
+                for (entry, &armature) in matrix.iter_mut().step_by(size + 1).zip(inputs.armature) {
+                    *entry += armature;
+                    finite &= entry.is_finite();
+                }
             }
-            finite &= all_finite(table, zero).all();
-            copy_out(table, size, pivots.is_some() && quantity != Quantity::Identity, matrix);
         }
         finite
     }
@@ -165,7 +183,7 @@ fn find_composites<S: Scalar, L: Lanes<Scalar = S>>(
 fn find_joints<S: Scalar, L: Lanes<Scalar = S>>(
     sweep: &Sweep<S>,
     composites: &[Record<S, 4>],
-    (joints, width): (&mut Vec<(Axis<L>, Composite<L>)>, usize),
+    (joints, width): (&mut Vec<JointBlock<L>>, usize),
     rows: &mut [Record<S, 2>],
     zero: L,
 ) {
@@ -177,54 +195,5 @@ fn find_joints<S: Scalar, L: Lanes<Scalar = S>>(
         let composite: Composite<L> = gather(zero, composites, |lane| bodies[lane]);
         scatter(zero, composite.row(axis.unit), &mut rows[first..]);
         joints.push((axis, composite));
-    }
-}
-
-/// Writes every entry of `table`, by the formulas of [`terms`].
-#[inline(always)]
-fn fill<S: Scalar, L: Lanes<Scalar = S>>(
-    quantity: Quantity,
-    sweep: &Sweep<S>,
-    joints: &[(Axis<L>, Composite<L>)],
-    rows: &[Record<S, 2>],
-    table: &mut [L],
-    zero: L,
-) {
-    let (row_places, row_ends) = (&sweep.places[..rows.len()], &sweep.ends[..rows.len()]);
-    for (block, (axis, composite)) in joints.iter().enumerate() {
-        let column = composite.column(quantity, axis);
-        let places = zero.load(&sweep.places[block * L::LANES..][..L::LANES]);
-        let ends = zero.load(&sweep.ends[block * L::LANES..][..L::LANES]);
-        for (row, record) in rows.iter().enumerate() {
-            let RowTerms::<S> { unit, momentum, coupling } = unpack(record);
-            let (place, end) = (zero.splat(row_places[row]), zero.splat(row_ends[row]));
-            let (above, below) =
-                (places.less_or_equal(place) & place.less(ends), place.less(places) & places.less(end));
-            let mut entries = zero;
-            if above.any() {
-                let sums =
-                    column.acceleration.dot(momentum.broadcast(zero)) + column.spin.dot(coupling.broadcast(zero));
-                entries = L::select(above, sums, entries);
-            }
-            if below.any() {
-                entries = L::select(below, unit.broadcast(zero).dot(column.wrench), entries);
-            }
-            table[row * joints.len() + block] = entries;
-        }
-    }
-}
-
-/// Copies a padded table to a `size` × `size` matrix. A row's padding spills into the next, which then overwrites it.
-#[inline(always)]
-fn copy_out<L: Lanes>(table: &[L], size: usize, negated: bool, matrix: &mut [L::Scalar]) {
-    for (row, blocks) in table.chunks_exact(size.div_ceil(L::LANES)).enumerate() {
-        for (block, &entries) in blocks.iter().enumerate() {
-            let entries = if negated { entries.zero() - entries } else { entries };
-            let rest = &mut matrix[row * size + block * L::LANES..];
-            match rest.get_mut(..L::LANES) {
-                Some(whole) => whole.copy_from_slice(entries.as_slice()),
-                None => rest.copy_from_slice(&entries.as_slice()[..rest.len()]),
-            }
-        }
     }
 }

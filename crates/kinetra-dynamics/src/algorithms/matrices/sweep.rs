@@ -142,6 +142,11 @@ impl<S: Scalar> Sweep<S> {
     }
 
     #[inline(always)]
+    pub fn unit(&self, dof: usize) -> Motion<S> {
+        unpack::<S, Axis<S>, 3>(&self.axes[dof]).unit
+    }
+
+    #[inline(always)]
     pub fn pose(&self, body: usize) -> Transform<S> {
         unpack::<S, BodyMotion<S>, 3>(&self.bodies[body]).pose
     }

@@ -100,7 +100,7 @@ impl<R: Real> Composite<R> {
             }
             Quantity::ByVelocity => ((parent_velocity + velocity).cross(unit), unit.angular),
             Quantity::Coriolis => (velocity.cross(unit), unit.angular * like.constant(0.5)),
-            Quantity::Mass | Quantity::Identity => (unit, Vec3::repeat(like.zero())),
+            Quantity::Mass => (unit, Vec3::repeat(like.zero())),
         };
         let Wrench { torque, force } = self.momentum;
         let mut wrench = self.inertia * acceleration
