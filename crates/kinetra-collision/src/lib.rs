@@ -32,7 +32,8 @@ pub mod internal {
     };
     pub use crate::query::{
         cast_reach, checked_cast, checked_gap, checked_limit, checked_pose, checked_ray, checked_vector, closest_point,
-        distance, overlaps, ray_cast, ray_cast_all, shape_cast, time_of_impact,
+        distance, has_parts, overlaps, part_near_triangle, parts_near_point, parts_near_triangle, ray_cast,
+        ray_cast_all, ray_cast_triangle, shape_cast, time_of_impact,
     };
     pub use crate::shape::{ShapeConverter, inner_ball, part_surface};
 }

@@ -4,7 +4,7 @@ use kinetra_math::Vec3;
 use kinetra_record::{record, variants};
 
 use crate::state::State;
-use crate::{BodyHandle, ColliderHandle, ConstraintHandle, Number};
+use crate::{BodyHandle, ColliderHandle, ConstraintHandle, DeformableHandle, Number};
 
 /// A collider and its body, as events and queries name them. It stays readable after either is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -84,6 +84,12 @@ pub enum Event<S> {
     Frozen(BodyHandle),
     /// A body fell asleep.
     Slept(BodyHandle),
+    /// A deformable woke.
+    DeformableWoke(DeformableHandle),
+    /// A deformable's state stopped being finite. It is disabled, at rest in its last finite shape.
+    DeformableFrozen(DeformableHandle),
+    /// A deformable fell asleep.
+    DeformableSlept(DeformableHandle),
 }
 
 record!(Party { saved { collider, body, collider_data, body_data } });
@@ -91,7 +97,8 @@ record!(Impact<S> { saved { parties, point, normal, speed, impulse } });
 record!(Breakage<S> { saved { constraint, user_data, force, torque } });
 variants!(Event<S> {
     Woke(body), ContactEnded(parties), ContactBegan(parties), Impact(impact), TriggerEntered { trigger, other },
-    TriggerExited { trigger, other }, Broke(breakage), Frozen(body), Slept(body),
+    TriggerExited { trigger, other }, Broke(breakage), Frozen(body), Slept(body), DeformableWoke(deformable),
+    DeformableFrozen(deformable), DeformableSlept(deformable),
 });
 
 impl<S> Event<S> {
@@ -107,6 +114,9 @@ impl<S> Event<S> {
             Self::TriggerExited { trigger, other } => pair(5, &[*trigger, *other]),
             Self::Frozen(body) => (8, body.to_bits(), 0),
             Self::Slept(body) => (9, body.to_bits(), 0),
+            Self::DeformableWoke(deformable) => (10, deformable.to_bits(), 0),
+            Self::DeformableFrozen(deformable) => (11, deformable.to_bits(), 0),
+            Self::DeformableSlept(deformable) => (12, deformable.to_bits(), 0),
         }
     }
 }

@@ -43,6 +43,10 @@ handles! {
     CharacterHandle "character",
     /// A vehicle of a world.
     VehicleHandle "vehicle",
+    /// Cloth, rope, rods or a soft solid of a world.
+    DeformableHandle "deformable",
+    /// A compliant distance of a world.
+    CompliantDistanceHandle "compliant distance",
     /// A scene that was spawned into a world.
     SpawnHandle "spawned scene",
 }

@@ -11,6 +11,7 @@ mod collider;
 mod constraint;
 mod contact;
 mod continuous;
+mod deformable;
 mod driver;
 mod error;
 mod event;
@@ -46,11 +47,15 @@ pub use character::{Character, CharacterHit, CharacterMut, CharacterRef, Ground}
 pub use collider::{ColliderMut, ColliderRef};
 pub use constraint::{ConstraintMut, ConstraintRef};
 pub use contact::{Contact, ContactPoint, PendingContact};
+pub use deformable::{CompliantDistanceMut, CompliantDistanceRef, DeformableHit, DeformableMut, DeformableRef};
 pub use driver::Driver;
 pub use error::WorldError;
 pub use event::{Breakage, Event, Impact, Party};
 pub use explosion::Explosion;
-pub use handle::{BodyHandle, CharacterHandle, ColliderHandle, ConstraintHandle, SpawnHandle, VehicleHandle};
+pub use handle::{
+    BodyHandle, CharacterHandle, ColliderHandle, CompliantDistanceHandle, ConstraintHandle, DeformableHandle,
+    SpawnHandle, VehicleHandle,
+};
 pub use number::Number;
 pub use query::{Hit, QueryFilter};
 pub use rollback::{Difference, History, SavedWorldError, Snapshot};

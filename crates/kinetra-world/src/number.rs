@@ -3,6 +3,7 @@
 //! Generic code is compiled in the crate that uses it, and unoptimised in that crate's debug build. So the step,
 //! spawning and saving are reached through a function for each number type, which is compiled here, once.
 
+use kinetra_deformable::DeformableScalar;
 use kinetra_dynamics::DynamicsScalar;
 use kinetra_math::Fixed;
 use kinetra_record::{Stored, Writer};
@@ -19,7 +20,7 @@ use crate::{
 pub trait Number: DynamicsScalar + Stepped {}
 
 /// Seals [`Number`].
-pub trait Stepped: DynamicsScalar + Stored {
+pub trait Stepped: DynamicsScalar + DeformableScalar + Stored {
     /// Whether the Newton and PGS solvers are compiled for it.
     #[doc(hidden)]
     const OPTIMIZES: bool;

@@ -66,7 +66,8 @@ impl<S: Number> State<S> {
             let island = &mut islands.islands[island as usize];
             let powered = self.trees.get(self.bodies[node].tree).is_some_and(|tree| !tree.actuators.is_empty());
             island.restless |= self.trees.get(self.bodies[node].tree).is_some_and(|tree| tree.is_being_driven());
-            let share = if island.edges == 0 || powered { S::from_f64(UNHELD_SHARE) } else { S::ONE };
+            let unheld = island.edges == 0 && !self.deformables.hold(node);
+            let share = if unheld || powered { S::from_f64(UNHELD_SHARE) } else { S::ONE };
             self.for_node_bodies(node, |state, body| island.restless |= !state.time_rest(body, share));
         }
         let sleepers = || islands.nodes.iter().filter(|(_, island)| !islands.islands[*island as usize].restless);

@@ -9,6 +9,7 @@ use crate::clock::Clock;
 use crate::collider::ColliderData;
 use crate::constraint::Constraints;
 use crate::contact::Contacts;
+use crate::deformable::Deformables;
 use crate::driver::Trail;
 use crate::error::Checked;
 use crate::rules::Rules;
@@ -37,6 +38,7 @@ pub(crate) struct State<S> {
     pub loose: Vec<LooseActuator<S>>,
     pub characters: Arena<CharacterData<S>>,
     pub vehicles: Arena<VehicleData<S>>,
+    pub deformables: Deformables<S>,
     /// The spawns that have sensors.
     pub sensing: ActiveList,
     /// The spawns that lasting forces act on.
@@ -61,6 +63,7 @@ pub(crate) struct State<S> {
 overlay!(State<S: Number> {
     first { bodies, colliders, spawns, settings }
     saved { trees, loose, characters, vehicles, constraints, awake, driven, contacts, triggers, rules, events, clock }
+    added { deformables }
     cached { edited, broad }
     derived { tuning, sensing, pushed, trail }
 });
@@ -78,6 +81,7 @@ impl<S: Number> State<S> {
             loose: Vec::new(),
             characters: Arena::default(),
             vehicles: Arena::default(),
+            deformables: Deformables::default(),
             sensing: ActiveList::default(),
             pushed: ActiveList::default(),
             awake: ActiveList::default(),

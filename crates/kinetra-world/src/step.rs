@@ -53,6 +53,7 @@ pub(crate) struct Scratch<S> {
     hooked: Vec<([u32; 2], u32)>,
     footings: Vec<contact::Footing<S>>,
     triggers: trigger::Scratch<S>,
+    deformables: crate::deformable::Scratch<S>,
     /// Of the last step.
     report: StepReport<S>,
 }

@@ -93,6 +93,7 @@ impl<S: Number> World<S> {
         if pairing(&old) == pairing(&settings) && motion(&old) == motion(&settings) {
             return;
         }
+        state.wake_deformables();
         for body in 0..state.bodies.slots() {
             if state.bodies.contains(body) {
                 state.bodies[body].apply_locks(settings.locked_axes);
@@ -137,12 +138,15 @@ impl<S: Number> World<S> {
         state.characters.slots_mut().iter_mut().for_each(|character| character.shift_origin(origin));
         state.vehicles.slots_mut().iter_mut().for_each(|vehicle| vehicle.shift_origin(origin));
         state.trail.shift_origin(origin);
-        for body in 0..state.bodies.slots() {
-            if state.bodies.contains(body) {
-                state.bodies[body].shift_origin(origin);
-                state.shift_colliders(body, origin);
+        state.unnoticed_by_deformables(|state| {
+            state.shift_deformables(origin);
+            for body in 0..state.bodies.slots() {
+                if state.bodies.contains(body) {
+                    state.bodies[body].shift_origin(origin);
+                    state.shift_colliders(body, origin);
+                }
             }
-        }
+        });
         Ok(())
     }
 }

@@ -9,8 +9,9 @@ use crate::shape::Kind;
 use crate::shape::tree::{LEAF, Tree, VACANT};
 use crate::{Aabb, HeightField, Shape};
 
+/// Whether it is a mesh, a height field or a compound.
 #[inline(always)]
-pub(super) fn has_parts<S>(shape: &Shape<S>) -> bool {
+pub fn has_parts<S>(shape: &Shape<S>) -> bool {
     matches!(shape.0, Kind::Mesh(_) | Kind::HeightField(_) | Kind::Compound(_))
 }
 

@@ -33,15 +33,8 @@ pub fn closest_point<S: Scalar>(shape: &Shape<S>, point: Vec3<S>, max_distance: 
     let limit = if buried { S::MAX } else { max_distance.larger(S::ZERO) };
     descend(shape, &Aabb::new(point, point), limit, &mut |part, limit| {
         let (distance, normal) = match &shape.0 {
-            Kind::Mesh(mesh) => triangle(mesh.corners(part), point),
             Kind::HeightField(field) if buried => triangle(field.corners(part), point),
-            Kind::HeightField(field) => prism(field.corners(part), field.thickness(), point),
-            Kind::Compound(compound) => {
-                let (pose, child) = &compound.children[part as usize];
-                let (distance, normal) = convex(child, pose.inverse_point(point));
-                (distance, pose.rotation * normal)
-            }
-            _ => convex(shape, point),
+            _ => height_over_part(shape, part, point),
         };
         if nearest.is_none_or(|nearest| distance < nearest.distance) {
             nearest = Some(ClosestPoint { point: point - normal * distance, normal, distance, part });
@@ -56,7 +49,22 @@ pub fn closest_point<S: Scalar>(shape: &Shape<S>, point: Vec3<S>, max_distance: 
     nearest.filter(|nearest| nearest.distance <= max_distance)
 }
 
-fn is_buried<S: Scalar>(field: &HeightField<S>, point: Vec3<S>) -> bool {
+/// The signed distance (m) and the outward normal, for a point that is not buried in a height field.
+#[inline(always)]
+pub(super) fn height_over_part<S: Scalar>(shape: &Shape<S>, part: u32, point: Vec3<S>) -> (S, Vec3<S>) {
+    match &shape.0 {
+        Kind::Mesh(mesh) => triangle(mesh.corners(part), point),
+        Kind::HeightField(field) => prism(field.corners(part), field.thickness(), point),
+        Kind::Compound(compound) => {
+            let (pose, child) = &compound.children[part as usize];
+            let (distance, normal) = convex(child, pose.inverse_point(point));
+            (distance, pose.rotation * normal)
+        }
+        _ => convex(shape, point),
+    }
+}
+
+pub(super) fn is_buried<S: Scalar>(field: &HeightField<S>, point: Vec3<S>) -> bool {
     if !field.bounds.contains(Aabb::new(point, point)) {
         return false;
     }

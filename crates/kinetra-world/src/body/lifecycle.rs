@@ -142,6 +142,7 @@ impl<S: Number> State<S> {
         while self.bodies[body].first_collider != NONE {
             self.delete_collider(self.bodies[body].first_collider);
         }
+        self.unpin_from(body);
         self.rules.forget_body(body);
         self.bodies.remove(body);
     }

@@ -110,12 +110,16 @@ impl<S: Number> QueryFilter<'_, S> {
     }
 
     #[inline]
+    pub(crate) fn accepts_layers(&self, other: Filter) -> bool {
+        self.mask.is_none_or(|mask| mask & other.layers() != 0) && self.filter.is_none_or(|it| it.collides_with(other))
+    }
+
+    #[inline]
     pub(crate) fn accepts(&self, state: &State<S>, index: u32) -> bool {
         let collider = &state.colliders[index];
         let is_own = |body: &BodyHandle| body.0.index == collider.body && *body == state.body_handle(collider.body);
         (self.triggers || !collider.trigger)
-            && self.mask.is_none_or(|mask| mask & collider.filter.layers() != 0)
-            && self.filter.is_none_or(|filter| filter.collides_with(collider.filter))
+            && self.accepts_layers(collider.filter)
             && (self.kinds == u8::MAX || self.kinds >> state.bodies[collider.body].kind as u8 & 1 != 0)
             && !self.body.iter().chain(self.bodies).any(is_own)
             && self.stand_in.is_none_or(|own| state.may_meet([own.0.index, index]))

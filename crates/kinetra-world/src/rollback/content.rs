@@ -95,6 +95,7 @@ impl<S: Number> State<S> {
         state.settle_triggers(has_cache).map_err(within("triggers"))?;
         state.settle_characters().map_err(within("characters"))?;
         state.settle_vehicles().map_err(within("vehicles"))?;
+        state.settle_deformables().map_err(within("deformables"))?;
         if !has_cache {
             state.wake_without_patches();
         }

@@ -14,6 +14,7 @@ use super::stored::Handles;
 use super::{Home, Layout, LooseActuator, NamedFrame, NamedJoint, Spawn};
 use crate::body::NewBody;
 use crate::constraint::ConstraintData;
+use crate::deformable::{DeformablePlan, Spawned};
 use crate::error::{Checked, applicable, finite};
 use crate::rules::Family;
 use crate::sensor::{SensorPlan, Sensors};
@@ -36,6 +37,7 @@ pub(super) struct Plan<'a, S> {
     tendons: Vec<NamedTendon<S>>,
     loose: Vec<LooseActuator<S>>,
     sensors: Option<SensorPlan<S>>,
+    soft: DeformablePlan<S>,
 }
 
 impl<'a, S: Number> Plan<'a, S> {
@@ -82,6 +84,7 @@ impl<'a, S: Number> Plan<'a, S> {
             tendons: scene.tendons.iter().map(NamedTendon::new).collect::<Checked<_>>()?,
             loose: loose.collect::<Checked<_>>()?,
             sensors: SensorPlan::new(&scene, &hosts)?,
+            soft: DeformablePlan::new(&scene, &hosts)?,
             constraints: constraints.collect::<Checked<_>>()?,
             bodies,
             hosts,
@@ -94,7 +97,8 @@ impl<'a, S: Number> Plan<'a, S> {
 
     /// Returns the index of the new spawn.
     pub fn carry_out(self, source: Arc<Scene>, state: &mut State<S>) -> u32 {
-        let Self { scene, bodies, hosts, trees, constraints, pair_surfaces, controls, tendons, loose, sensors } = self;
+        let Self { scene, bodies, hosts, trees, constraints, pair_surfaces, controls, tendons, loose, sensors, soft } =
+            self;
         let spawn = state.spawns.insert(Spawn::default());
         let (mut indices, mut colliders) = (Vec::<u32>::new(), Vec::new());
         for (index, mut body) in bodies.into_iter().enumerate() {
@@ -126,6 +130,7 @@ impl<'a, S: Number> Plan<'a, S> {
             let index = state.insert_constraint(it.bodies.map(|body| body.map_or(NONE, |body| indices[body])), data);
             layout.constraints.push((it.constraint.name.clone(), ConstraintHandle(state.constraints.all.key(index))));
         }
+        layout.soft = soft.carry_out(&body_handles, state);
         state.spawns[spawn] = finish(layout, controls, sensors, spawn, state);
         spawn
     }
@@ -157,6 +162,12 @@ impl<'a, S: Number> Plan<'a, S> {
         }
         let names = scene.constraints.iter().map(|it| it.constraint.name.clone());
         layout.constraints = names.zip(handles.constraints.iter().copied()).collect();
+        layout.soft = Spawned { deformables: handles.deformables.clone(), distances: handles.distances.clone() };
+        let counts = [handles.deformables.len(), handles.distances.len()];
+        ensure(
+            counts == [scene.deformables.len(), scene.distances.len()],
+            "there is not one handle for each deformable",
+        )?;
         Ok(finish(layout, controls, sensors, spawn, state))
     }
 }
@@ -227,6 +238,7 @@ fn name_parts<S: Number>(
         tendons: Vec::new(),
         kinematic_bodies: numbered().filter(|it| it.1.kinematic).map(|it| bodies[it.0]).collect(),
         trees: Vec::new(),
+        soft: Spawned::default(),
         qpos_count: scene.initial.qpos.len(),
         dof_count: scene.initial.qvel.len(),
     }

@@ -60,6 +60,7 @@ struct Layout<S> {
     tendons: Vec<actuation::NamedTendon<S>>,
     kinematic_bodies: Vec<BodyHandle>,
     trees: Vec<u32>,
+    soft: crate::deformable::Spawned,
     qpos_count: usize,
     dof_count: usize,
 }
@@ -153,6 +154,7 @@ impl<S: Number> World<S> {
         state.sensing.remove(index);
         state.pushed.remove(index);
         state.spawns.remove(index);
+        self.remove_spawned(&layout.soft);
         Ok(())
     }
 }

@@ -10,7 +10,9 @@ use super::build::Plan;
 use crate::sensor::Sensors;
 use crate::state::State;
 use crate::store::Arena;
-use crate::{BodyHandle, ColliderHandle, ConstraintHandle, Number, SpawnHandle};
+use crate::{
+    BodyHandle, ColliderHandle, CompliantDistanceHandle, ConstraintHandle, DeformableHandle, Number, SpawnHandle,
+};
 
 /// Each list is in the scene's order. Some of the handles may be stale.
 #[derive(Clone)]
@@ -19,9 +21,11 @@ pub(super) struct Handles {
     pub colliders: Vec<ColliderHandle>,
     pub constraints: Vec<ConstraintHandle>,
     pub trees: Vec<u32>,
+    pub deformables: Vec<DeformableHandle>,
+    pub distances: Vec<CompliantDistanceHandle>,
 }
 
-record!(Handles { saved { bodies, colliders, constraints, trees } });
+record!(Handles { saved { bodies, colliders, constraints, trees } added { deformables, distances } });
 
 impl<S: Number> Spawn<S> {
     fn copy(&mut self, from: &Self) {
@@ -45,6 +49,8 @@ impl<S: Number> Spawn<S> {
                 colliders: layout.colliders.iter().map(|collider| collider.1).collect(),
                 constraints: layout.constraints.iter().map(|constraint| constraint.1).collect(),
                 trees: layout.trees.clone(),
+                deformables: layout.soft.deformables.clone(),
+                distances: layout.soft.distances.clone(),
             };
             out.field("scene", &layout.scene);
             out.field("handles", &handles);

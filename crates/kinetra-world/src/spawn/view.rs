@@ -52,6 +52,22 @@ impl<'a, S: Number> SpawnRef<'a, S> {
         &self.layout().scene
     }
 
+    /// Its deformables, in the scene's order.
+    pub fn deformables(self) -> &'a [crate::DeformableHandle] {
+        &self.layout().soft.deformables
+    }
+
+    /// The deformable of this name.
+    pub fn deformable(self, name: &str) -> Result<crate::DeformableHandle, WorldError> {
+        let names = self.scene().deformables().iter().map(|it| &it.name);
+        Ok(self.deformables()[find_name("deformable", names, name)?])
+    }
+
+    /// Its compliant distances, in the scene's order.
+    pub fn compliant_distances(self) -> &'a [crate::CompliantDistanceHandle] {
+        &self.layout().soft.distances
+    }
+
     /// The length of `qpos`.
     pub fn qpos_count(self) -> usize {
         self.layout().qpos_count

@@ -37,6 +37,11 @@ pub enum Interior {
     Ignored,
 }
 
+/// How far along a ray with a unit `direction` a triangle is, if within `limit` (m). Neighbours leave no cracks.
+pub fn ray_cast_triangle<S: Scalar>(corners: [Vec3<S>; 3], origin: Vec3<S>, direction: Vec3<S>, limit: S) -> Option<S> {
+    triangle::View::new(origin, direction).distance_to(corners, limit)
+}
+
 /// The first hit within `max_distance` (m) of a ray with a unit `direction`. `S::MAX` sets no limit.
 #[inline(always)]
 pub fn ray_cast<S: Scalar>(

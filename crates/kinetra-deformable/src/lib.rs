@@ -1,0 +1,80 @@
+//! Cloth, rope, rods and soft solids, by extended position-based dynamics (XPBD). Nothing here needs a world.
+//!
+//! This crate is internal to `kinetra` and promises no stable API.
+//!
+//! Each substep predicts positions, and then visits every constraint once: Macklin and others, *Small Steps in Physics
+//! Simulation* (2019). A constraint `C` of compliance `α` moves its particles by `w ∇C λ`, where `w` is an inverse mass,
+//! `h` the substep, and `λ = −C / (Σ w |∇C|² + α / h²)`.
+//!
+//! To suit fixed point, masses are in a body's *unit*, the mean of its particles', an element measures in its own
+//! size, and a compliance is kept as the *period* `√(α · unit)`, in seconds.
+
+#![expect(missing_docs, reason = "only kinetra's world uses this crate, and many fields explain themselves")]
+
+mod anchor;
+mod body;
+mod contact;
+mod elements;
+mod island;
+mod medium;
+mod model;
+mod mutual;
+mod particle;
+mod pressure;
+mod proxy;
+mod ray;
+mod stored;
+mod tie;
+
+pub use anchor::{Anchor, Clamp};
+pub use body::{Medium, OutOfRange, SoftBody};
+pub use contact::Obstacle;
+pub use island::{Island, Member, Outcome, Step};
+use kinetra_math::{Fixed, Scalar};
+use kinetra_scene::Deformable;
+use kinetra_scene::internal::Prepared;
+pub use model::Model;
+pub use proxy::{Proxies, Proxy};
+pub use ray::SkinHit;
+pub use tie::{Tie, TieLaw};
+
+/// A number type for which the solver is compiled here, once.
+pub trait DeformableScalar: Scalar {
+    #[doc(hidden)]
+    fn new_soft_body(source: &Deformable, mesh: &Prepared) -> Result<SoftBody<Self>, OutOfRange>;
+
+    #[doc(hidden)]
+    fn solve_island(island: &mut Island<Self>, step: &Step<Self>);
+}
+
+/// With `KINETRA_NUMBERS` set to `f32`, `f64` or `fixed`, only that type is compiled, which shortens a build.
+const fn is_compiled(number: &str) -> bool {
+    match option_env!("KINETRA_NUMBERS") {
+        Some(only) => only.as_bytes().eq_ignore_ascii_case(number.as_bytes()),
+        None => true,
+    }
+}
+
+macro_rules! compile_for {
+    ($($scalar:ty),*) => {$(
+        impl DeformableScalar for $scalar {
+            #[inline(never)]
+            fn new_soft_body(source: &Deformable, mesh: &Prepared) -> Result<SoftBody<Self>, OutOfRange> {
+                if const { is_compiled(stringify!($scalar)) } {
+                    SoftBody::new(source, mesh)
+                } else {
+                    Err(OutOfRange("the number type"))
+                }
+            }
+
+            #[inline(never)]
+            fn solve_island(island: &mut Island<Self>, step: &Step<Self>) {
+                if const { is_compiled(stringify!($scalar)) } {
+                    island.solve(step);
+                }
+            }
+        }
+    )*};
+}
+
+compile_for!(f32, f64, Fixed);
