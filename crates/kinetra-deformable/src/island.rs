@@ -10,7 +10,7 @@ use crate::elements::Sweep;
 use crate::elements::strand::{Spin, turned};
 use crate::mutual::Mutual;
 use crate::particle::{Particles, Slot};
-use crate::{Anchor, Obstacle, Proxies, SoftBody, Tie};
+use crate::{Anchor, Obstacle, Proxies, SoftBody, Support, Tie};
 
 /// A particle that is farther than this from its island's origin is lost (m).
 const FARTHEST: f64 = 1e8;
@@ -83,6 +83,7 @@ pub struct Island<S> {
     pub anchors: Vec<Anchor<S>>,
     pub obstacles: Vec<Obstacle<S>>,
     pub ties: Vec<Tie<S>>,
+    pub supports: Vec<Support<S>>,
     particles: Particles<S>,
     /// By particle, for drag.
     axes: Vec<Vec3<S>>,
@@ -102,6 +103,7 @@ impl<S: Scalar> Island<S> {
         self.anchors.clear();
         self.obstacles.clear();
         self.ties.clear();
+        self.supports.clear();
     }
 
     /// Adds a body, whose anchors and obstacles are those pushed since the last was added.
@@ -136,6 +138,7 @@ impl<S: Scalar> Island<S> {
                 self.for_anchors(member, |anchor, held| anchor.pass_on(held, &substep));
             }
             self.ties.iter_mut().for_each(|tie| tie.solve(&mut self.proxies, &substep, &mut self.numbers));
+            self.supports.iter().for_each(|support| support.solve(&mut self.proxies, &substep));
         }
         self.store(step, rate);
     }

@@ -24,6 +24,7 @@ mod pressure;
 mod proxy;
 mod ray;
 mod stored;
+mod support;
 mod tie;
 
 pub use anchor::{Anchor, Clamp};
@@ -36,6 +37,7 @@ use kinetra_scene::internal::Prepared;
 pub use model::Model;
 pub use proxy::{Proxies, Proxy};
 pub use ray::SkinHit;
+pub use support::Support;
 pub use tie::{Tie, TieLaw};
 
 /// A number type for which the solver is compiled here, once.

@@ -134,7 +134,7 @@ impl<S: Scalar> Proxies<S> {
         (shift + stride + correction, (stride + correction) * self.rate)
     }
 
-    /// After the step: what its deviation adds to a proxy's velocity.
+    /// What its deviation adds to a proxy's velocity.
     pub fn velocity_change(&self, proxy: u32) -> Motion<S> {
         self.motion(proxy, |it| (it.stride + it.correction) * self.rate)
     }
@@ -176,6 +176,18 @@ impl<S: Scalar> Proxies<S> {
     /// How far this substep's pushes have moved a proxy from its prediction.
     pub(crate) fn correction(&self, proxy: u32) -> Motion<S> {
         self.motion(proxy, |it| it.correction)
+    }
+
+    /// How far a proxy has left the rigid solver's path.
+    pub(crate) fn shift(&self, proxy: u32) -> Motion<S> {
+        self.motion(proxy, |it| it.shift + it.stride + it.correction)
+    }
+
+    /// Gives a proxy an impulse that is no part of its load, in a substep of length `h`.
+    pub(crate) fn shove(&mut self, proxy: u32, impulse: Wrench<S>, h: S) {
+        for &(index, column) in &self.columns[self.all[proxy as usize].columns.clone()] {
+            self.coordinates[index as usize].correction += column.dot(impulse) * h;
+        }
     }
 
     /// Gives a proxy a push that is in the unit of mass whose square root is `root_mass`.

@@ -111,6 +111,10 @@ impl<'a, S: Number> Contact<'a, S> {
         })
     }
 
+    pub(crate) fn friction_coefficient(self) -> S {
+        self.patch().friction()
+    }
+
     /// The sum of its points' forces (N).
     pub fn normal_force(self) -> S {
         self.patch().forces.pressure()

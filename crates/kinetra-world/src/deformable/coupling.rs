@@ -1,16 +1,16 @@
 //! Bodies and links as an island's proxies: there, and back.
 
-use kinetra_deformable::{Island, Proxies};
+use kinetra_deformable::{Island, Proxies, Support};
 use kinetra_dynamics::internal::{integrate, link_support};
 use kinetra_math::{Motion, Pose, Quat, Scalar, Vec3, Wrench};
 
 use super::Load;
-use crate::Number;
 use crate::body::BodyData;
 use crate::impulse::Whitening;
 use crate::range::{holds_coordinates, holds_pose, holds_velocity};
 use crate::state::State;
 use crate::store::NONE;
+use crate::{BodyRef, Number};
 
 /// What a step knows of a body.
 #[derive(Clone, Copy)]
@@ -138,6 +138,31 @@ impl<S: Number> Coupling<S> {
             tree.workspace.link_row(link, unit_wrench(k).at(-body.center_offset()), row);
             for ((_, column), &entry) in self.columns.iter_mut().zip(row.iter()) {
                 *if k < 3 { &mut column.angular[k] } else { &mut column.linear[k - 3] } = entry;
+            }
+        }
+    }
+
+    /// Gives an island the rigid contacts of its bodies, which are those from `first` on.
+    pub fn add_supports(&mut self, state: &State<S>, island: &mut Island<S>, first: usize) {
+        for &index in &self.bodies[first..] {
+            for contact in (BodyRef { state, index }).contacts() {
+                let [a, b] = contact.parties().map(|party| party.body.0.index);
+                let (other, normal) = if a == index { (b, -contact.normal()) } else { (a, contact.normal()) };
+                let of_other = self.notes.of(other).proxy;
+                let shared = island.proxies.all.get(of_other as usize).is_some_and(|proxy| proxy.user == other);
+                let (body, under) = (&state.bodies[index], &state.bodies[other]);
+                if body.node == under.node || (shared && under.node != NONE && other < index) {
+                    continue;
+                }
+                let proxies = [self.notes.of(index).proxy, if shared { of_other } else { Proxies::<S>::GROUND }];
+                island.supports.extend(contact.points().map(|point| Support {
+                    proxies,
+                    arms: [body.arm_to(point.position), under.arm_to(point.position)],
+                    normal,
+                    gap: if point.force > S::ZERO { S::ZERO } else { point.gap.larger(S::ZERO) },
+                    force: point.force.larger(S::ZERO),
+                    friction: contact.friction_coefficient(),
+                }));
             }
         }
     }

@@ -215,6 +215,7 @@ impl<S: Number> Scratch<S> {
                 };
                 job.island.substeps = job.island.substeps.max(substeps.unwrap_or(usual_substeps));
             }
+            coupling.add_supports(state, &mut job.island, first_body);
             (job.members, job.bodies) = (done..done + island.len(), first_body..coupling.bodies.len());
             (count, done) = (count + 1, done + island.len());
         }

@@ -174,7 +174,7 @@ impl<'a, S: Number> DeformableRef<'a, S> {
     }
 
     /// Whether it is asleep.
-    pub fn is_sleeping(self) -> bool {
+    pub fn is_asleep(self) -> bool {
         self.data().asleep_among.is_some()
     }
 

@@ -7,6 +7,7 @@ mod characters;
 mod constraints;
 mod contact_events;
 mod continuous;
+mod deformables;
 mod determinism;
 mod driver;
 mod explosions;
