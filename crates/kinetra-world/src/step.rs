@@ -15,6 +15,7 @@ use crate::{
 
 /// With fewer colliders and links awake than this, threads cost more than they save.
 const LEAST_FOR_THREADS: usize = 96;
+const LEAST_PARTICLES_FOR_THREADS: usize = 512;
 
 /// How a step went. What happened in it is in [`World::events`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -31,7 +32,7 @@ pub struct StepReport<S> {
     pub islands: usize,
     /// The number of contact patches that were solved.
     pub contacts: usize,
-    /// The number of bodies that were frozen because their state stopped being finite.
+    /// The number of bodies and deformables that were frozen because their state stopped being finite.
     pub frozen: usize,
 }
 
@@ -105,7 +106,8 @@ impl<S: Number> World<S> {
     }
 
     pub(crate) fn step_checked(&mut self, dt: S, hook: Option<Hook<'_, S>>) -> StepReport<S> {
-        let busy = self.state.awake.len().max(self.moved.len()) >= LEAST_FOR_THREADS;
+        let busy = self.state.awake.len().max(self.moved.len()) >= LEAST_FOR_THREADS
+            || (self.pool.is_some() && self.state.deformables.awake_particles() >= LEAST_PARTICLES_FOR_THREADS);
         let (pool, alone) = (self.pool.as_ref().filter(|_| busy).cloned(), std::slice::from_mut(self));
         match pool {
             Some(pool) => pool.install(|| run_stages(alone, dt, hook, Workers(pool.current_num_threads()))),
@@ -153,9 +155,10 @@ pub(crate) fn run_stages<S: Number>(worlds: &mut [World<S>], dt: S, mut hook: Op
 
 impl<S: Number> World<S> {
     fn begin_step(&mut self, dt: S, workers: Workers) {
-        let (state, Scratch { broad, narrow, characters, adhesion, pushed, .. }) =
+        let (state, Scratch { broad, narrow, characters, adhesion, pushed, deformables, .. }) =
             (&mut self.state, &mut *self.scratch);
         let longer = dt > state.clock.dt;
+        state.load_bodies_with_deformables(deformables);
         state.push(pushed);
         state.prepare_sensors();
         if !state.has_fresh_contacts() {
@@ -189,9 +192,10 @@ impl<S: Number> World<S> {
 
     fn end_step(&mut self, workers: Workers) {
         let Self { state, scratch, events, moved, .. } = self;
-        let Scratch { broad, solver, stepper, characters, triggers, report, .. } = &mut **scratch;
+        let Scratch { broad, solver, stepper, characters, triggers, deformables, report, .. } = &mut **scratch;
         let optimizes = state.has_fresh_contacts();
         state.move_characters(characters);
+        report.frozen = state.step_deformables(deformables, workers);
         state.list_moved_bodies(moved);
         stepper.as_before_stages(state, |state| state.update_triggers(moved, triggers));
         state.follow_moved_bodies(moved, broad, workers);
@@ -202,7 +206,7 @@ impl<S: Number> World<S> {
         state.advance_loose_activations();
         state.review_constraints();
         state.sleep_resting_islands(if optimizes { &mut stepper.evaluator.islands } else { solver.islands() });
-        report.frozen = state.freeze(if optimizes { &stepper.failed } else { solver.failed_nodes() });
+        report.frozen += state.freeze(if optimizes { &stepper.failed } else { solver.failed_nodes() });
         state.publish_events(events);
     }
 }
