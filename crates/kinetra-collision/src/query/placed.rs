@@ -104,20 +104,23 @@ pub fn checked_vector<S: Scalar>(name: &'static str, vector: Vec3<S>) -> Result<
     if is_within(vector, REACH) { Ok(vector) } else { Err(QueryError::BadVector { name }) }
 }
 
+/// Inlined, its conversion would be hoisted out of the branch and run in a fixed-point step.
+#[cold]
+#[inline(never)]
+fn bad_length<S: Scalar>(name: &'static str, value: S) -> QueryError {
+    QueryError::BadLength { name, value: value.to_f64() }
+}
+
 /// The length, unless it is negative or NaN. Infinity becomes `S::MAX`.
 #[inline]
 pub fn checked_limit<S: Scalar>(name: &'static str, value: S) -> Result<S, QueryError> {
-    if value >= S::ZERO {
-        Ok(value.smaller(S::MAX))
-    } else {
-        Err(QueryError::BadLength { name, value: value.to_f64() })
-    }
+    if value >= S::ZERO { Ok(value.smaller(S::MAX)) } else { Err(bad_length(name, value)) }
 }
 
 /// The gap, unless it is negative, NaN or too large.
 pub fn checked_gap<S: Scalar>(name: &'static str, gap: S) -> Result<S, QueryError> {
     let valid = gap >= S::ZERO && gap <= S::from_f64(REACH);
-    if valid { Ok(gap) } else { Err(QueryError::BadLength { name, value: gap.to_f64() }) }
+    if valid { Ok(gap) } else { Err(bad_length(name, gap)) }
 }
 
 fn checked_sweep<S: Scalar>(sweep: &Sweep<S>) -> Result<Sweep<S>, QueryError> {

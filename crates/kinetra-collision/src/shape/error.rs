@@ -85,8 +85,15 @@ pub enum ShapeError {
 
 /// `value` in the type `T`, if it is a valid size there.
 pub(super) fn size<T: Scalar>(name: &'static str, value: impl Scalar) -> Result<T, ShapeError> {
-    let (converted, value) = (value.cast::<T>(), value.to_f64());
-    if converted > T::TINY && value <= REACH { Ok(converted) } else { Err(ShapeError::BadSize { name, value }) }
+    let converted = value.cast::<T>();
+    if converted > T::TINY && converted <= T::from_f64(REACH) { Ok(converted) } else { Err(bad_size(name, value)) }
+}
+
+/// Inlined, its conversion would be hoisted out of the branch and run in a fixed-point step.
+#[cold]
+#[inline(never)]
+fn bad_size(name: &'static str, value: impl Scalar) -> ShapeError {
+    ShapeError::BadSize { name, value: value.to_f64() }
 }
 
 pub(super) fn sizes<T: Scalar>(name: &'static str, values: Vec3<impl Scalar>) -> Result<Vec3<T>, ShapeError> {

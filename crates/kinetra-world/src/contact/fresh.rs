@@ -36,8 +36,9 @@ impl<S: Number> State<S> {
     /// How near two colliders must be to have fresh contacts (m).
     pub fn detection_distance(&self, colliders: [u32; 2]) -> S {
         let [a, b] = colliders.map(|collider| &self.colliders[collider].surface);
-        let distance = self.rules.explicit_surface(colliders).map_or(a.reach() + b.reach(), Surface::reach);
-        S::from_f64(distance.max(0.0))
+        // As `Surface::reach`, but in the world's number type: adhesion needs it in fixed point too.
+        let reach = |it: &Surface<S>| S::from_f64(it.softness.margin) + S::from_f64(it.gap).larger(S::ZERO);
+        self.rules.explicit_surface(colliders).map_or(reach(a) + reach(b), reach).larger(S::ZERO)
     }
 
     /// What a collider's bounding box needs beyond the usual margin (m).
