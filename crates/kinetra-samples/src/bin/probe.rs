@@ -56,7 +56,8 @@ fn history<S: Number>(mut sample: Sample<S>, steps: u32) -> Outcome<u64> {
         if sample.step()?.frozen > 0 {
             return Err("a body froze".into());
         }
-        let readings = sample.readings.iter().map(|reading| reading.bits());
+        // Adding zero makes the two zeros one.
+        let readings = sample.readings.iter().map(|&reading| (reading + S::ZERO).bits());
         let words = readings.chain([sample.world.state_hash(), sample.world.events().len() as u64]);
         words.for_each(|word| hasher.update(&word.to_le_bytes()));
     }
