@@ -304,9 +304,9 @@ chunk_dispatcher!(dispatch_f64_chunks, f64, f64x8);
 /// Instructions that every processor of the target has.
 #[inline(always)]
 fn narrowest() -> impl Simd {
-    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
     return baseline().expect("128-bit lanes are part of this architecture");
-    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")))]
     return fearless_simd::Fallback::new();
 }
 
