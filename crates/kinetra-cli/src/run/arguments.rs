@@ -25,6 +25,12 @@ pub struct Arguments {
     /// Write the positions and velocities at every step to a CSV file
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
+    /// Write the whole world to a file at the end, for --resume
+    #[arg(long, value_name = "FILE", conflicts_with = "states")]
+    pub save: Option<PathBuf>,
+    /// MODEL is a saved world: go on from where it stopped, with its scene, settings and number type
+    #[arg(long, conflicts_with_all = SETTLED_BY_A_SAVED_WORLD)]
+    pub resume: bool,
 
     /// Start from the keyframe with this name or index
     #[arg(long, value_name = "NAME", help_heading = "Scene")]
@@ -57,7 +63,7 @@ pub struct Arguments {
     /// The length of a step [default: the file's, or 0.002]
     #[arg(long, value_name = "SECONDS", value_parser = timestep, allow_negative_numbers = true)]
     #[arg(help_heading = "Solver")]
-    timestep: Option<f64>,
+    pub timestep: Option<f64>,
     /// How contacts and limits are solved [default: an MJCF file's, or impulse]
     #[arg(long, value_parser = one_of(&SOLVERS), help_heading = "Solver")]
     solver: Option<Solver>,
@@ -88,6 +94,13 @@ pub struct Arguments {
     #[arg(long, help_heading = "Solver")]
     no_sleep: bool,
 }
+
+#[rustfmt::skip]
+const SETTLED_BY_A_SAVED_WORLD: [&str; 17] = [
+    "floating_base", "package_folder", "keyframe", "states", "ground", "hold", "no_contacts", "no_self_collision",
+    "skip_missing_geometry", "solver", "integrator", "substeps", "iterations", "ls_iterations", "tolerance",
+    "precision", "no_sleep",
+];
 
 const SOLVERS: [Solver; 3] = [Solver::Impulse, Solver::Pgs, Solver::Newton];
 

@@ -4,6 +4,7 @@ mod arguments;
 mod controls;
 mod progress;
 mod report;
+mod saved;
 mod simulation;
 mod trajectory;
 
@@ -26,7 +27,11 @@ use trajectory::Trajectory;
 use crate::states_file;
 
 pub fn simulate(arguments: &Arguments) -> Result<Report> {
-    let scene = arguments.scene()?;
+    saved::check_destination(arguments)?;
+    if arguments.resume {
+        return saved::resume(arguments);
+    }
+    let scene = arguments.scene().map_err(|error| saved::hint_at_resuming(arguments, error))?;
     let model = arguments.model.compile(&scene)?;
     let starts = starts(arguments, &scene, &model)?;
     match arguments.precision {
@@ -71,10 +76,8 @@ fn simulate_in<S: Number>(
     model: Model<f64>,
     starts: &[Keyframe],
 ) -> Result<Report> {
-    let (steps, threads) = (arguments.step_count(&scene)?, usize::from(arguments.threads));
-    // Whole worlds share threads better than the stages of one step do, but a trajectory is written in order.
-    let side_by_side = threads > 1 && starts.len() >= threads && arguments.out.is_none();
-    let settings = arguments.settings(&scene).with_threads(if side_by_side { 1 } else { threads });
+    let threads = if side_by_side(arguments, starts.len()) { 1 } else { arguments.threads.into() };
+    let settings = arguments.settings(&scene).with_threads(threads);
 
     let controls = arguments.controls.as_ref().map(|path| Controls::read(path, &scene, arguments.interpolate));
     let original = Simulation::<S>::new(&scene, settings, controls.transpose()?)
@@ -84,23 +87,40 @@ fn simulate_in<S: Number>(
         simulation.start_at(start).with_context(|| format!("state {index}"))?;
         simulations.push(simulation);
     }
+    run(arguments, scene, model, simulations, starts[0].qpos.clone())
+}
 
-    let progress = Progress::new(steps.saturating_mul(starts.len() as u64));
-    let stepping = if side_by_side {
-        step_side_by_side(&mut simulations, steps, threads, &progress)?
+/// Whole worlds share threads better than the stages of one step do, but a trajectory is written in order.
+fn side_by_side(arguments: &Arguments, worlds: usize) -> bool {
+    arguments.threads > 1 && worlds >= arguments.threads.into() && arguments.out.is_none()
+}
+
+fn run<S: Number>(
+    arguments: &Arguments,
+    scene: Scene,
+    model: Model<f64>,
+    mut simulations: Vec<Simulation<S>>,
+    first_qpos: Vec<f64>,
+) -> Result<Report> {
+    let steps = arguments.step_count(&scene)?;
+    let progress = Progress::new(steps.saturating_mul(simulations.len() as u64));
+    let stepping = if side_by_side(arguments, simulations.len()) {
+        step_side_by_side(&mut simulations, steps, arguments.threads.into(), &progress)?
     } else {
         step_in_turn(&mut simulations, steps, Trajectory::create(arguments, &scene, &model)?, &progress)?
     };
+    let world = simulations[0].world();
+    arguments.save.iter().try_for_each(|path| world.write_file(path)).context("cannot save the world")?;
 
     Ok(Report {
         name: arguments.model.name(&scene),
-        solver: settings.solver.to_string(),
+        solver: world.settings().solver.to_string(),
         precision: S::NAME,
         timestep: scene.options.timestep,
         steps,
         step_seconds: stepping.as_secs_f64(),
         states: simulations.iter().map(Simulation::outcome).collect::<Result<_, _>>()?,
-        first_qpos: starts[0].qpos.clone(),
+        first_qpos,
         model,
     })
 }

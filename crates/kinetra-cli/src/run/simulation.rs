@@ -14,8 +14,10 @@ pub struct Simulation<S: Number> {
     spawn: SpawnHandle,
     /// In `f64` whatever the world's number type, so that controls change at the same steps in each (s).
     timestep: f64,
+    /// The controls' clock reads `start_time` and this many steps (s).
     start_time: f64,
     steps: u64,
+    has_stepped: bool,
     controls: Option<Arc<Controls>>,
     ctrl: Vec<S>,
     /// Each body that stopped being finite, and the time at which it did.
@@ -26,14 +28,31 @@ impl<S: Number> Simulation<S> {
     pub fn new(scene: &Scene, settings: Settings, controls: Option<Controls>) -> Result<Self, WorldError> {
         let mut world = World::with_settings(settings)?;
         let spawn = world.spawn(scene)?;
-        let (timestep, controls) = (scene.options.timestep, controls.map(Arc::new));
-        Ok(Self { world, spawn, timestep, start_time: 0.0, steps: 0, controls, ctrl: Vec::new(), frozen: Vec::new() })
+        Ok(Self::of(world, spawn, scene.options.timestep, controls))
+    }
+
+    /// It must be [started](Self::start_from) before it steps.
+    pub fn of(world: World<S>, spawn: SpawnHandle, timestep: f64, controls: Option<Controls>) -> Self {
+        let (controls, ctrl, frozen) = (controls.map(Arc::new), Vec::new(), Vec::new());
+        Self { world, spawn, timestep, start_time: 0.0, steps: 0, has_stepped: false, controls, ctrl, frozen }
+    }
+
+    pub fn world(&self) -> &World<S> {
+        &self.world
     }
 
     pub fn start_at(&mut self, start: &Keyframe) -> Result<(), WorldError> {
         self.world.set_time(start.time)?;
         self.world.spawned_mut(self.spawn)?.set_keyframe(start)?;
-        (self.start_time, self.ctrl) = (start.time, self.world.spawned(self.spawn)?.ctrl().to_vec());
+        self.start_from(start.time)
+    }
+
+    /// A time that is a whole number of steps counts as those, so that a resumed run gets the very same controls.
+    pub fn start_from(&mut self, time: f64) -> Result<(), WorldError> {
+        let steps = time / S::from_f64(self.timestep).to_f64();
+        let is_whole = (0.0..1e15).contains(&steps) && (steps - steps.round()).abs() < 1e-4;
+        (self.start_time, self.steps) = if is_whole { (0.0, steps.round() as u64) } else { (time, 0) };
+        self.ctrl = self.world.spawned(self.spawn)?.ctrl().to_vec();
         self.set_controls()
     }
 
@@ -53,7 +72,7 @@ impl<S: Number> Simulation<S> {
                 }
             }
         }
-        self.steps += 1;
+        (self.steps, self.has_stepped) = (self.steps + 1, true);
         self.set_controls()
     }
 
@@ -95,7 +114,7 @@ impl<S: Number> Simulation<S> {
             qpos,
             qvel,
             act: widened(self.world.spawned(self.spawn)?.act()),
-            sensordata: if self.steps > 0 { self.sensordata()? } else { self.present_sensordata()? },
+            sensordata: if self.has_stepped { self.sensordata()? } else { self.present_sensordata()? },
             hash: format!("{:016x}", self.world.state_hash()),
             kinetic_energy: unfrozen.fold(0.0, |sum, body| sum + body.kinetic_energy().to_f64()),
             frozen: frozen.collect(),

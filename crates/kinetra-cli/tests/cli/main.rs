@@ -5,6 +5,7 @@ mod controls;
 mod dynamics;
 mod info;
 mod run;
+mod saved;
 mod states_file;
 mod support;
 mod trajectory;
