@@ -61,8 +61,8 @@ pub(crate) struct State<S> {
 
 // A new part also needs its place in `State::read`, if it has indices to check or anything to derive.
 overlay!(State<S: Number> {
-    first { bodies, colliders, spawns, settings }
-    saved { trees, loose, characters, vehicles, constraints, awake, driven, contacts, triggers, rules, events, clock }
+    first { bodies, colliders, spawns, settings, events }
+    saved { trees, loose, characters, vehicles, constraints, awake, driven, contacts, triggers, rules, clock }
     added { deformables }
     cached { edited, broad }
     derived { tuning, sensing, pushed, trail }

@@ -101,6 +101,8 @@ mod manual {
     mod vehicles {}
     #[doc = include_str!("../../../docs/solvers.md")]
     mod solvers {}
+    #[doc = include_str!("../../../docs/rollback.md")]
+    mod rollback {}
     #[doc = include_str!("../../../docs/sensors.md")]
     mod sensors {}
     #[doc = include_str!("../../../README.md")]

@@ -83,6 +83,7 @@ impl<S: Number> State<S> {
         let within = |name| move |fault: Fault| fault.within(name);
         let mut state = Self::new(first.read("settings", reader)?).map_err(Fault::new).map_err(within("settings"))?;
         (state.bodies, state.colliders) = (first.read("bodies", reader)?, first.read("colliders", reader)?);
+        state.events = first.read("events", reader)?;
         state.trees = Trees::read_slots(first.take("trees")?, reader).map_err(within("trees"))?;
         state.read_spawns(first.take("spawns")?, reader).map_err(within("spawns"))?;
         state.read_over(value, reader)?;

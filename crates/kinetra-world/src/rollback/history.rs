@@ -101,14 +101,13 @@ impl<S: Number, G: Clone> History<S, G> {
     fn put_back(&self, place: usize, world: &mut World<S>, game: &mut G) {
         let (snapshot, saved) = &self.ring[place];
         world.restore(snapshot);
-        world.replaying = true;
         game.clone_from(saved);
     }
 
     /// Goes back to the start of `tick`, which becomes the next, and forgets the later ones.
     pub fn roll_back(&mut self, tick: u64, world: &mut World<S>, game: &mut G) -> Result<(), WorldError> {
         self.put_back(self.find(tick)?, world, game);
-        self.held.end = tick;
+        (self.held.end, world.replaying) = (tick, true);
         Ok(())
     }
 

@@ -22,6 +22,7 @@ mod reference_motion;
 mod reference_values;
 mod resting;
 mod rigid_bodies;
+mod rollback;
 mod sample_models;
 mod seams;
 mod sensor_reference;
