@@ -3,12 +3,12 @@
 use std::hint::black_box;
 use std::time::Instant;
 
+use kinetra::Number;
 use kinetra::prelude::*;
 use rapier3d::prelude as rapier;
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
-const FRAME: f32 = 1.0 / 60.0;
 /// A rollback goes this many ticks back, so no snapshot is fresh in the nearest caches.
 const RING: usize = 8;
 const TICKS: usize = 96;
@@ -23,7 +23,7 @@ const SCENES: [(&str, Layout, usize); 3] = [
     ("free fall", |[x, y, z]| [3.0 * x, 3.0 * y, 500.0 + 3.0 * z], 10),
 ];
 
-fn build(layout: Layout) -> Outcome<(World, rapier::PhysicsWorld)> {
+fn build<S: Number>(layout: Layout) -> Outcome<(World<S>, rapier::PhysicsWorld)> {
     let (mut own, mut peer) =
         (World::with_settings(Settings::default().with_sleep(false))?, rapier::PhysicsWorld::new());
     peer.gravity = rapier::Vector::new(0.0, 0.0, -9.81);
@@ -53,14 +53,23 @@ fn median(mut times: Vec<f64>) -> f64 {
 }
 
 fn main() -> Outcome {
-    println!("Medians in µs, in f32 on one thread");
+    match std::env::args().nth(1).as_deref() {
+        None | Some("f32") => race::<f32>(),
+        Some("f64") => race::<f64>(),
+        Some(other) => Err(format!("there is no number type {other}; give f32 or f64").into()),
+    }
+}
+
+fn race<S: Number>() -> Outcome {
+    let frame = S::from_f64(1.0 / 60.0);
+    println!("Medians in µs, on one thread; kinetra in {}, and Rapier in f32", S::NAME);
     println!(
         "scene           contacts   step   save restore  share   Rapier  speed-up   hash  to_bytes from_bytes   kB"
     );
     for (name, layout, lead) in SCENES {
-        let (mut world, mut peer) = build(layout)?;
+        let (mut world, mut peer) = build::<S>(layout)?;
         for _ in 0..lead {
-            world.step(FRAME)?;
+            world.step(frame)?;
             peer.step();
         }
         let (mut ring, mut buffer) = (vec![world.snapshot(); RING], Vec::new());
@@ -70,14 +79,14 @@ fn main() -> Outcome {
         for _ in 0..TICKS / RING {
             for snapshot in &mut ring {
                 timed(&mut save, || world.save(snapshot));
-                contacts = timed(&mut step, || world.step(FRAME))?.contacts;
+                contacts = timed(&mut step, || world.step(frame))?.contacts;
             }
             let expected = timed(&mut hash, || world.state_hash());
             timed(&mut restore, || world.restore(&ring[0]));
-            (0..RING).try_for_each(|_| world.step(FRAME).map(drop))?;
+            (0..RING).try_for_each(|_| world.step(frame).map(drop))?;
             assert_eq!(world.state_hash(), expected, "the replay is exact");
             bytes = timed(&mut write, || world.to_bytes());
-            timed(&mut read, || World::<f32>::from_bytes(&bytes))?;
+            timed(&mut read, || World::<S>::from_bytes(&bytes))?;
 
             for _ in 0..RING {
                 peer.step();
