@@ -22,7 +22,7 @@ pub(crate) struct Anchor<S> {
     pub velocity: Motion<S>,
 }
 
-overlay!(Anchor<S> { saved { pose, velocity } kept { member, host } });
+overlay!(Anchor<S> { saved { pose, velocity } derived { host } kept { member } });
 
 /// What a route's slots stand for: the links, and then the anchors.
 #[derive(Clone, Copy)]

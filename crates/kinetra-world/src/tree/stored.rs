@@ -10,8 +10,8 @@ use crate::store::Arena;
 overlay!(Tree<S: Number> {
     saved { qpos, qvel, act, origin, applied, joints, actuators, armature, masses, reweighed, medium }
     cached { qacc, steadiness, twice_energy, dofs, couplings, tendons, tendon_couplings, anchors, sharing, weights, work }
-    derived { inertias, inverse_mass }
-    kept { model, workspace, bodies, parents, moving_bodies, levers, smooth }
+    derived { bodies, moving_bodies, inertias, inverse_mass }
+    kept { model, workspace, parents, levers, smooth }
     check Tree::settle
 });
 
