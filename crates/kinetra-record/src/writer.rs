@@ -46,6 +46,7 @@ impl Writer {
     }
 
     /// Whether it must be possible to read the state back.
+    #[inline]
     pub fn is_for_file(&self) -> bool {
         self.purpose == Purpose::File
     }
@@ -66,37 +67,53 @@ impl Writer {
         encode(&mut Encoder::new(&mut self.bytes)).expect("a vector takes all bytes");
     }
 
+    /// A hash takes a number's bits as they are, which is faster than encoding it.
+    #[inline]
+    fn number(&mut self, bits: u64, encode: fn(&mut Self, u64)) {
+        match self.purpose {
+            Purpose::Hash => self.bytes.extend_from_slice(&bits.to_le_bytes()),
+            _ => encode(self, bits),
+        }
+    }
+
     /// Writes the absence of a value.
     pub fn null(&mut self) {
         self.encode(|out| out.null());
     }
 
+    #[inline]
     pub(crate) fn bool(&mut self, value: bool) {
-        self.encode(|out| out.bool(value));
+        self.number(value.into(), |it, bits| it.encode(|out| out.bool(bits != 0)));
     }
 
+    #[inline]
     pub(crate) fn whole(&mut self, value: u64) {
-        self.encode(|out| out.u64(value));
+        self.number(value, |it, bits| it.encode(|out| out.u64(bits)));
     }
 
     pub(crate) fn signed(&mut self, value: i64) {
         self.encode(|out| out.i64(value));
     }
 
+    #[inline]
     pub(crate) fn single(&mut self, value: f32) {
-        let plain = if value.is_nan() { f32::from_bits(0x7fc0_0000) } else { value + 0.0 };
-        let value = if self.is_for_file() { value } else { plain };
-        self.encode(|out| out.f32(value));
+        let plain = if value.is_nan() { 0x7fc0_0000 } else { (value + 0.0).to_bits() };
+        let bits = if self.is_for_file() { value.to_bits() } else { plain };
+        self.number(bits.into(), |it, bits| it.encode(|out| out.f32(f32::from_bits(bits as u32))));
     }
 
+    #[inline]
     pub(crate) fn double(&mut self, value: f64) {
-        let plain = if value.is_nan() { f64::from_bits(0x7ff8 << 48) } else { value + 0.0 };
-        let value = if self.is_for_file() { value } else { plain };
-        self.encode(|out| out.f64(value));
+        let plain = if value.is_nan() { 0x7ff8 << 48 } else { (value + 0.0).to_bits() };
+        let bits = if self.is_for_file() { value.to_bits() } else { plain };
+        self.number(bits, |it, bits| it.encode(|out| out.f64(f64::from_bits(bits))));
     }
 
+    #[inline]
     pub(crate) fn fixed(&mut self, value: Fixed) {
-        self.encode(|out| out.tag(IanaTag::Bigfloat)?.array(2)?.i8(FIXED_EXPONENT)?.i64(value.to_bits()));
+        self.number(value.to_bits().cast_unsigned(), |it, bits| {
+            it.encode(|out| out.tag(IanaTag::Bigfloat)?.array(2)?.i8(FIXED_EXPONENT)?.i64(bits.cast_signed()));
+        });
     }
 
     /// Writes a text, which may be the name of a variant that holds nothing.
@@ -105,8 +122,9 @@ impl Writer {
     }
 
     /// Begins a list. That many values must follow.
+    #[inline]
     pub fn list(&mut self, length: usize) {
-        self.encode(|out| out.array(length as u64));
+        self.number(length as u64, |it, length| it.encode(|out| out.array(length)));
     }
 
     /// Writes a list.
@@ -122,11 +140,13 @@ impl Writer {
 
     /// Begins a record.
     pub fn begin(&mut self) {
-        self.encode(|out| out.begin_map());
+        if self.purpose != Purpose::Hash {
+            self.encode(|out| out.begin_map());
+        }
     }
 
     /// Begins a field. One value must follow.
-    #[inline(never)]
+    #[inline]
     pub fn key(&mut self, name: &str) {
         if self.purpose != Purpose::Hash {
             self.text(name);
@@ -159,8 +179,9 @@ impl Writer {
 
     /// Ends a record.
     pub fn end(&mut self) {
-        self.encode(|out| out.end());
-        if self.purpose == Purpose::Hash && self.bytes.len() >= HASH_CHUNK {
+        if self.purpose != Purpose::Hash {
+            self.encode(|out| out.end());
+        } else if self.bytes.len() >= HASH_CHUNK {
             self.hasher.update(&self.bytes);
             self.bytes.clear();
         }
