@@ -10,10 +10,10 @@ use crate::{Number, SavedWorldError, World};
 /// Caches are read only by the version that wrote them.
 const CACHE_EDITION: &str = env!("CARGO_PKG_VERSION");
 
-/// Refuses a pose that no world can have held.
+/// Refuses a pose that no world can have held. A body that has blown up may be left with a quaternion of zero.
 pub(crate) fn ensure_pose<S: Scalar>(pose: Pose<S>) -> Read {
     let square = pose.rotation.to_array().into_iter().fold(S::ZERO, |sum, part| sum + part * part);
-    let valid = pose.is_finite() && (square - S::ONE).abs() < S::from_f64(0.01);
+    let valid = pose.is_finite() && (square == S::ZERO || (square - S::ONE).abs() < S::from_f64(0.01));
     ensure(valid, "a pose is not finite, or its quaternion is not of unit length")
 }
 

@@ -3,15 +3,18 @@
 use kinetra_dynamics::internal::is_same_model;
 use kinetra_record::{Fault, Fields, Part, Read, Reader, Record, Stored, Value, Writer, ensure, overlay, record};
 
-use super::{CouplingData, DofForces, JointData, Tree, Trees, Weights, Work, quaternion_at};
+use super::smooth::Smooth;
+use super::{ActuatorReading, CouplingData, DofForces, JointData, Tree, Trees, Weights, Work};
 use crate::Number;
 use crate::store::Arena;
 
 overlay!(Tree<S: Number> {
     saved { qpos, qvel, act, origin, applied, joints, actuators, armature, masses, reweighed, medium }
-    cached { qacc, steadiness, twice_energy, dofs, couplings, tendons, tendon_couplings, anchors, sharing, weights, work }
+    cached {
+        qacc, steadiness, twice_energy, dofs, couplings, tendons, tendon_couplings, anchors, sharing, weights, work, smooth,
+    }
     derived { bodies, moving_bodies, inertias, inverse_mass }
-    kept { model, workspace, parents, levers, smooth }
+    kept { model, workspace, parents, levers }
     check Tree::settle
 });
 
@@ -23,6 +26,9 @@ overlay!(JointData<S> {
     }
 });
 overlay!(CouplingData<S> { saved { force } kept { follower, leader, coefficients, softness } });
+// Sensors go on reading the actuators of a tree that sleeps.
+overlay!(Smooth<S> { saved { actuators, timestep } kept { forces, act_dot, slopes } });
+record!(ActuatorReading<S> { saved { length, velocity, force } });
 record!(DofForces<S> { saved { limit, friction, actuators } });
 record!(reusing Weights<S> { saved { links, dofs, tendons, inertia } });
 
@@ -48,12 +54,8 @@ impl<S: Number> Tree<S> {
         let whole = (counts[0] == 0 || counts == [links, self.qvel.len(), self.tendons.len()])
             && [0, links].contains(&self.work.center_wrenches.len());
         ensure(whole, "a cached list has the wrong length")?;
-        let mut turning = self.joints.iter().filter(|joint| joint.kind.dof_count() > 1);
-        let placed = self.origin.is_finite()
-            && self.qpos.iter().all(|position| position.is_finite())
-            && turning
-                .all(|it| quaternion_at(&self.qpos, it.qpos_index + it.kind.qpos_count() - 4).normalized().is_some());
-        ensure(placed, "a position is not finite, or a quaternion is zero")?;
+        let placed = self.origin.is_finite() && self.qpos.iter().all(|position| position.is_finite());
+        ensure(placed, "a position is not finite")?;
         for link in 0..links {
             if self.reweighed[link] {
                 crate::body::check_mass(&self.masses[link], false).map_err(Fault::new)?;

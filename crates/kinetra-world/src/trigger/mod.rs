@@ -59,7 +59,7 @@ impl<S: Number> State<S> {
     #[inline]
     pub fn alert_triggers(&mut self, collider: u32) {
         // A trigger that comes later looks around for itself.
-        if self.colliders[collider].trigger || !self.triggers.tree.is_empty() {
+        if self.colliders[collider].trigger || self.has_triggers() {
             self.triggers.stale.insert(collider);
         }
     }

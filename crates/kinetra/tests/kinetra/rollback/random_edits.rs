@@ -134,6 +134,17 @@ fn detours_change_nothing_under_newton_and_pgs() {
 }
 
 #[test]
+fn the_actuators_of_a_disabled_robot_read_the_same_after_a_detour() {
+    let (mut world, robot) = spawn::<f64>(&reference("sensors.xml"), Settings::default().with_solver(Solver::Newton));
+    run(&mut world, 0.1, 0.005);
+    let bodies: Vec<_> = world.spawned(robot).unwrap().bodies().map(|(_, body)| body).collect();
+    bodies.into_iter().for_each(|body| world.body_mut(body).unwrap().set_enabled(false));
+    let mut read = World::from_bytes(&world.to_bytes()).unwrap();
+    [&mut world, &mut read].into_iter().for_each(tick);
+    assert_same(&read, &world);
+}
+
+#[test]
 fn detours_change_nothing_in_the_other_number_types() {
     for seed in rounds() {
         wander::<f32>(Settings::default(), &["contraption.xml"], 7000 + seed, 100);
