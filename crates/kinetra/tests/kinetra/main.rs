@@ -3,6 +3,7 @@
 mod actuators;
 mod allocation;
 mod articulations;
+mod batches;
 mod characters;
 mod constraints;
 mod contact_events;
