@@ -6,15 +6,13 @@ mod progress;
 mod report;
 mod saved;
 mod simulation;
+mod stepping;
 mod trajectory;
-
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use kinetra::dynamics::Model;
 use kinetra::math::Fixed;
 use kinetra::{Keyframe, Number, Scene};
-use rayon::prelude::*;
 
 pub use arguments::Arguments;
 use arguments::Precision;
@@ -22,6 +20,7 @@ use controls::Controls;
 use progress::Progress;
 use report::Report;
 use simulation::Simulation;
+use stepping::{step_in_batches, step_in_turn, step_recording};
 use trajectory::Trajectory;
 
 use crate::states_file;
@@ -90,9 +89,9 @@ fn simulate_in<S: Number>(
     run(arguments, scene, model, simulations, starts[0].qpos.clone())
 }
 
-/// Whole worlds share threads better than the stages of one step do, but a trajectory is written in order.
+/// Whole worlds share lanes and threads better than the stages of one step do, but a trajectory is written in order.
 fn side_by_side(arguments: &Arguments, worlds: usize) -> bool {
-    arguments.threads > 1 && worlds >= arguments.threads.into() && arguments.out.is_none()
+    worlds > 1 && worlds >= arguments.threads.into() && arguments.out.is_none()
 }
 
 fn run<S: Number>(
@@ -105,11 +104,13 @@ fn run<S: Number>(
     let steps = arguments.step_count(&scene)?;
     let progress = Progress::new(steps.saturating_mul(simulations.len() as u64));
     let stepping = if side_by_side(arguments, simulations.len()) {
-        step_side_by_side(&mut simulations, steps, arguments.threads.into(), &progress)?
+        step_in_batches(&mut simulations, steps, arguments.threads.into(), &progress)?
+    } else if let Some(file) = Trajectory::create(arguments, &scene, &model)? {
+        step_recording(&mut simulations, steps, file, &progress)?
     } else {
-        step_in_turn(&mut simulations, steps, Trajectory::create(arguments, &scene, &model)?, &progress)?
+        step_in_turn(&mut simulations, steps, &progress)?
     };
-    let world = simulations[0].world();
+    let world = &simulations[0].world;
     arguments.save.iter().try_for_each(|path| world.write_file(path)).context("cannot save the world")?;
 
     Ok(Report {
@@ -123,44 +124,4 @@ fn run<S: Number>(
         first_qpos,
         model,
     })
-}
-
-/// Returns the time that the steps took, without that of writing them.
-fn step_in_turn<S: Number>(
-    simulations: &mut [Simulation<S>],
-    steps: u64,
-    mut trajectory: Option<Trajectory>,
-    progress: &Progress,
-) -> Result<Duration> {
-    let mut stepping = Duration::ZERO;
-    for (index, simulation) in simulations.iter_mut().enumerate() {
-        for _ in 0..steps {
-            trajectory.iter_mut().try_for_each(|file| file.begin_row(index, simulation))?;
-            let start = Instant::now();
-            simulation.step()?;
-            stepping += start.elapsed();
-            trajectory.iter_mut().try_for_each(|file| file.end_row(&simulation.sensordata()?))?;
-            progress.count_step();
-        }
-        if let Some(file) = &mut trajectory {
-            file.begin_row(index, simulation)?;
-            file.end_row(&simulation.present_sensordata()?)?;
-        }
-    }
-    trajectory.map_or(Ok(()), Trajectory::finish)?;
-    Ok(stepping)
-}
-
-fn step_side_by_side<S: Number>(
-    simulations: &mut [Simulation<S>],
-    steps: u64,
-    threads: usize,
-    progress: &Progress,
-) -> Result<Duration> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().context("cannot start the threads")?;
-    let run =
-        |simulation: &mut Simulation<S>| (0..steps).try_for_each(|_| simulation.step().map(|()| progress.count_step()));
-    let start = Instant::now();
-    pool.install(|| simulations.par_iter_mut().try_for_each(run))?;
-    Ok(start.elapsed())
 }

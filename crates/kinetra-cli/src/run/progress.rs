@@ -31,8 +31,8 @@ impl Progress {
         Self { done, stop, reporter }
     }
 
-    pub fn count_step(&self) {
-        self.done.fetch_add(1, Ordering::Relaxed);
+    pub fn count_steps(&self, steps: u64) {
+        self.done.fetch_add(steps, Ordering::Relaxed);
     }
 }
 

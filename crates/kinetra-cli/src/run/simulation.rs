@@ -10,8 +10,14 @@ use crate::coordinates::label;
 
 #[derive(Clone)]
 pub struct Simulation<S: Number> {
-    world: World<S>,
-    spawn: SpawnHandle,
+    pub world: World<S>,
+    pub course: Course<S>,
+}
+
+/// What a run does to a world between its steps, and notes of them.
+#[derive(Clone)]
+pub struct Course<S> {
+    pub spawn: SpawnHandle,
     /// In `f64` whatever the world's number type, so that controls change at the same steps in each (s).
     timestep: f64,
     /// The controls' clock reads `start_time` and this many steps (s).
@@ -24,6 +30,31 @@ pub struct Simulation<S: Number> {
     frozen: Vec<(BodyHandle, f64)>,
 }
 
+impl<S: Number> Course<S> {
+    pub fn timestep(&self) -> S {
+        S::from_f64(self.timestep)
+    }
+
+    /// Notes what a step has frozen, and readies the next.
+    pub fn follow_step(&mut self, world: &mut World<S>) -> Result<(), WorldError> {
+        for event in world.events() {
+            if let &Event::Frozen(body) = event {
+                self.frozen.push((body, world.time()));
+            }
+        }
+        (self.steps, self.has_stepped) = (self.steps + 1, true);
+        self.set_controls(world)
+    }
+
+    /// Gives the actuators the file's controls for the coming step.
+    fn set_controls(&mut self, world: &mut World<S>) -> Result<(), WorldError> {
+        let Some(controls) = &self.controls else { return Ok(()) };
+        let time = self.start_time + self.steps as f64 * self.timestep;
+        controls.for_step(time, self.timestep, |actuator, control| self.ctrl[actuator] = S::from_f64(control));
+        world.spawned_mut(self.spawn)?.set_ctrl(&self.ctrl)
+    }
+}
+
 impl<S: Number> Simulation<S> {
     pub fn new(scene: &Scene, settings: Settings, controls: Option<Controls>) -> Result<Self, WorldError> {
         let mut world = World::with_settings(settings)?;
@@ -34,46 +65,27 @@ impl<S: Number> Simulation<S> {
     /// It must be [started](Self::start_from) before it steps.
     pub fn of(world: World<S>, spawn: SpawnHandle, timestep: f64, controls: Option<Controls>) -> Self {
         let (controls, ctrl, frozen) = (controls.map(Arc::new), Vec::new(), Vec::new());
-        Self { world, spawn, timestep, start_time: 0.0, steps: 0, has_stepped: false, controls, ctrl, frozen }
-    }
-
-    pub fn world(&self) -> &World<S> {
-        &self.world
+        Self { world, course: Course { spawn, timestep, start_time: 0.0, steps: 0, has_stepped: false, controls, ctrl, frozen } }
     }
 
     pub fn start_at(&mut self, start: &Keyframe) -> Result<(), WorldError> {
         self.world.set_time(start.time)?;
-        self.world.spawned_mut(self.spawn)?.set_keyframe(start)?;
+        self.world.spawned_mut(self.course.spawn)?.set_keyframe(start)?;
         self.start_from(start.time)
     }
 
     /// A time that is a whole number of steps counts as those, so that a resumed run gets the very same controls.
     pub fn start_from(&mut self, time: f64) -> Result<(), WorldError> {
-        let steps = time / S::from_f64(self.timestep).to_f64();
+        let steps = time / S::from_f64(self.course.timestep).to_f64();
         let is_whole = (0.0..1e15).contains(&steps) && (steps - steps.round()).abs() < 1e-4;
-        (self.start_time, self.steps) = if is_whole { (0.0, steps.round() as u64) } else { (time, 0) };
-        self.ctrl = self.world.spawned(self.spawn)?.ctrl().to_vec();
-        self.set_controls()
-    }
-
-    /// Gives the actuators the file's controls for the coming step.
-    fn set_controls(&mut self) -> Result<(), WorldError> {
-        let Some(controls) = &self.controls else { return Ok(()) };
-        let time = self.start_time + self.steps as f64 * self.timestep;
-        controls.for_step(time, self.timestep, |actuator, control| self.ctrl[actuator] = S::from_f64(control));
-        self.world.spawned_mut(self.spawn)?.set_ctrl(&self.ctrl)
+        (self.course.start_time, self.course.steps) = if is_whole { (0.0, steps.round() as u64) } else { (time, 0) };
+        self.course.ctrl = self.world.spawned(self.course.spawn)?.ctrl().to_vec();
+        self.course.set_controls(&mut self.world)
     }
 
     pub fn step(&mut self) -> Result<(), WorldError> {
-        if self.world.step(S::from_f64(self.timestep))?.frozen > 0 {
-            for event in self.world.events() {
-                if let &Event::Frozen(body) = event {
-                    self.frozen.push((body, self.world.time()));
-                }
-            }
-        }
-        (self.steps, self.has_stepped) = (self.steps + 1, true);
-        self.set_controls()
+        self.world.step(self.course.timestep())?;
+        self.course.follow_step(&mut self.world)
     }
 
     pub fn time(&self) -> f64 {
@@ -82,12 +94,12 @@ impl<S: Number> Simulation<S> {
 
     /// `qpos` and `qvel`.
     pub fn coordinates(&self) -> Result<(Vec<f64>, Vec<f64>), WorldError> {
-        let spawned = self.world.spawned(self.spawn)?;
+        let spawned = self.world.spawned(self.course.spawn)?;
         Ok((widened(spawned.qpos()), widened(spawned.qvel())))
     }
 
     pub fn sensordata(&self) -> Result<Vec<f64>, WorldError> {
-        Ok(widened(self.world.spawned(self.spawn)?.sensordata().to_vec()))
+        Ok(widened(self.world.spawned(self.course.spawn)?.sensordata().to_vec()))
     }
 
     /// What the sensors read at the present state, whereas [`Self::sensordata`] is a step behind.
@@ -103,9 +115,9 @@ impl<S: Number> Simulation<S> {
 
     pub fn outcome(&self) -> Result<Outcome, WorldError> {
         let (qpos, qvel) = self.coordinates()?;
-        let bodies = self.world.spawned(self.spawn)?.bodies().enumerate();
+        let bodies = self.world.spawned(self.course.spawn)?.bodies().enumerate();
         let frozen = bodies.filter_map(|(index, (name, handle))| {
-            let &(_, time) = self.frozen.iter().find(|&&(body, _)| body == handle)?;
+            let &(_, time) = self.course.frozen.iter().find(|&&(body, _)| body == handle)?;
             Some(Frozen { body: label(name, "body", index), time })
         });
         let unfrozen = self.world.bodies().filter(|body| body.is_enabled());
@@ -113,8 +125,8 @@ impl<S: Number> Simulation<S> {
             time: self.time(),
             qpos,
             qvel,
-            act: widened(self.world.spawned(self.spawn)?.act()),
-            sensordata: if self.has_stepped { self.sensordata()? } else { self.present_sensordata()? },
+            act: widened(self.world.spawned(self.course.spawn)?.act()),
+            sensordata: if self.course.has_stepped { self.sensordata()? } else { self.present_sensordata()? },
             hash: format!("{:016x}", self.world.state_hash()),
             kinetic_energy: unfrozen.fold(0.0, |sum, body| sum + body.kinetic_energy().to_f64()),
             frozen: frozen.collect(),

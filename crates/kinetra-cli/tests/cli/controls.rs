@@ -16,6 +16,18 @@ fn with_rails() -> Folder {
 const RUN: &str = "run rails.xml --timestep 0.1 --steps 10 --no-sleep --controls table.csv";
 
 #[test]
+fn several_states_each_follow_the_table() {
+    let folder = with_rails();
+    folder.write("states.json", r#"[{"ctrl": [1, 7]}, {"ctrl": [2, 0]}, {"ctrl": [3, -7]}]"#);
+    folder.write("table.csv", "time,left\n0.3,2.5\n");
+    let states = &folder.json(&format!("{RUN} --states states.json --threads 2"))["states"];
+    for (state, first) in [1.0, 2.0, 3.0].into_iter().enumerate() {
+        assert_near(&states[state]["qvel"][0], 0.3 * first + 0.7 * 2.5, 1e-12);
+        assert_near(&states[state]["qvel"][1], 7.0 * (2.0 - first), 1e-12);
+    }
+}
+
+#[test]
 fn each_row_holds_until_the_next_and_other_controls_stay() {
     let folder = with_rails();
     folder.write("states.json", r#"[{"ctrl": [1, 7]}]"#);

@@ -123,7 +123,7 @@ fn step_alone<S: Number>(world: &mut World<S>, steps: usize) {
 fn assert_same<S: Number>(found: &World<S>, expected: &World<S>, spawn: SpawnHandle, context: &str) {
     assert_eq!(found.state_hash(), expected.state_hash(), "{context}: {:?}", found.diff(expected));
     for &quantity in Quantity::ALL {
-        let bits = |world| row(world, spawn, quantity).iter().map(|it| it.to_f64().to_bits()).collect::<Vec<_>>();
+        let bits = |world: &World<S>| row(world, spawn, quantity).iter().map(|it| it.to_f64().to_bits()).collect::<Vec<_>>();
         assert_eq!(bits(found), bits(expected), "{context}: {quantity}");
     }
 }
