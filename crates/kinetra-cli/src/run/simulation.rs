@@ -65,7 +65,10 @@ impl<S: Number> Simulation<S> {
     /// It must be [started](Self::start_from) before it steps.
     pub fn of(world: World<S>, spawn: SpawnHandle, timestep: f64, controls: Option<Controls>) -> Self {
         let (controls, ctrl, frozen) = (controls.map(Arc::new), Vec::new(), Vec::new());
-        Self { world, course: Course { spawn, timestep, start_time: 0.0, steps: 0, has_stepped: false, controls, ctrl, frozen } }
+        Self {
+            world,
+            course: Course { spawn, timestep, start_time: 0.0, steps: 0, has_stepped: false, controls, ctrl, frozen },
+        }
     }
 
     pub fn start_at(&mut self, start: &Keyframe) -> Result<(), WorldError> {

@@ -11,10 +11,11 @@ fn matches_lone_worlds<S: Number>(scene: &Scene, settings: Settings, count: usiz
     let mut batch = varied_batch::<S>(scene, settings, &seeds);
     batch.step(S::from_f64(DT), steps - 1).unwrap();
     batch.step(S::from_f64(DT), 1).unwrap();
-    assert!(batch.statuses().iter().all(Status::is_sound));
+    assert!(batch.statuses().iter().all(Status::is_sound), "{}: {:?}", settings.integrator, batch.statuses());
     assert!(rows(&batch, Quantity::ContactWrenches).iter().any(|&it| it != S::ZERO), "something touches");
     for (seed, together) in batch.worlds().iter().enumerate() {
-        let (mut alone, handle) = spawn::<S>(scene, settings.with_threads(1).with_instruction_set(InstructionSet::Scalar));
+        let (mut alone, handle) =
+            spawn::<S>(scene, settings.with_threads(1).with_instruction_set(InstructionSet::Scalar));
         give(&mut alone, handle, &own_rows(scene, seed));
         step_alone(&mut alone, steps);
         assert_same(together, &alone, handle, &format!("{} {}, world {seed}", settings.solver, settings.integrator));
@@ -63,7 +64,8 @@ fn in_whatever_slot() {
     let scene = yard();
     let (settings, seeds) = (Settings::from(&scene.options), Vec::from_iter(0..32));
     let shuffled: Vec<_> = seeds.iter().map(|seed| (13 * seed + 5) % 32).collect();
-    let mut batches = [(&seeds, 1), (&shuffled, 3)].map(|it| varied_batch::<f64>(&scene, settings.with_threads(it.1), it.0));
+    let mut batches =
+        [(&seeds, 1), (&shuffled, 3)].map(|it| varied_batch::<f64>(&scene, settings.with_threads(it.1), it.0));
     batches.iter_mut().for_each(|batch| batch.step(DT, 40).unwrap());
     for (world, &seed) in batches[1].worlds().iter().zip(&shuffled) {
         assert_same(world, &batches[0].worlds()[seed], batches[0].spawn(), &format!("world {seed}"));
@@ -120,7 +122,9 @@ fn after_a_reset_it_is_a_new_world_with_its_parameters() {
     let (keyframe, seeds) = (scene.keyframe("kick").unwrap(), Vec::from_iter(0..40));
     let mask: Vec<_> = seeds.iter().map(|seed| seed % 8 != 1).collect();
     let qvel: Vec<_> = (0..40 * 17).map(|place| f64::from(place % 23) * 0.01).collect();
-    for (solver, threads, to_keyframe) in [(Solver::Newton, 1, false), (Solver::Newton, 3, true), (Solver::Impulse, 1, true)] {
+    for (solver, threads, to_keyframe) in
+        [(Solver::Newton, 1, false), (Solver::Newton, 3, true), (Solver::Impulse, 1, true)]
+    {
         let settings = Settings::from(&scene.options).with_solver(solver);
         let mut batch = varied_batch::<f64>(&scene, settings.with_threads(threads), &seeds);
         batch.step(DT, 10).unwrap();
@@ -171,7 +175,9 @@ fn taken_out_put_back_or_saved() {
     }
     for _ in 0..2 {
         saved.worlds().iter().zip(batch.worlds()).for_each(|(saved, own)| assert_same(saved, own, handle, "saved"));
-        [&mut batch, &mut saved].into_iter().for_each(|batch| batch.reset(None).and_then(|()| batch.step(DT, 5)).unwrap());
+        [&mut batch, &mut saved]
+            .into_iter()
+            .for_each(|batch| batch.reset(None).and_then(|()| batch.step(DT, 5)).unwrap());
     }
 }
 

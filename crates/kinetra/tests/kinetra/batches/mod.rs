@@ -28,7 +28,7 @@ const YARD: &str = r#"<mujoco>
         </body>
       </body>
       <body name="tail" pos="-0.2 0 0">
-        <joint name="tail" type="ball" damping="0.05" stiffness="2"/>
+        <joint name="tail" type="ball" damping="0.05" stiffness="2" armature="0.002"/>
         <geom name="tail" type="capsule" fromto="0 0 0 -0.05 0 -0.17" size="0.025" friction="0.1"/>
       </body>
     </body>
@@ -61,7 +61,8 @@ fn yard_with(changes: &[(&str, f64)]) -> Scene {
         ("kp", 8.0),
     ];
     let filled = |text: String, (name, value): &(&str, f64)| text.replace(&format!("{{{name}}}"), &value.to_string());
-    kinetra::load_str(&changes.iter().chain(&usual).fold(YARD.to_owned(), filled), ".", &LoadOptions::default()).unwrap()
+    kinetra::load_str(&changes.iter().chain(&usual).fold(YARD.to_owned(), filled), ".", &LoadOptions::default())
+        .unwrap()
 }
 
 fn yard() -> Scene {
@@ -123,7 +124,8 @@ fn step_alone<S: Number>(world: &mut World<S>, steps: usize) {
 fn assert_same<S: Number>(found: &World<S>, expected: &World<S>, spawn: SpawnHandle, context: &str) {
     assert_eq!(found.state_hash(), expected.state_hash(), "{context}: {:?}", found.diff(expected));
     for &quantity in Quantity::ALL {
-        let bits = |world: &World<S>| row(world, spawn, quantity).iter().map(|it| it.to_f64().to_bits()).collect::<Vec<_>>();
+        let bits =
+            |world: &World<S>| row(world, spawn, quantity).iter().map(|it| it.to_f64().to_bits()).collect::<Vec<_>>();
         assert_eq!(bits(found), bits(expected), "{context}: {quantity}");
     }
 }

@@ -31,8 +31,10 @@ fn a_written_parameter_acts_as_one_in_the_file_does() {
         let usual = finish(start(&yard()));
         for (name, value, quantity) in changes {
             let (described, (mut edited, handle)) = (start(&yard_with(&[(name, value)])), start(&yard()));
-            // What is derived from the parameters has been found by now, and must be found again.
-            edited.forward().unwrap();
+            if solver == Solver::Newton {
+                // The weights of its soft constraints are found here, and must be found again.
+                edited.forward().unwrap();
+            }
             give(&mut edited, handle, &[quantity, Quantity::Bias].map(|it| (it, row(&described.0, handle, it))));
             let (found, expected) = (finish((edited, handle)), finish(described));
             let (error, effect) = (apart(&found, &expected), apart(&usual, &expected));
@@ -80,7 +82,9 @@ fn rows_agree_with_the_views_by_name() {
     let mut batch = varied_batch::<f64>(&scene, Settings::from(&scene.options), &[0, 1]);
     batch.step(DT, 30).unwrap();
     let (world, spawned) = (&batch.worlds()[1], batch.worlds()[1].spawned(batch.spawn()).unwrap());
-    let part = |quantity, name| rows(&batch, quantity)[batch.width(quantity)..][batch.columns(quantity, name).unwrap()].to_vec();
+    let part = |quantity, name| {
+        rows(&batch, quantity)[batch.width(quantity)..][batch.columns(quantity, name).unwrap()].to_vec()
+    };
     let numbers = |a: Vec3<f64>, b: Vec3<f64>| [a.to_array(), b.to_array()].concat();
     for name in ["foot", "crate", "paddle"] {
         let body = world.body(spawned.body(name).unwrap()).unwrap();
@@ -88,7 +92,10 @@ fn rows_agree_with_the_views_by_name() {
         part(Quantity::LinkPoses, name).iter().zip(pose).for_each(|(&a, b)| assert_near(a, b, 1e-15));
         let velocity = numbers(body.angular_velocity(), body.linear_velocity());
         part(Quantity::LinkVelocities, name).iter().zip(velocity).for_each(|(&a, b)| assert_near(a, b, 1e-15));
-        assert_eq!(part(Quantity::ContactWrenches, name), numbers(body.contact_wrench().torque, body.contact_wrench().force));
+        assert_eq!(
+            part(Quantity::ContactWrenches, name),
+            numbers(body.contact_wrench().torque, body.contact_wrench().force)
+        );
     }
     let trunk = world.body(spawned.body("trunk").unwrap()).unwrap();
     assert_eq!(part(Quantity::LinkCenters, "trunk"), trunk.center_of_mass().to_array());
@@ -109,7 +116,8 @@ fn a_height_scan_sees_the_ground_and_not_the_robot() {
     let mut batch = Batch::<f64>::new(&scene, 2).unwrap();
     let mut qpos = rows(&batch, Quantity::Qpos);
     // The second faces +y, with its nose down by 0.3 rad.
-    let turn = Quat::from_rotation_vector(Vec3::Z * std::f64::consts::FRAC_PI_2) * Quat::from_rotation_vector(Vec3::Y * 0.3);
+    let turn =
+        Quat::from_rotation_vector(Vec3::Z * std::f64::consts::FRAC_PI_2) * Quat::from_rotation_vector(Vec3::Y * 0.3);
     qpos[batch.width(Quantity::Qpos)..][..7].copy_from_slice(&[&[5.0, 0.0, 1.0][..], &turn.to_array()].concat());
     batch.write(Quantity::Qpos, &qpos, None).unwrap();
     let check = |scan: RayScan<f64>, expected: &[f64]| {

@@ -28,7 +28,11 @@ fn one_nan_control_and_one_explosion_among_64_worlds_touch_no_other() {
     }
     let said = upset.statuses()[17].to_string();
     assert!(said.starts_with(r#"a row of ctrl was refused: actuator "ankle": ctrl must be finite"#), "{said}");
-    assert!(matches!(&upset.statuses()[42], Status::Frozen { body, .. } if body == "trunk"), "{}", upset.statuses()[42]);
+    assert!(
+        matches!(&upset.statuses()[42], Status::Frozen { body, .. } if body == "trunk"),
+        "{}",
+        upset.statuses()[42]
+    );
     assert!(rows(&upset, Quantity::Qpos).iter().all(|it| it.is_finite()));
 
     [&mut clean, &mut upset].into_iter().for_each(|it| it.reset(Some(&blasted)).and_then(|()| it.step(DT, 5)).unwrap());
