@@ -1,51 +1,5 @@
 //! The `kinetra` command.
 
-mod bench;
-mod coordinates;
-mod dynamics;
-mod info;
-mod model_file;
-mod output;
-mod run;
-mod states_file;
-mod text_file;
-
-use std::process::ExitCode;
-
-use clap::{Parser, Subcommand};
-
-/// Inspects, simulates and times MJCF and URDF models.
-#[derive(Parser)]
-#[command(name = "kinetra", version)]
-struct Arguments {
-    #[command(subcommand)]
-    command: Command,
-    /// Print one JSON object instead of tables
-    #[arg(long, global = true, display_order = 100)]
-    json: bool,
-}
-
-#[derive(Subcommand)]
-enum Command {
-    /// Simulate a model
-    Run(run::Arguments),
-    /// List a model's joints, actuators and keyframes
-    Info(info::Arguments),
-    /// Evaluate the mass matrix, and inverse and forward dynamics
-    Dynamics(dynamics::Arguments),
-    /// Time the dynamics algorithms on a model
-    Bench(bench::Arguments),
-}
-
-fn main() -> ExitCode {
-    let Arguments { command, json } = Arguments::parse();
-    let outcome = match command {
-        Command::Run(arguments) => {
-            run::simulate(&arguments).and_then(|report| output::print(&report, json).and(report.check_finite()))
-        }
-        Command::Info(arguments) => info::describe(&arguments).and_then(|report| output::print(&report, json)),
-        Command::Dynamics(arguments) => dynamics::evaluate(&arguments).and_then(|report| output::print(&report, json)),
-        Command::Bench(arguments) => bench::measure(&arguments).and_then(|report| output::print(&report, json)),
-    };
-    outcome.inspect_err(output::error).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+fn main() -> std::process::ExitCode {
+    kinetra_cli::execute(std::env::args_os().collect()).into()
 }

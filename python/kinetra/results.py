@@ -1,0 +1,219 @@
+"""What a world reports. Vectors and points are in the world's frame."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kinetra._types import Array, Vector
+from kinetra.surfaces import Material
+
+if TYPE_CHECKING:
+    from kinetra.handles import BodyHandle, ColliderHandle, ConstraintHandle
+
+
+class StepReport(NamedTuple):
+    """How the steps of one call went."""
+
+    residual: float
+    """The largest correction that the solver still made when it stopped."""
+    iterations: int
+    """The most iterations that Newton or PGS took for an island."""
+    substeps: int
+    """The most substeps that an island took."""
+    islands: int
+    """The number that the last step simulated."""
+    contacts: int
+    """The number that the last step solved."""
+    frozen: int
+    """The number of bodies that were frozen because their state stopped being finite."""
+
+
+class Rollout(NamedTuple):
+    """A row for each row of controls, as things were after it."""
+
+    time: Array
+    qpos: Array
+    qvel: Array
+    sensordata: Array
+
+
+class Wrench(NamedTuple):
+    """A force (N) and a torque (N·m)."""
+
+    force: Array
+    torque: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Contact:
+    """Where two colliders touch: up to four points with one normal. Forces are means over the last step."""
+
+    colliders: tuple[ColliderHandle, ColliderHandle]
+    bodies: tuple[BodyHandle, BodyHandle]
+    parts: tuple[int, int]
+    """The triangle or child of each shape."""
+    normal: Array
+    """From the first to the second."""
+    points: Array
+    """(n, 3), midway between the surfaces (m)."""
+    gaps: Array
+    """At each point, negative where the surfaces overlap (m)."""
+    normal_forces: Array
+    """At each point (N)."""
+    friction_force: Array
+    """On the second (N)."""
+    force: Array
+    """The whole force on the second (N). The first feels the opposite."""
+
+
+@dataclass(frozen=True)
+class Party:
+    """A collider and its body, with their user data, which stay readable after either is removed."""
+
+    collider: ColliderHandle
+    body: BodyHandle
+    collider_data: int
+    body_data: int
+
+
+@dataclass(slots=True, eq=False)
+class PendingContact:
+    """A contact that is about to be solved. A step's hook may assign its last four fields, for that step."""
+
+    parties: tuple[Party, Party]
+    parts: tuple[int, int]
+    point: Array
+    normal: Array
+    """From the first party to the second."""
+    gap: float
+    """Negative if the surfaces overlap (m)."""
+    relative_velocity: Array
+    """The second party's, less the first's (m/s)."""
+    friction: float
+    restitution: float
+    surface_velocity: Vector
+    """The second surface's own, less the first's (m/s)."""
+    discard: bool = False
+    """Lets the two pass through each other here."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Touch:
+    collider: ColliderHandle
+    body: BodyHandle
+    part: int
+    """The triangle or child of the collider's shape."""
+    point: Array
+    """On the collider (m)."""
+    normal: Array
+    """The unit vector out of the collider."""
+
+
+@dataclass(frozen=True, eq=False)
+class Hit(_Touch):
+    """Where a query met a collider."""
+
+    distance: float
+    """How far a ray or a cast shape travelled (m). For a query that does not move, it equals `separation`."""
+    separation: float
+    """From `point` along `normal` to the query's point or shape (m); negative where they overlap."""
+    material: Material
+
+
+class RayHits(NamedTuple):
+    """The nearest hit of each of many rays, in the shape that the rays had."""
+
+    distances: Array
+    """In m; infinite for a miss."""
+    points: Array
+    """NaN for a miss."""
+    normals: Array
+    """NaN for a miss."""
+    bodies: NDArray[np.uint64]
+    """The `id` of each body; zero for a miss."""
+    colliders: NDArray[np.uint64]
+    """The `id` of each collider; zero for a miss."""
+
+
+@dataclass(frozen=True, eq=False)
+class Event:
+    """Something that happened in a step, or through an edit before it. Its subclasses suit `match`."""
+
+
+@dataclass(frozen=True)
+class Woke(Event):
+    """A body woke."""
+
+    body: BodyHandle
+
+
+@dataclass(frozen=True)
+class Slept(Event):
+    """A body fell asleep."""
+
+    body: BodyHandle
+
+
+@dataclass(frozen=True)
+class Frozen(Event):
+    """A body's state stopped being finite. It is disabled, at its last pose."""
+
+    body: BodyHandle
+
+
+@dataclass(frozen=True)
+class ContactBegan(Event):
+    """Two colliders began to touch."""
+
+    parties: tuple[Party, Party]
+
+
+@dataclass(frozen=True)
+class ContactEnded(Event):
+    """Two colliders stopped touching, or one of them was removed."""
+
+    parties: tuple[Party, Party]
+
+
+@dataclass(frozen=True, eq=False)
+class Impact(Event):
+    """Two colliders hit each other, at `Settings.least_impact_speed` or more."""
+
+    parties: tuple[Party, Party]
+    point: Array
+    normal: Array
+    """From the first party to the second."""
+    speed: float
+    """Of the approach (m/s)."""
+    impulse: float
+    """Along the normal, during the step (N·s)."""
+
+
+@dataclass(frozen=True)
+class TriggerEntered(Event):
+    """A collider entered a trigger."""
+
+    trigger: Party
+    other: Party
+
+
+@dataclass(frozen=True)
+class TriggerExited(Event):
+    """A collider left a trigger, or one of the two was removed."""
+
+    trigger: Party
+    other: Party
+
+
+@dataclass(frozen=True)
+class Broke(Event):
+    """A constraint had to apply more than its threshold, and is no longer active."""
+
+    constraint: ConstraintHandle
+    user_data: int
+    force: float
+    torque: float

@@ -1,0 +1,210 @@
+"""Cars and two-wheelers on cast wheels. Descriptions are in the chassis's frame, in SI units and radians."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any, Literal
+
+from kinetra import _core
+from kinetra._types import Reading, Setting, Vector
+from kinetra.handles import BodyHandle, Handle
+from kinetra.pose import Pose
+from kinetra.results import _Touch
+from kinetra.surfaces import Filter
+
+
+@dataclass(frozen=True, kw_only=True)
+class Suspension:
+    """A spring and a damper, which are tuned to the wheel's share of the chassis."""
+
+    frequency: float = 1.5
+    """In Hz."""
+    damping_ratio: float = 0.4
+    bump: float = 0.12
+    """How far the wheel rises from rest."""
+    droop: float = 0.12
+    """How far it hangs below its place at rest."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tyre:
+    """Its grip rises with slip to a peak, and then falls to that of sliding."""
+
+    friction: float = 1.0
+    sliding_friction: float = 0.8
+    road_friction: float = 0.5
+    """A material with less friction than this gives less grip, in proportion."""
+    peak_slip_ratio: float = 0.12
+    peak_slip_angle: float = 0.14
+    rolling_resistance: float = 0.012
+
+
+@dataclass(frozen=True)
+class Wheel:
+    """A wheel, with its suspension and its tyre."""
+
+    position: Vector
+    """Of its hub, when the vehicle rests on level ground."""
+    _: KW_ONLY
+    radius: float = 0.33
+    width: float = 0.2
+    inertia: float = 1.2
+    max_steering: float = 0.0
+    """Its angle at full left lock."""
+    drive: float = 0.0
+    """Its share of the drive, relative to the other wheels'."""
+    brake_torque: float = 2000.0
+    handbrake_torque: float = 0.0
+    suspension: Suspension = Suspension()
+    tyre: Tyre = Tyre()
+
+
+@dataclass(frozen=True)
+class AntiRollBar:
+    """A spring against the difference between two wheels' compressions (N/m)."""
+
+    wheels: tuple[int, int]
+    stiffness: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Engine:
+    """An engine, which never stalls. With an idle speed of zero it is an electric motor."""
+
+    peak_torque: float = 180.0
+    torque_curve: Sequence[Vector] = ((0.1, 0.65), (0.35, 0.92), (0.65, 1.0), (1.0, 0.8))
+    """Points of its speed and its torque, as shares of the highest."""
+    idle_speed: float = 85.0
+    max_speed: float = 680.0
+    inertia: float = 0.15
+    braking: float = 0.25
+    """Its drag with the throttle closed, as a share of the peak torque."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gearbox:
+    """A ratio is the speed of the input over that of the output."""
+
+    ratios: Vector = (3.4, 2.1, 1.45, 1.1, 0.85)
+    reverse_ratio: float = 3.2
+    final_ratio: float = 3.7
+    automatic: bool = True
+    shift_time: float = 0.2
+    upshift: float = 0.85
+    """It changes up above this share of the engine's highest speed."""
+    downshift: float = 0.4
+
+
+@dataclass(frozen=True)
+class Differential:
+    """Limits the slip between two sets of wheels."""
+
+    sides: tuple[Sequence[int], Sequence[int]]
+    bias_ratio: float = 3.0
+    """The slower side gets up to this many times the other's torque."""
+    preload: float = 50.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Balance:
+    """A rider, who leans a two-wheeler as its turn needs."""
+
+    max_lean: float = 0.6
+    response_time: float = 0.15
+    strength: float = 10.0
+    """The largest torque, per unit of the chassis's mass (N·m/kg)."""
+
+
+@dataclass(frozen=True)
+class Vehicle:
+    """A description of the wheels and the drive of a chassis."""
+
+    wheels: Sequence[Wheel]
+    _: KW_ONLY
+    anti_roll_bars: Sequence[AntiRollBar] = ()
+    engine: Engine = Engine()
+    gearbox: Gearbox = Gearbox()
+    differentials: Sequence[Differential] = ()
+    forward: Vector = (1.0, 0.0, 0.0)
+    up: Vector = (0.0, 0.0, 1.0)
+    ackermann: float = 1.0
+    """At 1, all wheels turn about one point. At 0, those of an axle stay parallel."""
+    steering_time: float = 0.25
+    """From straight to full lock (s)."""
+    balance: Balance | None = None
+    cast: Literal["ray", "sphere", "cylinder"] = "ray"
+    """How wheels find the ground."""
+    filter: Filter = Filter()
+
+    @staticmethod
+    def car(wheelbase: float, track: float, hub_depth: float, **fields: Any) -> Vehicle:
+        """A car with rear drive, whose hubs are `hub_depth` below the chassis's origin. The front left is first."""
+        return replace(_core.make("car", wheelbase, track, hub_depth), **fields)
+
+    @staticmethod
+    def two_wheeler(wheelbase: float, hub_depth: float, **fields: Any) -> Vehicle:
+        """A motorcycle of about 250 kg with its rider."""
+        return replace(_core.make("two_wheeler", wheelbase, hub_depth), **fields)
+
+
+@dataclass(frozen=True, eq=False)
+class WheelContact(_Touch):
+    """How a tyre pressed on the ground in the last step. Forces are in N."""
+
+    load: float
+    forward_force: float
+    side_force: float
+    """To its left."""
+    slip_ratio: float
+    slip_angle: float
+    combined_slip: float
+    """Above 1, the tyre skids."""
+
+
+@dataclass(frozen=True, eq=False)
+class WheelState:
+    """A wheel, as it was when it was read."""
+
+    pose: Pose
+    """In the world, with y along its axle to the left."""
+    local_pose: Pose
+    spin: float
+    """Positive when it rolls forward (rad/s)."""
+    steering_angle: float
+    compression: float
+    contact: WheelContact | None
+
+
+class VehicleHandle(Handle):
+    """A vehicle of a world. A control stays as it is set."""
+
+    __slots__ = ()
+    _KIND = "vehicle"
+
+    chassis = Reading[BodyHandle]("Its body.")
+    speed = Reading[float]("Over the ground that it is on, negative in reverse (m/s).")
+    engine_speed = Reading[float]("In rad/s.")
+    engine_torque = Reading[float]("In the last step (N·m).")
+    gear = Setting[int, int]("Counted from 1; neutral is 0, and reverse −1. Only that of a manual gearbox can be set.")
+    wheels = Reading[tuple[WheelState, ...]]("Its wheels, in the description's order.")
+
+    def set_throttle(self, throttle: float) -> None:
+        """From 0 to 1. With an automatic gearbox it goes down to −1, which brakes and then reverses."""
+        self._edit("set_throttle", throttle)
+
+    def set_brake(self, brake: float) -> None:
+        """From 0 to 1."""
+        self._edit("set_brake", brake)
+
+    def set_handbrake(self, handbrake: float) -> None:
+        """From 0 to 1."""
+        self._edit("set_handbrake", handbrake)
+
+    def set_clutch(self, pedal: float) -> None:
+        """From 0 to 1, at which the engine is free of the wheels."""
+        self._edit("set_clutch", pedal)
+
+    def set_steering(self, steering: float) -> None:
+        """From −1, full right, to 1, full left."""
+        self._edit("set_steering", steering)
