@@ -8,24 +8,173 @@ vector its angular part.
 """
 
 from kinetra import _core
-from kinetra.actuation import Actuator, Tendon, Coupling, Sensor, Keyframe
-from kinetra.bodies import Collider, Site, Visual, FluidEllipsoid, Joint, Body, ContactPair
-from kinetra.character import Character, CharacterHit, Ground, CharacterHandle
-from kinetra.constraints import Motor, Constraint, CompliantDistance
-from kinetra.deformable import Pin, Deformable
-from kinetra.errors import KinetraError, InvalidValueError, UnknownNameError, StaleHandleError, NotApplicableError, InUseError, SavedWorldError, LoadError, SceneWarning, FrozenWarning
-from kinetra.handles import Handle, BodyHandle, ColliderHandle, ConstraintHandle
-from kinetra.pose import rotation_about, Pose
+from kinetra.actuation import Actuator, Coupling, Keyframe, Sensor, Tendon
+from kinetra.bodies import Body, Collider, ContactPair, FluidEllipsoid, Joint, Site, Visual
+from kinetra.character import Character, CharacterHandle, CharacterHit, Ground
+from kinetra.constraints import CompliantDistance, Constraint, Motor
+from kinetra.deformable import Deformable, Pin
+from kinetra.deformable_handle import CompliantDistanceHandle, DeformableHandle
+from kinetra.dynamics import Derivatives, Frame, IkResult, IkTarget, Model, ModelJoint
+from kinetra.errors import (
+    FrozenWarning,
+    InUseError,
+    InvalidValueError,
+    KinetraError,
+    LoadError,
+    NotApplicableError,
+    SavedWorldError,
+    SceneWarning,
+    StaleHandleError,
+    UnknownNameError,
+)
+from kinetra.handles import BodyHandle, ColliderHandle, ConstraintHandle, Handle
+from kinetra.pose import Pose, rotation_about
 from kinetra.queries import QueryFilter
-from kinetra.results import StepReport, Rollout, Wrench, Contact, Party, PendingContact, Hit, RayHits, Event, Woke, Slept, Frozen, ContactBegan, ContactEnded, Impact, TriggerEntered, TriggerExited, Broke
-from kinetra.scene import Scene, LoadOptions, load, load_string, BodyId
-from kinetra.settings import LockedAxes, Fluid, OptimizerOptions, Options, Settings
+from kinetra.results import (
+    Broke,
+    Contact,
+    ContactBegan,
+    ContactEnded,
+    DeformableFrozen,
+    DeformableHit,
+    DeformableSlept,
+    DeformableWoke,
+    Event,
+    Frozen,
+    Hit,
+    Impact,
+    Party,
+    PendingContact,
+    RayHits,
+    Rollout,
+    Slept,
+    StepReport,
+    TriggerEntered,
+    TriggerExited,
+    Woke,
+    Wrench,
+)
+from kinetra.scene import BodyId, LoadOptions, Scene, load, load_string
+from kinetra.settings import Fluid, LockedAxes, OptimizerOptions, Options, Settings
 from kinetra.shape import MassProperties, Shape
 from kinetra.spawned import FrameHandle, SpawnHandle
-from kinetra.surfaces import Softness, Material, Filter
-from kinetra.vehicle import Suspension, Tyre, Wheel, AntiRollBar, Engine, Gearbox, Differential, Balance, Vehicle, WheelContact, WheelState, VehicleHandle
-from kinetra.world import World, Snapshot
+from kinetra.surfaces import Filter, Material, Softness
+from kinetra.vehicle import (
+    AntiRollBar,
+    Balance,
+    Differential,
+    Engine,
+    Gearbox,
+    Suspension,
+    Tyre,
+    Vehicle,
+    VehicleHandle,
+    Wheel,
+    WheelContact,
+    WheelState,
+)
+from kinetra.world import Snapshot, World
 
 __version__ = _core.VERSION
 
-__all__ = ['Actuator', 'AntiRollBar', 'Balance', 'Body', 'BodyHandle', 'BodyId', 'Broke', 'Character', 'CharacterHandle', 'CharacterHit', 'Collider', 'ColliderHandle', 'CompliantDistance', 'Constraint', 'ConstraintHandle', 'Contact', 'ContactBegan', 'ContactEnded', 'ContactPair', 'Coupling', 'Deformable', 'Differential', 'Engine', 'Event', 'Filter', 'Fluid', 'FluidEllipsoid', 'FrameHandle', 'Frozen', 'FrozenWarning', 'Gearbox', 'Ground', 'Handle', 'Hit', 'Impact', 'InUseError', 'InvalidValueError', 'Joint', 'Keyframe', 'KinetraError', 'LoadError', 'LoadOptions', 'LockedAxes', 'MassProperties', 'Material', 'Motor', 'NotApplicableError', 'OptimizerOptions', 'Options', 'Party', 'PendingContact', 'Pin', 'Pose', 'QueryFilter', 'RayHits', 'Rollout', 'SavedWorldError', 'Scene', 'SceneWarning', 'Sensor', 'Settings', 'Shape', 'Site', 'Slept', 'Snapshot', 'Softness', 'SpawnHandle', 'StaleHandleError', 'StepReport', 'Suspension', 'Tendon', 'TriggerEntered', 'TriggerExited', 'Tyre', 'UnknownNameError', 'Vehicle', 'VehicleHandle', 'Visual', 'Wheel', 'WheelContact', 'WheelState', 'Woke', 'World', 'Wrench', 'load', 'load_string', 'rotation_about']
+__all__ = [
+    "Actuator",
+    "AntiRollBar",
+    "Balance",
+    "Body",
+    "BodyHandle",
+    "BodyId",
+    "Broke",
+    "Character",
+    "CharacterHandle",
+    "CharacterHit",
+    "Collider",
+    "ColliderHandle",
+    "CompliantDistance",
+    "CompliantDistanceHandle",
+    "Constraint",
+    "ConstraintHandle",
+    "Contact",
+    "ContactBegan",
+    "ContactEnded",
+    "ContactPair",
+    "Coupling",
+    "Deformable",
+    "DeformableFrozen",
+    "DeformableHandle",
+    "DeformableHit",
+    "DeformableSlept",
+    "DeformableWoke",
+    "Derivatives",
+    "Differential",
+    "Engine",
+    "Event",
+    "Filter",
+    "Fluid",
+    "FluidEllipsoid",
+    "Frame",
+    "FrameHandle",
+    "Frozen",
+    "FrozenWarning",
+    "Gearbox",
+    "Ground",
+    "Handle",
+    "Hit",
+    "IkResult",
+    "IkTarget",
+    "Impact",
+    "InUseError",
+    "InvalidValueError",
+    "Joint",
+    "Keyframe",
+    "KinetraError",
+    "LoadError",
+    "LoadOptions",
+    "LockedAxes",
+    "MassProperties",
+    "Material",
+    "Model",
+    "ModelJoint",
+    "Motor",
+    "NotApplicableError",
+    "OptimizerOptions",
+    "Options",
+    "Party",
+    "PendingContact",
+    "Pin",
+    "Pose",
+    "QueryFilter",
+    "RayHits",
+    "Rollout",
+    "SavedWorldError",
+    "Scene",
+    "SceneWarning",
+    "Sensor",
+    "Settings",
+    "Shape",
+    "Site",
+    "Slept",
+    "Snapshot",
+    "Softness",
+    "SpawnHandle",
+    "StaleHandleError",
+    "StepReport",
+    "Suspension",
+    "Tendon",
+    "TriggerEntered",
+    "TriggerExited",
+    "Tyre",
+    "UnknownNameError",
+    "Vehicle",
+    "VehicleHandle",
+    "Visual",
+    "Wheel",
+    "WheelContact",
+    "WheelState",
+    "Woke",
+    "World",
+    "Wrench",
+    "load",
+    "load_string",
+    "rotation_about",
+]

@@ -28,11 +28,36 @@ SensorTarget: TypeAlias = tuple[
     Literal["joint", "tendon", "actuator", "body", "center_of_mass", "subtree", "collider", "site"], str
 ]
 SensorKind: TypeAlias = (
-    Literal["position", "velocity", "acceleration", "orientation", "x_axis", "y_axis", "z_axis"]
-    | Literal["angular_velocity", "angular_acceleration", "angular_momentum", "actuator_force"]
-    | Literal["limit_distance", "limit_velocity", "limit_force", "accelerometer", "gyro", "velocimeter"]
-    | Literal["force", "torque", "touch", "rangefinder", "inside", "distance", "distance_normal", "nearest_points"]
-    | Literal["clock", "kinetic_energy", "potential_energy"]
+    Literal[
+        "position",
+        "velocity",
+        "acceleration",
+        "orientation",
+        "x_axis",
+        "y_axis",
+        "z_axis",
+        "angular_velocity",
+        "angular_acceleration",
+        "angular_momentum",
+        "actuator_force",
+        "limit_distance",
+        "limit_velocity",
+        "limit_force",
+        "accelerometer",
+        "gyro",
+        "velocimeter",
+        "force",
+        "torque",
+        "touch",
+        "rangefinder",
+        "inside",
+        "distance",
+        "distance_normal",
+        "nearest_points",
+        "clock",
+        "kinetic_energy",
+        "potential_energy",
+    ]
     | tuple[Literal["magnetometer"], Vector]
     | tuple[Literal["contacts"], int, Literal["first", "deepest", "strongest", "net"]]
     | tuple[Literal["idle"], int]

@@ -27,6 +27,11 @@ class Pin:
     """Whether it also holds the direction and the twist of a rod there."""
 
 
+def _indices(vertices: ArrayLike) -> list[int]:
+    chosen = np.asarray(vertices)
+    return (np.flatnonzero(chosen) if chosen.dtype == bool else chosen.ravel()).tolist()
+
+
 def _line(start: Vector, end: Vector, segments: int) -> Array:
     if segments < 1:
         raise InvalidValueError("give at least one segment")
@@ -139,6 +144,4 @@ class Deformable(_Placed):
 
     def pinned(self, vertices: ArrayLike, body: str | None = None, *, clamped: bool = False) -> Deformable:
         """With more pins. `vertices` is indices, or a mask such as `cloth.vertices[:, 1] > 0.49`."""
-        chosen = np.asarray(vertices)
-        indices = np.flatnonzero(chosen) if chosen.dtype == bool else chosen.ravel()
-        return replace(self, pins=(*self.pins, *(Pin(index, body, clamped) for index in indices.tolist())))
+        return replace(self, pins=(*self.pins, *(Pin(index, body, clamped) for index in _indices(vertices))))

@@ -15,7 +15,6 @@ from kinetra.shape import MassProperties, Shape
 from kinetra.surfaces import Filter, Material
 
 if TYPE_CHECKING:
-    from kinetra.spawned import SpawnHandle
     from kinetra.world import World
 
 BodyKind: TypeAlias = Literal["fixed", "kinematic", "dynamic", "link"]
@@ -46,7 +45,9 @@ class Handle:
         if not isinstance(handle, cls):
             raise TypeError(f"give a kinetra.{cls.__name__}, not {type(handle).__name__}")
         if handle._world is not world:
-            raise StaleHandleError(f"the {cls._KIND} is of another world; if this is a copy of that, use its `in_world`")
+            raise StaleHandleError(
+                f"the {cls._KIND} is of another world; if this is a copy of that, use its `in_world`"
+            )
         return handle._id
 
     @classmethod

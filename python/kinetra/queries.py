@@ -15,7 +15,7 @@ from kinetra._types import Vector
 from kinetra.errors import InvalidValueError
 from kinetra.handles import BodyHandle, BodyKind, ColliderHandle
 from kinetra.pose import Pose
-from kinetra.results import Hit, RayHits
+from kinetra.results import DeformableHit, Hit, RayHits
 from kinetra.shape import Shape
 from kinetra.surfaces import Filter
 
@@ -61,18 +61,42 @@ class Queries:
     def _ask(self, name: str, only: QueryFilter | None, *arguments: object) -> Any:
         return self._core.read(self, "query", 0, name, self._selection(only), *arguments)
 
-    def cast_ray(self, origin: Vector, direction: Vector, max_distance: float = inf, *, only: QueryFilter | None = None, interior: Interior = "solid") -> Hit | None:
+    def cast_ray(
+        self,
+        origin: Vector,
+        direction: Vector,
+        max_distance: float = inf,
+        *,
+        only: QueryFilter | None = None,
+        interior: Interior = "solid",
+    ) -> Hit | None:
         """A ray's nearest hit within `max_distance` (m). The length of `direction` does not matter.
 
         From inside a shape, it hits at once if `interior` is "solid", where it leaves if "hollow", or not at all.
         """
         return self._ask("cast_ray", only, origin, direction, max_distance, interior)
 
-    def cast_ray_all(self, origin: Vector, direction: Vector, max_distance: float = inf, *, only: QueryFilter | None = None, interior: Interior = "solid") -> tuple[Hit, ...]:
+    def cast_ray_all(
+        self,
+        origin: Vector,
+        direction: Vector,
+        max_distance: float = inf,
+        *,
+        only: QueryFilter | None = None,
+        interior: Interior = "solid",
+    ) -> tuple[Hit, ...]:
         """All a ray's hits, nearest first."""
         return self._ask("cast_ray_all", only, origin, direction, max_distance, interior)
 
-    def cast_rays(self, origins: ArrayLike, directions: ArrayLike, max_distance: float = inf, *, only: QueryFilter | None = None, interior: Interior = "solid") -> RayHits:
+    def cast_rays(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        max_distance: float = inf,
+        *,
+        only: QueryFilter | None = None,
+        interior: Interior = "solid",
+    ) -> RayHits:
         """The nearest hit of each of many rays, as for a lidar, on the world's threads and without the GIL.
 
         `origins` and `directions` are (..., 3), and broadcast against each other.
@@ -84,7 +108,22 @@ class Queries:
         shapes = [starts.shape[:-1], starts.shape, starts.shape, starts.shape[:-1], starts.shape[:-1]]
         return RayHits(*(column.reshape(shape) for column, shape in zip(numbers + ids, shapes, strict=True)))
 
-    def cast_shape(self, shape: Shape, start: Pose, direction: Vector, max_distance: float = inf, *, gap: float = 0.0, only: QueryFilter | None = None) -> Hit | None:
+    def cast_ray_at_deformables(
+        self, origin: Vector, direction: Vector, max_distance: float = inf, *, only: QueryFilter | None = None
+    ) -> DeformableHit | None:
+        """A ray's nearest hit among the deformables, which no other query sees. Only a filter's layers count."""
+        return self._ask("cast_ray_at_deformables", only, origin, direction, max_distance, "solid")
+
+    def cast_shape(
+        self,
+        shape: Shape,
+        start: Pose,
+        direction: Vector,
+        max_distance: float = inf,
+        *,
+        gap: float = 0.0,
+        only: QueryFilter | None = None,
+    ) -> Hit | None:
         """The first thing that a shape comes within `gap` (m) of, as it travels from `start` along `direction`."""
         return self._ask("cast_shape", only, shape, start, direction, max_distance, gap)
 
@@ -96,15 +135,27 @@ class Queries:
         """The nearest point of any surface within `max_distance` (m)."""
         return self._ask("closest_point", only, point, max_distance)
 
-    def distance(self, shape: Shape, pose: Pose, max_distance: float = inf, *, only: QueryFilter | None = None) -> Hit | None:
+    def distance(
+        self, shape: Shape, pose: Pose, max_distance: float = inf, *, only: QueryFilter | None = None
+    ) -> Hit | None:
         """The collider nearest to a shape within `max_distance` (m), or the one that it overlaps most deeply."""
         return self._ask("distance", only, shape, pose, max_distance)
 
-    def shape_contacts(self, shape: Shape, pose: Pose, margin: float = 0.0, *, only: QueryFilter | None = None) -> tuple[Hit, ...]:
+    def shape_contacts(
+        self, shape: Shape, pose: Pose, margin: float = 0.0, *, only: QueryFilter | None = None
+    ) -> tuple[Hit, ...]:
         """The points of contact that a shape would have with what is within `margin` (m) of it."""
         return self._ask("shape_contacts", only, shape, pose, margin)
 
-    def explode(self, center: Vector, radius: float, impulse: float, *, full_radius: float = 0.0, only: QueryFilter | None = None) -> int:
+    def explode(
+        self,
+        center: Vector,
+        radius: float,
+        impulse: float,
+        *,
+        full_radius: float = 0.0,
+        only: QueryFilter | None = None,
+    ) -> int:
         """Strikes each body in a blast once, and returns how many there were.
 
         Each gets `impulse` (N·s) out to `full_radius`, and linearly less out to none at `radius` (m).

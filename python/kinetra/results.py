@@ -12,6 +12,7 @@ from kinetra._types import Array, Vector
 from kinetra.surfaces import Material
 
 if TYPE_CHECKING:
+    from kinetra.deformable_handle import DeformableHandle
     from kinetra.handles import BodyHandle, ColliderHandle, ConstraintHandle
 
 
@@ -124,6 +125,18 @@ class Hit(_Touch):
     material: Material
 
 
+@dataclass(frozen=True, eq=False)
+class DeformableHit:
+    """Where a ray met a deformable."""
+
+    deformable: DeformableHandle
+    vertex: int
+    """The nearest vertex of the triangle or the segment that it met."""
+    point: Array
+    normal: Array
+    distance: float
+
+
 class RayHits(NamedTuple):
     """The nearest hit of each of many rays, in the shape that the rays had."""
 
@@ -217,3 +230,24 @@ class Broke(Event):
     user_data: int
     force: float
     torque: float
+
+
+@dataclass(frozen=True)
+class DeformableWoke(Event):
+    """A deformable woke."""
+
+    deformable: DeformableHandle
+
+
+@dataclass(frozen=True)
+class DeformableSlept(Event):
+    """A deformable fell asleep."""
+
+    deformable: DeformableHandle
+
+
+@dataclass(frozen=True)
+class DeformableFrozen(Event):
+    """A deformable's state stopped being finite. It is disabled, in its last finite shape."""
+
+    deformable: DeformableHandle

@@ -177,7 +177,9 @@ class Scene:
         """Joins two different bodies. `None` is the world."""
         self._edit("add_constraint", a, b, constraint)
 
-    def add_compliant_distance(self, a: str | BodyId | None, b: str | BodyId | None, distance: CompliantDistance) -> None:
+    def add_compliant_distance(
+        self, a: str | BodyId | None, b: str | BodyId | None, distance: CompliantDistance
+    ) -> None:
         """Joins two different bodies. `None` is the world."""
         self._edit("add_compliant_distance", a, b, distance)
 

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from kinetra._types import Array, Reading, Setting, Vector
 from kinetra.actuation import Keyframe
+from kinetra.deformable_handle import CompliantDistanceHandle, DeformableHandle
 from kinetra.handles import BodyHandle, ColliderHandle, ConstraintHandle, Handle
 from kinetra.pose import Pose
 from kinetra.results import Rollout, Wrench
@@ -58,6 +59,25 @@ class SpawnHandle(Handle):
     qpos_count = Reading[int]("The length of `qpos`: MuJoCo's `nq`.")
     dof_count = Reading[int]("The length of `qvel`: MuJoCo's `nv`.")
     bodies = Reading[tuple[BodyHandle, ...]]("Its bodies and links, in the scene's order.")
+    deformables = Reading[tuple[DeformableHandle, ...]]("Its deformables, likewise.")
+    compliant_distances = Reading[tuple[CompliantDistanceHandle, ...]]("Its compliant distances, likewise.")
+
+    def read(self, quantity: str) -> Array:
+        """A new array of a quantity of all its bodies, joints, colliders or actuators, in the scene's order.
+
+        Beside those that `write` takes, there are "qacc", "link_poses" (n, 7), "link_velocities" (n, 6),
+        "link_centers" (n, 3), "sensors", "actuator_forces" and "contact_wrenches" (n, 6). Angular parts come first.
+        """
+        return self._read("read", quantity)
+
+    def write(self, quantity: str, values: ArrayLike) -> None:
+        """Sets a quantity, in the shape that `read` gives. All that is derived from it follows.
+
+        The state: "time", "qpos", "qvel", "act", "kinematic_poses". Inputs, which hold until they are written again:
+        "ctrl", "joint_forces", "applied_wrenches". Parameters: "gravity", "mass", "mass_center", "inertia",
+        "armature", "damping", "stiffness", "friction_loss", "friction", "gain", "bias".
+        """
+        self._edit("write", quantity, values)
 
     @property
     def scene(self) -> Scene:
@@ -88,6 +108,10 @@ class SpawnHandle(Handle):
     def constraint(self, name: str) -> ConstraintHandle:
         """The constraint of this name."""
         return self._read("constraint", name)
+
+    def deformable(self, name: str) -> DeformableHandle:
+        """The deformable of this name."""
+        return self._read("deformable", name)
 
     def sensor(self, name: str) -> Array:
         """The values of the sensor of this name."""

@@ -13,11 +13,13 @@ from kinetra import _core
 from kinetra._types import Array, Reading, Setting, Vector
 from kinetra.bodies import Body
 from kinetra.character import Character, CharacterHandle
-from kinetra.constraints import Constraint
+from kinetra.constraints import CompliantDistance, Constraint
+from kinetra.deformable import Deformable
+from kinetra.deformable_handle import CompliantDistanceHandle, DeformableHandle
 from kinetra.errors import FrozenWarning, NotApplicableError, UnknownNameError, _warn
 from kinetra.handles import BodyHandle, ColliderHandle, ConstraintHandle
 from kinetra.queries import Queries
-from kinetra.results import Contact, Event, Frozen, PendingContact, StepReport
+from kinetra.results import Contact, DeformableFrozen, Event, Frozen, PendingContact, StepReport
 from kinetra.scene import Scene
 from kinetra.settings import Number, Settings
 from kinetra.spawned import SpawnHandle
@@ -72,6 +74,7 @@ class World(Queries):
     angular_velocities = Reading[Array]("In the world's axes: (n, 3), in rad/s.")
     colliders = Reading[tuple[ColliderHandle, ...]]("All colliders.")
     constraints = Reading[tuple[ConstraintHandle, ...]]("All constraints.")
+    deformables = Reading[tuple[DeformableHandle, ...]]("All deformables.")
     characters = Reading[tuple[CharacterHandle, ...]]("All characters.")
     vehicles = Reading[tuple[VehicleHandle, ...]]("All vehicles.")
 
@@ -97,7 +100,9 @@ class World(Queries):
             raise NotApplicableError(f"the world has {len(spawns)} spawned scenes; take one of its `spawns`")
         return spawns[0]
 
-    def step(self, dt: float | None = None, *, steps: int = 1, hook: Callable[[PendingContact], object] | None = None) -> StepReport:
+    def step(
+        self, dt: float | None = None, *, steps: int = 1, hook: Callable[[PendingContact], object] | None = None
+    ) -> StepReport:
         """Takes `steps` steps of `dt` seconds, or of its `timestep`, without the GIL. Ctrl-C stops it between two.
 
         `hook` may change or discard each contact of a hooked collider. It cannot use the world, which is in use.
@@ -109,7 +114,8 @@ class World(Queries):
         return report
 
     def _warn_of_frozen(self) -> None:
-        frozen = [event.body for event in self.events if isinstance(event, Frozen)]
+        events = (event for event in self.events if isinstance(event, Frozen | DeformableFrozen))
+        frozen = [event.body if isinstance(event, Frozen) else event.deformable for event in events]
         names = ", ".join(repr(body.name or body) for body in frozen[:8]) + (", and more" if frozen[8:] else "")
         _warn([f"a state stopped being finite by {self.time:g} s, and is frozen: {names}"], FrozenWarning)
 
@@ -140,6 +146,18 @@ class World(Queries):
     def add_constraint(self, a: BodyHandle | None, b: BodyHandle | None, constraint: Constraint) -> ConstraintHandle:
         """Joins two different bodies or links. `None` is the world."""
         return self._edit("add_constraint", *(BodyHandle._optional_id_in(self, body) for body in (a, b)), constraint)
+
+    def add_deformable(self, deformable: Deformable) -> DeformableHandle:
+        """Adds cloth, rope, rods or a soft solid, in a vacuum. Pins that name a body need a scene."""
+        handle, repairs = self._edit("add_deformable", deformable)
+        _warn(repairs)
+        return handle
+
+    def add_compliant_distance(
+        self, a: BodyHandle | None, b: BodyHandle | None, distance: CompliantDistance
+    ) -> CompliantDistanceHandle:
+        """Joins two different bodies or links. `None` is the world."""
+        return self._edit("add_compliant_distance", *(BodyHandle._optional_id_in(self, it) for it in (a, b)), distance)
 
     def add_character(self, character: Character) -> CharacterHandle:
         """Adds a character."""

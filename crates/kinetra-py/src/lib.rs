@@ -7,7 +7,9 @@
 
 mod arrays;
 mod call;
+mod constructors;
 mod convert;
+mod dynamics;
 mod error;
 mod interrupt;
 mod pickle;
@@ -29,7 +31,8 @@ fn execute(py: Python<'_>, command_line: Vec<OsString>) -> u8 {
 fn native_module(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add_function(wrap_pyfunction!(execute, module)?)?;
-    module.add_function(wrap_pyfunction!(shape::make, module)?)?;
+    module.add_function(wrap_pyfunction!(constructors::make, module)?)?;
+    module.add_class::<dynamics::NativeModel>()?;
     module.add_class::<scene::NativeScene>()?;
     module.add_class::<shape::NativeShape>()?;
     module.add_class::<world::NativeSnapshot>()?;

@@ -103,6 +103,7 @@ fn read<'py>(scene: &Scene, call: &Call<'_, 'py>) -> Reply<'py> {
         "options" => call.give(&scene.options),
         "warnings" => call.give(scene.warnings.get(call.arg(0)?..).unwrap_or_default()),
         "warning_count" => call.give(scene.warnings.len()),
+        "model_warnings" => call.give(scene.model_warnings()),
         "validate" => call.give(scene.validate()?),
         "body_ids" => call.give_all(scene.bodies().map(|(id, _)| id)),
         "body_names" => call.give_all(bodies().map(|body| &body.name)),

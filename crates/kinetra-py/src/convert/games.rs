@@ -1,7 +1,9 @@
 //! Characters and vehicles.
 
 use kinetra::math::Vec3;
-use kinetra::{AntiRollBar, Balance, Character, Differential, Engine, Gearbox, Suspension, Tyre, Vehicle, Wheel, WheelCast};
+use kinetra::{
+    AntiRollBar, Balance, Character, Differential, Engine, Gearbox, Suspension, Tyre, Vehicle, Wheel, WheelCast,
+};
 
 use super::{choices, described};
 

@@ -8,11 +8,11 @@ macro_rules! fields {
 
 /// Both conversions for a struct whose dataclass has the same name. `$start` is any value of it.
 ///
-/// With `also`, two functions give and take the fields that have no counterpart in Rust.
+/// After a `+`, two functions give and take the fields that have no counterpart in Rust.
 macro_rules! described {
     ($(
         $class:ident = $start:expr; { $($name:ident $(= $($path:ident).+)?),* $(,)? }
-        $(also [$($extra:ident),*] $give:expr, $take:expr;)?
+        $(+ [$($extra:ident),*] $give:expr, $take:expr;)?
     )*) => {$(
         impl $crate::convert::ToPython for $class {
             fn to_python<'py>(

@@ -2,7 +2,7 @@
 
 mod games;
 mod geometry;
-mod macros;
+pub mod macros;
 mod plain;
 mod results;
 mod scene;

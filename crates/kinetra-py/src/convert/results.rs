@@ -2,8 +2,9 @@
 
 use kinetra::math::Wrench;
 use kinetra::{
-    BodyHandle, Breakage, CharacterHandle, CharacterHit, ColliderHandle, ConstraintHandle, Contact, Event, Ground, Hit,
-    Impact, Party, SpawnHandle, VehicleHandle, WheelContact, WheelRef,
+    BodyHandle, Breakage, CharacterHandle, CharacterHit, ColliderHandle, CompliantDistanceHandle, ConstraintHandle,
+    Contact, DeformableHandle, DeformableHit, Event, Ground, Hit, Impact, Party, SpawnHandle, VehicleHandle,
+    WheelContact, WheelRef,
 };
 use pyo3::prelude::*;
 
@@ -28,12 +29,22 @@ macro_rules! handles {
     )*};
 }
 
-handles!(BodyHandle, CharacterHandle, ColliderHandle, ConstraintHandle, SpawnHandle, VehicleHandle);
+handles!(
+    BodyHandle,
+    CharacterHandle,
+    ColliderHandle,
+    CompliantDistanceHandle,
+    ConstraintHandle,
+    DeformableHandle,
+    SpawnHandle,
+    VehicleHandle
+);
 
 reported! {
     Party as Party { collider, body, collider_data, body_data }
     Wrench<S> as Wrench { force, torque }
     Hit<S> as Hit { collider = party.collider, body = party.body, part, point, normal, distance, separation, material }
+    DeformableHit<S> as DeformableHit { deformable, vertex, point, normal, distance }
     Impact<S> as Impact { parties, point, normal, speed, impulse }
     Breakage<S> as Broke { constraint, user_data, force, torque }
     Ground<S> as Ground {
@@ -52,6 +63,9 @@ impl<S: Precision> ToPython for Event<S> {
             Self::Woke(body) => target.instance("Woke", &[("body", body)]),
             Self::Slept(body) => target.instance("Slept", &[("body", body)]),
             Self::Frozen(body) => target.instance("Frozen", &[("body", body)]),
+            Self::DeformableWoke(it) => target.instance("DeformableWoke", &[("deformable", it)]),
+            Self::DeformableSlept(it) => target.instance("DeformableSlept", &[("deformable", it)]),
+            Self::DeformableFrozen(it) => target.instance("DeformableFrozen", &[("deformable", it)]),
             Self::ContactBegan(parties) => target.instance("ContactBegan", &[("parties", parties)]),
             Self::ContactEnded(parties) => target.instance("ContactEnded", &[("parties", parties)]),
             Self::TriggerEntered { trigger, other, .. } => {
@@ -70,29 +84,35 @@ impl<S: Precision> ToPython for Event<S> {
 impl<S: Precision> ToPython for Contact<'_, S> {
     fn to_python<'py>(&self, target: Target<'_, 'py>) -> Outcome<Object<'py>> {
         let parties = self.parties();
-        target.instance("Contact", &[
-            ("colliders", &parties.map(|party| party.collider)),
-            ("bodies", &parties.map(|party| party.body)),
-            ("parts", &self.parts()),
-            ("normal", &self.normal()),
-            ("points", &self.points().map(|point| point.position).collect::<Vec<_>>()),
-            ("gaps", &self.points().map(|point| point.gap).collect::<Vec<_>>()),
-            ("normal_forces", &self.points().map(|point| point.force).collect::<Vec<_>>()),
-            ("friction_force", &self.friction_force()),
-            ("force", &self.force()),
-        ])
+        target.instance(
+            "Contact",
+            &[
+                ("colliders", &parties.map(|party| party.collider)),
+                ("bodies", &parties.map(|party| party.body)),
+                ("parts", &self.parts()),
+                ("normal", &self.normal()),
+                ("points", &self.points().map(|point| point.position).collect::<Vec<_>>()),
+                ("gaps", &self.points().map(|point| point.gap).collect::<Vec<_>>()),
+                ("normal_forces", &self.points().map(|point| point.force).collect::<Vec<_>>()),
+                ("friction_force", &self.friction_force()),
+                ("force", &self.force()),
+            ],
+        )
     }
 }
 
 impl<S: Precision> ToPython for WheelRef<'_, S> {
     fn to_python<'py>(&self, target: Target<'_, 'py>) -> Outcome<Object<'py>> {
-        target.instance("WheelState", &[
-            ("pose", &self.pose()),
-            ("local_pose", &self.local_pose()),
-            ("spin", &self.spin()),
-            ("steering_angle", &self.steering_angle()),
-            ("compression", &self.compression()),
-            ("contact", &self.contact()),
-        ])
+        target.instance(
+            "WheelState",
+            &[
+                ("pose", &self.pose()),
+                ("local_pose", &self.local_pose()),
+                ("spin", &self.spin()),
+                ("steering_angle", &self.steering_angle()),
+                ("compression", &self.compression()),
+                ("contact", &self.contact()),
+            ],
+        )
     }
 }

@@ -72,10 +72,11 @@ described! {
         name, shape, position = pose.translation, rotation = pose.rotation, material, filter, trigger, hooked, color,
         user_data,
     }
-    also [mass, density]
+    + [mass, density]
         |it: &Collider| match it.mass {
             ColliderMass::Total(mass) => (Some(mass), WATER),
             ColliderMass::Density(density) => (None, density),
+            _ => (None, f64::NAN),
         },
         |it: &mut Collider, mass: Option<f64>, density| {
             it.mass = mass.map_or(ColliderMass::Density(density), ColliderMass::Total);
@@ -110,7 +111,7 @@ described! {
         pressure, tethers, damping, linear_damping, drag, linear_velocity, angular_velocity, material, filter,
         self_collision, substeps, pins, color, user_data,
     }
-    also [mass, vertex_mass, density]
+    + [mass, vertex_mass, density]
         |it: &Deformable| match it.mass {
             DeformableMass::Total(mass) => (Some(mass), None, WATER),
             DeformableMass::PerVertex(mass) => (None, Some(mass), WATER),
@@ -168,14 +169,14 @@ impl FromPython for Constraint {
         if let Some([on_a, on_b]) = field::<Option<[Vec3<f64>; 2]>>(object, CLASS, "axes")? {
             it = it.with_axes(on_a, on_b);
         }
-        if let Some([lowest, highest]) = field(object, CLASS, "range")? {
+        if let Some([lowest, highest]) = field::<Option<[f64; 2]>>(object, CLASS, "range")? {
             it = it.with_range(lowest, highest);
         }
         if let Some(motor) = field(object, CLASS, "motor")? {
             it = it.with_motor(motor);
         }
         for pair in items(&object.getattr("axis_ranges")?.call_method0("items")?)? {
-            it = match FromPython::from_python(&pair)? {
+            it = match <(_, Option<[f64; 2]>)>::from_python(&pair)? {
                 (axis, Some([lowest, highest])) => it.with_axis_range(axis, lowest, highest),
                 (axis, None) => it.with_free_axis(axis),
             };

@@ -3,7 +3,7 @@
 use kinetra::math::InstructionSet;
 use kinetra::{
     BodyKind, BroadPhase, CombineRule, ConvexMethod, Drive, Filter, Fluid, FrictionCone, Integrator, Interior,
-    LockedAxes, Material, OptimizerOptions, Options, Settings, Softness, SoftnessRule, Solver,
+    LockedAxes, Material, OptimizerOptions, Options, Quantity, Settings, Softness, SoftnessRule, Solver,
 };
 use pyo3::prelude::*;
 
@@ -60,6 +60,16 @@ impl FromPython for Filter {
         require_class(object, "Filter")?;
         let make = if field(object, "Filter", "mjcf")? { Self::mjcf } else { Self::new };
         Ok(make(field(object, "Filter", "layers")?, field(object, "Filter", "mask")?))
+    }
+}
+
+impl FromPython for Quantity {
+    fn from_python(object: &Object) -> Outcome<Self> {
+        let name = String::from_python(object)?;
+        Self::ALL.iter().copied().find(|quantity| quantity.name() == name).ok_or_else(|| {
+            let names: Vec<_> = Self::ALL.iter().map(|quantity| quantity.name()).collect();
+            invalid(format_args!("{name:?} is none of {}", names.join(", ")))
+        })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Worlds of any number type, behind one trait object that speaks `f64`.
 
 mod bodies;
+mod deformables;
 mod drivers;
 mod queries;
 mod spawns;
@@ -50,6 +51,8 @@ impl<S: Precision> AnyWorld for Held<S> {
             "constraint" => bodies::read_constraint(world, id, call),
             "character" => drivers::read_character(world, id, call),
             "vehicle" => drivers::read_vehicle(world, id, call),
+            "deformable" => deformables::read(world, id, call),
+            "compliant distance" => deformables::read_distance(world, id, call),
             "query" => queries::ask(world, call),
             _ => whole::read(self, call),
         }
@@ -65,6 +68,8 @@ impl<S: Precision> AnyWorld for Held<S> {
             "constraint" => bodies::edit_constraint(world, id, call),
             "character" => drivers::edit_character(world, id, call),
             "vehicle" => drivers::edit_vehicle(world, id, call),
+            "deformable" => deformables::edit(world, id, call),
+            "compliant distance" => deformables::edit_distance(world, id, call),
             "query" => queries::explode(world, call),
             _ => whole::edit(self, call),
         }
@@ -119,7 +124,9 @@ impl NativeWorld {
     #[staticmethod]
     fn from_bytes(py: Python<'_>, data: &[u8]) -> Outcome<Self> {
         Ok(py.detach(|| match World::<f64>::from_bytes(data) {
-            Err(SavedWorldError::NumberType { found: f32::NAME, .. }) => World::<f32>::from_bytes(data).map(Self::holding),
+            Err(SavedWorldError::NumberType { found: f32::NAME, .. }) => {
+                World::<f32>::from_bytes(data).map(Self::holding)
+            }
             Err(SavedWorldError::NumberType { .. }) => World::<Fixed>::from_bytes(data).map(Self::holding),
             read => read.map(Self::holding),
         })?)

@@ -55,11 +55,13 @@ pub fn ask<'py, S: Precision>(world: &World<S>, call: &Call<'_, 'py>) -> Reply<'
     let selection: Selection = call.arg(0)?;
     let filter = &selection.filter();
     let vector = |index| call.arg::<Vec3<S>>(index);
-    let ray = || -> Outcome<_> { Ok(Ray::new(vector(1)?, vector(2)?).max_distance(call.arg(3)?).interior(call.arg(4)?)) };
+    let ray =
+        || -> Outcome<_> { Ok(Ray::new(vector(1)?, vector(2)?).max_distance(call.arg(3)?).interior(call.arg(4)?)) };
     let mut hits = Vec::new();
     match call.name {
         "cast_ray" => call.give(world.cast_ray(&ray()?, filter)?),
         "cast_ray_all" => world.cast_ray_all(&ray()?, filter, &mut hits).map(|()| call.give(hits))?,
+        "cast_ray_at_deformables" => call.give(world.cast_ray_at_deformables(&ray()?, filter)?),
         "cast_rays" => cast_rays(world, filter, call),
         "cast_shape" => {
             let options = CastOptions::default().max_distance(call.arg(4)?).gap(call.arg(5)?);
@@ -94,7 +96,8 @@ fn cast_rays<'py, S: Precision>(world: &World<S>, filter: &QueryFilter<'_, S>, c
         hits.clear();
         world.cast_rays(chunks[chunk], filter, &mut hits)?;
         for hit in &hits {
-            let vector = |of: fn(&Hit<S>) -> Vec3<S>| hit.as_ref().map_or([f64::NAN; 3], |hit| of(hit).cast().to_array());
+            let vector =
+                |of: fn(&Hit<S>) -> Vec3<S>| hit.as_ref().map_or([f64::NAN; 3], |hit| of(hit).cast().to_array());
             distances.push(hit.as_ref().map_or(f64::INFINITY, |hit| hit.distance.to_f64()));
             points.extend(vector(|hit| hit.point));
             normals.extend(vector(|hit| hit.normal));

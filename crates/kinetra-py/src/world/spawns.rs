@@ -1,11 +1,11 @@
 //! Scenes in a world.
 
 use kinetra::math::Vec3;
-use kinetra::{SpawnHandle, SpawnRef, World, WorldError};
+use kinetra::{Quantity, SpawnHandle, SpawnRef, World, WorldError};
 use pyo3::IntoPyObjectExt;
 
 use super::Precision;
-use crate::arrays::array;
+use crate::arrays::{Floats, array};
 use crate::call::{Call, Reply};
 use crate::scene::NativeScene;
 
@@ -17,6 +17,14 @@ fn matrix<'py, S: Precision>(
     let mut values = vec![S::ZERO; shape.iter().product()];
     write(&mut values)?;
     array(call.py(), values.into_iter().map(S::to_f64).collect(), shape)
+}
+
+/// An item that has several numbers, such as a pose, gets an axis for them.
+fn row_shape<S: Precision>(robot: SpawnRef<'_, S>, quantity: Quantity) -> Vec<usize> {
+    match (robot.width(quantity), quantity.item_width()) {
+        (width, item) if item == 1 || quantity == Quantity::Gravity => vec![width],
+        (width, item) => vec![width / item, item],
+    }
 }
 
 /// The arguments are the frame's name, and whether it is a site.
@@ -63,6 +71,13 @@ pub fn read<'py, S: Precision>(world: &World<S>, id: u64, call: &Call<'_, 'py>) 
         "body" => call.give(robot.body(&name()?)?),
         "collider" => call.give(robot.collider(&name()?)?),
         "constraint" => call.give(robot.constraint(&name()?)?),
+        "deformable" => call.give(robot.deformable(&name()?)?),
+        "deformables" => call.give(robot.deformables()),
+        "compliant_distances" => call.give(robot.compliant_distances()),
+        "read" => {
+            let quantity = call.arg(0)?;
+            matrix(call, &row_shape(robot, quantity), |row| robot.read(quantity, row))
+        }
         "keyframe" => call.give(robot.scene().keyframe(&name()?)?),
         "initial_state" => call.give(robot.scene().initial_state()?),
         "scene" => Ok(NativeScene(robot.scene().clone()).into_bound_py_any(call.py())?),
@@ -82,6 +97,12 @@ pub fn edit<'py, S: Precision>(world: &mut World<S>, id: u64, call: &Call<'_, 'p
         "apply_joint_forces" => robot.apply_joint_forces(&values()?)?,
         "set_control" => robot.set_control(&call.item_name()?, call.arg(1)?)?,
         "set_joint_damping" => robot.set_joint_damping(&call.item_name()?, call.arg(1)?)?,
+        "write" => {
+            let quantity = call.arg(0)?;
+            let shape: Vec<_> = row_shape(robot.get(), quantity).into_iter().map(Some).collect();
+            let row = Floats::shaped(&call.object(1)?, &shape).map_err(|error| error.within(call.py(), quantity))?;
+            robot.write(quantity, &row.values().iter().map(|&value| S::from_f64(value)).collect::<Vec<_>>())?;
+        }
         "set_keyframe" => robot.set_keyframe(&call.arg(0)?)?,
         "set_wind" => robot.set_wind(call.arg::<Vec3<S>>(0)?)?,
         "mass_matrix" => return matrix(call, &[dofs, dofs], |values| robot.mass_matrix(values)),

@@ -47,19 +47,23 @@ impl Hook {
     fn call<S: Precision>(&self, py: Python<'_>, contact: &mut PendingContact<'_, S>) -> Outcome {
         const CLASS: &str = "PendingContact";
         let target = Target { world: self.world.as_ref().map(|world| world.bind(py)), ..Target::new(py) };
-        let pending = target.instance(CLASS, &[
-            ("parties", &contact.parties()),
-            ("parts", &contact.parts()),
-            ("point", &contact.point()),
-            ("normal", &contact.normal()),
-            ("gap", &contact.gap()),
-            ("relative_velocity", &contact.relative_velocity()),
-            ("friction", &contact.friction()),
-            ("restitution", &contact.restitution()),
-            ("surface_velocity", &contact.surface_velocity()),
-        ])?;
+        let pending = target.instance(
+            CLASS,
+            &[
+                ("parties", &contact.parties()),
+                ("parts", &contact.parts()),
+                ("point", &contact.point()),
+                ("normal", &contact.normal()),
+                ("gap", &contact.gap()),
+                ("relative_velocity", &contact.relative_velocity()),
+                ("friction", &contact.friction()),
+                ("restitution", &contact.restitution()),
+                ("surface_velocity", &contact.surface_velocity()),
+            ],
+        )?;
         self.function.call1(py, (&pending,))?;
-        let (friction, restitution): (S, S) = (field(&pending, CLASS, "friction")?, field(&pending, CLASS, "restitution")?);
+        let (friction, restitution): (S, S) =
+            (field(&pending, CLASS, "friction")?, field(&pending, CLASS, "restitution")?);
         let surface_velocity: Vec3<S> = field(&pending, CLASS, "surface_velocity")?;
         if friction != contact.friction() {
             contact.set_friction(friction)?;
@@ -117,7 +121,8 @@ pub fn advance<'py, S: Precision>(held: &mut Held<S>, call: &Call<'_, 'py>) -> R
 fn rollout<'py, S: Precision>(held: &mut Held<S>, dt: S, steps: usize, call: &Call<'_, 'py>) -> Reply<'py> {
     let (py, spawn) = (call.py(), call.arg::<SpawnHandle>(2)?);
     let robot = held.world.spawned(spawn)?;
-    let (actuators, widths) = (robot.ctrl().len(), [1, robot.qpos_count(), robot.dof_count(), robot.sensordata().len()]);
+    let (actuators, widths) =
+        (robot.ctrl().len(), [1, robot.qpos_count(), robot.dof_count(), robot.sensordata().len()]);
     let controls = Floats::shaped(&call.object(3)?, &[None, Some(actuators)]).map_err(|it| it.within(py, "ctrl"))?;
     let (rows, controls) = (controls.shape()[0], controls.values());
     if let Some(index) = controls.iter().position(|&control| !S::from_f64(control).is_finite()) {

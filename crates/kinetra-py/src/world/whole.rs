@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use kinetra::math::Vec3;
 use kinetra::{BodyHandle, Settings, Snapshot, World};
 use pyo3::IntoPyObjectExt;
-use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use super::{Held, NativeSnapshot, NativeWorld, Precision};
@@ -38,6 +37,7 @@ pub fn read<'py, S: Precision>(held: &Held<S>, call: &Call<'_, 'py>) -> Reply<'p
         "spawns" => call.give_all(world.spawns().map(|it| it.handle())),
         "characters" => call.give_all(world.characters().map(|it| it.handle())),
         "vehicles" => call.give_all(world.vehicles().map(|it| it.handle())),
+        "deformables" => call.give_all(world.deformables().map(|it| it.handle())),
         "contacts" => call.give_all(world.contacts()),
         "state_hash" => call.give(world.state_hash()),
         "diff" => {
@@ -82,6 +82,13 @@ pub fn edit<'py, S: Precision>(held: &mut Held<S>, call: &Call<'_, 'py>) -> Repl
         }
         "add_body" => call.give(world.add_body(&call.arg(0)?)?),
         "add_constraint" => call.give(world.add_constraint(optional_body(0)?, optional_body(1)?, &call.arg(2)?)?),
+        "add_deformable" => {
+            let deformable = call.arg(0)?;
+            call.give((world.add_deformable(&deformable)?, deformable.validate()?))
+        }
+        "add_compliant_distance" => {
+            call.give(world.add_compliant_distance(optional_body(0)?, optional_body(1)?, &call.arg(2)?)?)
+        }
         "add_character" => call.give(world.add_character(&call.arg(0)?)?),
         "add_vehicle" => call.give(world.add_vehicle(call.arg(0)?, &call.arg(1)?)?),
         "set_excluded" => call.give(world.set_excluded(call.arg(0)?, call.arg(1)?, call.arg(2)?)?),
