@@ -5,6 +5,7 @@
 
 use kinetra_math::{Chunk, Lanes, Scalar};
 
+use crate::edges::Lacking;
 use crate::rows::{Rows, combine, vectorized, with_row_count};
 
 /// Eight rows.
@@ -33,19 +34,29 @@ struct Band<S> {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Hessian<S> {
     bands: Vec<Band<S>>,
-    /// The lower triangle within the envelope, without the identity. After factoring it is `L`, without the identity.
+    /// The lower triangle within the envelope, without the identity.
+    sums: Vec<Tile<S>>,
+    /// `L`, likewise. The tiles that are not on the diagonal are negated.
     tiles: Vec<Tile<S>>,
-    /// By tile. One that is not filled counts as zero, whatever it holds.
+    /// For each of those two, by tile. One that is not filled counts as zero, whatever it holds.
+    summed: Vec<bool>,
     filled: Vec<bool>,
 }
 
 #[inline(always)]
-fn load<L: Lanes>(tile: &Tile<L::Scalar>, filled: bool, zero: L) -> [L; 8] {
+fn load<L: Lanes>(tile: &Tile<L::Scalar>, zero: L) -> [L; 8] {
     let mut rows = [zero; 8];
-    if filled {
-        unrolled!(row in [0 1 2 3 4 5 6 7] { rows[row] = tile[row].lanes(zero) });
-    }
+    unrolled!(row in [0 1 2 3 4 5 6 7] { rows[row] = tile[row].lanes(zero) });
     rows
+}
+
+/// A tile to add to.
+#[inline(always)]
+fn opened<'a, L: Lanes>(tile: &'a mut Tile<L::Scalar>, filled: &mut bool, zero: L) -> &'a mut Tile<L::Scalar> {
+    if !std::mem::replace(filled, true) {
+        store([zero; 8], tile);
+    }
+    tile
 }
 
 #[inline(always)]
@@ -57,6 +68,18 @@ fn store<L: Lanes>(rows: [L; 8], tile: &mut Tile<L::Scalar>) {
 #[inline(always)]
 fn spread<L: Lanes>(lanes: L, lane: usize) -> L {
     lanes.splat(lanes.as_slice()[lane])
+}
+
+/// `tile += Σ left rightᵀ`, a row at a time, which needs few registers.
+#[inline(always)]
+fn add_products<L: Lanes, const N: usize>(tile: &mut Tile<L::Scalar>, left: &[Chunk<L::Scalar>; N], right: &[L; N]) {
+    unrolled!(i in [0 1 2 3 4 5 6 7] {
+        let mut sum = tile[i].lanes(right[0]);
+        for row in 0..N {
+            sum += right[row] * sum.splat(left[row].0[i]);
+        }
+        tile[i] = Chunk::of(sum);
+    });
 }
 
 impl<S: Scalar> Hessian<S> {
@@ -79,53 +102,50 @@ impl<S: Scalar> Hessian<S> {
             length += index + 1 - band.first;
         }
         if self.tiles.len() < length {
+            self.sums.resize(length, [Chunk::ZERO; 8]);
             self.tiles.resize(length, [Chunk::ZERO; 8]);
         }
+        self.summed.clear();
+        self.summed.resize(length, false);
         self.filled.resize(length, false);
     }
 
-    /// Sums `Yᵀ C Y`. Each of the `curved` blocks has its `C` in `curvatures`, one after another.
-    pub fn assemble<L: Lanes<Scalar = S>>(&mut self, rows: &Rows<S>, curved: &[u32], curvatures: &[S], zero: L) {
-        self.filled.fill(false);
+    /// Adds `Yᵀ C Y` for each block that it lacks.
+    pub fn add_lacking<L: Lanes<Scalar = S>>(&mut self, rows: &Rows<S>, lacking: &Lacking<S>, zero: L) {
+        let (bands, summed) = (&self.bands[..], &mut self.summed[..]);
+        let sums = &mut self.sums[..summed.len()];
         vectorized!(zero, {
-            let mut rest = curvatures;
-            for &index in curved {
+            let mut rest = &lacking.curvatures[..];
+            for &index in &lacking.blocks {
                 let block = &rows.blocks[index as usize];
                 with_row_count!(block, |N| {
-                    let own = rest.split_off(..N * N).expect("a curved block has a curvature");
-                    self.add::<L, N>(rows.places(block), rows.values(block), own.as_chunks().0, zero);
+                    let curvature = rest.split_off(..N * N).expect("each has a curvature").as_chunks::<N>().0;
+                    let mut own = rows.places(block).iter().zip(rows.values::<N>(block));
+                    while let Some((&column, right)) = own.clone().next() {
+                        let mut weighted = [zero; N];
+                        for row in 0..N {
+                            weighted[row] = combine(right, &curvature[row], zero);
+                        }
+                        for (&band, left) in own.clone() {
+                            let index = bands[band as usize].origin + column as usize;
+                            add_products(opened(&mut sums[index], &mut summed[index], zero), left, &weighted);
+                        }
+                        own.next();
+                    }
                 });
             }
         });
     }
 
-    #[inline(always)]
-    fn add<L: Lanes<Scalar = S>, const N: usize>(
-        &mut self,
-        places: &[u32],
-        values: &[[Chunk<S>; N]],
-        curvature: &[[S; N]],
-        zero: L,
-    ) {
-        for (count, (&column, right)) in places.iter().zip(values).enumerate() {
-            let mut weighted = [zero; N];
-            for row in 0..N {
-                weighted[row] = combine(right, &curvature[row], zero);
-            }
-            for (&band, left) in places[count..].iter().zip(&values[count..]) {
-                let index = self.bands[band as usize].origin + column as usize;
-                let (tile, filled) = (&mut self.tiles[index], std::mem::replace(&mut self.filled[index], true));
-                let mut sums = load(tile, filled, zero);
-                for row in 0..N {
-                    unrolled!(i in [0 1 2 3 4 5 6 7] { sums[i] += weighted[row] * zero.splat(left[row].0[i]) });
-                }
-                store(sums, tile);
-            }
-        }
-    }
-
     pub fn factor<L: Lanes<Scalar = S>>(&mut self, zero: L) {
         vectorized!(zero, {
+            let targets = self.tiles.iter_mut().zip(&mut self.filled);
+            for ((tile, filled), (sum, &summed)) in targets.zip(self.sums.iter().zip(&self.summed)) {
+                *filled = summed;
+                if summed {
+                    unrolled!(row in [0 1 2 3 4 5 6 7] { tile[row] = Chunk::of(sum[row].lanes(zero)) });
+                }
+            }
             for band in (0..self.bands.len()).rev() {
                 self.factor_diagonal(band, zero);
                 self.eliminate_within_band(band, zero);
@@ -140,7 +160,7 @@ impl<S: Scalar> Hessian<S> {
         let (tile, mut live) = (&mut self.tiles[band.origin + index], 0);
         band.inverse_pivots = Chunk([S::ONE; 8]);
         if self.filled[band.origin + index] {
-            let mut rows = load(tile, true, zero);
+            let mut rows = load(tile, zero);
             let numbers = Chunk([0, 1, 2, 3, 4, 5, 6, 7].map(S::from_int)).lanes(zero);
             unrolled!(k in [7 6 5 4 3 2 1 0] {
                 let (own, added) = (rows[k], rows[k].as_slice()[k]);
@@ -169,7 +189,7 @@ impl<S: Scalar> Hessian<S> {
         let (diagonal, others) = self.tiles[origin + first..=origin + index].split_last_mut().expect("it has a tile");
         for (tile, &filled) in others.iter_mut().zip(&self.filled[origin + first..]) {
             if filled && live > 1 {
-                let mut rows = load(tile, true, zero);
+                let mut rows = load(tile, zero);
                 unrolled!(k in [7 6 5 4 3 2 1] {
                     unrolled!(i in [6 5 4 3 2 1 0] {
                         if i < k {
@@ -187,31 +207,31 @@ impl<S: Scalar> Hessian<S> {
     fn eliminate_from_earlier_bands<L: Lanes<Scalar = S>>(&mut self, index: usize, zero: L) {
         let Band { first, origin, live, inverse_pivots } = self.bands[index];
         let (earlier, own) = self.tiles.split_at_mut(origin + first);
-        for band in (first..index).rev() {
-            self.filled[origin + band] &= live != 0;
-            if !self.filled[origin + band] {
-                continue;
-            }
+        let (earlier_filled, own_filled) = self.filled.split_at_mut(origin + first);
+        let (own, own_filled) = (&mut own[..index - first], &mut own_filled[..index - first]);
+        if live == 0 {
+            return own_filled.fill(false);
+        }
+        // Rows go in pairs, as far as the last that is live.
+        let pairs = 4 - live.leading_zeros() as usize / 2;
+        for band in (0..own.len()).rev().filter(|&band| own_filled[band]) {
             let mut scaled = [Chunk::ZERO; 8];
             unrolled!(k in [0 1 2 3 4 5 6 7] {
-                scaled[k] = Chunk::of(own[band - first][k].lanes(zero) * zero.splat(inverse_pivots.0[k]));
+                scaled[k] = Chunk::of(own[band][k].lanes(zero) * zero.splat(-inverse_pivots.0[k]));
             });
-            for column in (first..=band).rev() {
-                if !self.filled[origin + column] {
-                    continue;
+            let target = self.bands[first + band].origin + first;
+            for column in (0..=band).filter(|&column| own_filled[column]) {
+                let tile = opened(&mut earlier[target + column], &mut earlier_filled[target + column], zero);
+                let (left, right) = (scaled.as_chunks::<4>().0, own[column].as_chunks::<4>().0);
+                for (left, [a, b, c, d]) in left.iter().zip(right).take(pairs / 2) {
+                    add_products(tile, left, &[a.lanes(zero), b.lanes(zero), c.lanes(zero), d.lanes(zero)]);
                 }
-                let target = self.bands[band].origin + column;
-                let mut sums = load(&earlier[target], std::mem::replace(&mut self.filled[target], true), zero);
-                let mut left = live;
-                while left != 0 {
-                    let k = left.trailing_zeros() as usize % 8;
-                    let row = own[column - first][k].lanes(zero);
-                    unrolled!(i in [0 1 2 3 4 5 6 7] { sums[i] -= row * zero.splat(scaled[k].0[i]) });
-                    left &= left - 1;
+                if pairs % 2 == 1 {
+                    let (left, [a, b]) = (&scaled.as_chunks().0[pairs - 1], &own[column].as_chunks().0[pairs - 1]);
+                    add_products(tile, left, &[a.lanes(zero), b.lanes(zero)]);
                 }
-                store(sums, &mut earlier[target]);
             }
-            own[band - first] = scaled;
+            own[band] = scaled;
         }
     }
 
@@ -227,26 +247,26 @@ impl<S: Scalar> Hessian<S> {
                 vector[index] = own;
                 for column in (band.first..index).filter(|column| self.filled[band.origin + column]) {
                     let share = combine(&self.tiles[band.origin + column], &own.0, zero);
-                    vector[column] = Chunk::of(vector[column].lanes(zero) - share);
+                    vector[column] = Chunk::of(vector[column].lanes(zero) + share);
                 }
             }
             for (index, band) in self.bands.iter().enumerate().filter(|(_, band)| band.live != 0) {
-                let mut own = vector[index].lanes(zero) * band.inverse_pivots.lanes(zero);
-                for column in (band.first..=index).filter(|column| self.filled[band.origin + column]) {
-                    let tile = &self.tiles[band.origin + column];
-                    let columns = zero.gather(
-                        #[inline(always)]
-                        |row| tile[row].0,
-                    );
-                    if column < index {
-                        let (known, mut share) = (&vector[column].0, zero);
-                        unrolled!(k in [0 1 2 3 4 5 6 7] { share += columns[k] * zero.splat(known[k]) });
-                        own -= share;
-                    } else if band.live > 1 {
-                        unrolled!(k in [0 1 2 3 4 5 6] { own -= columns[k] * spread(own, k) });
+                let (tiles, filled) = (&self.tiles[band.origin..], &self.filled[band.origin..]);
+                let mut own = Chunk::of(vector[index].lanes(zero) * band.inverse_pivots.lanes(zero)).0;
+                unrolled!(half in [0 4] {
+                    if band.live >> half != 0 && band.first < index {
+                        let mut sums = [zero; 4];
+                        for column in (band.first..index).filter(|&column| filled[column]) {
+                            let known = vector[column].lanes(zero);
+                            unrolled!(k in [0 1 2 3] { sums[k] += tiles[column][half + k].lanes(zero) * known });
+                        }
+                        unrolled!(k in [0 1 2 3] { own[half + k] += Chunk::of(sums[k]).sum() });
                     }
+                });
+                if band.live > 1 {
+                    unrolled!(k in [1 2 3 4 5 6 7] { (0..k).for_each(|i| own[k] -= tiles[index][k].0[i] * own[i]) });
                 }
-                vector[index] = Chunk::of(own);
+                vector[index] = Chunk(own);
             }
         });
     }

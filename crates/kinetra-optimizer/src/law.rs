@@ -24,8 +24,6 @@ pub(crate) struct Response<S, const N: usize> {
     pub cost: S,
     pub force: [S; N],
     pub curvature: [[S; N]; N],
-    /// False if the curvature is zero.
-    pub curved: bool,
 }
 
 impl<S: Scalar, const N: usize> Response<S, N> {
@@ -34,15 +32,48 @@ impl<S: Scalar, const N: usize> Response<S, N> {
     fn hold(&mut self, row: usize, stiffness: S, excess: S) {
         self.force[row] = -stiffness * excess;
         self.cost += stiffness * excess * excess * S::HALF;
-        (self.curvature[row][row], self.curved) = (stiffness, true);
+        self.curvature[row][row] = stiffness;
     }
 }
 
 impl<S: Scalar> Law<S> {
+    /// The least and the most force of a law of one row.
+    #[inline(always)]
+    pub(crate) fn bounds(&self) -> [S; 2] {
+        match *self {
+            Self::Equality => [-S::MAX, S::MAX],
+            Self::Bounded(bound) => [-bound, bound],
+            _ => [S::ZERO, S::MAX],
+        }
+    }
+
+    /// The slope and the curvature of an elliptic cone's cost as its excess moves along `change`. See [`ellipse`].
+    #[inline(always)]
+    pub(crate) fn derivatives<const N: usize>(&self, stiffness: S, excess: &[S; N], change: &[S; N]) -> (S, S) {
+        let Self::Ellipse { friction, ratio } = self else { return (S::ZERO, S::ZERO) };
+        let (mut square, mut mixed, mut change_square) = (S::ZERO, S::ZERO, S::ZERO);
+        for row in 1..N {
+            let (slip, rate) = (friction[row - 1] * excess[row], friction[row - 1] * change[row]);
+            (square, mixed, change_square) = (square + slip * slip, mixed + slip * rate, change_square + rate * rate);
+        }
+        let slip = square.sqrt();
+        if excess[0] >= slip {
+            return (S::ZERO, S::ZERO);
+        }
+        if slip <= -*ratio * excess[0] {
+            let across = stiffness / *ratio;
+            let pressing = stiffness * change[0];
+            return (pressing * excess[0] + across * mixed, pressing * change[0] + across * change_square);
+        }
+        let (stiffness, depth, slip_rate) = (stiffness / (S::ONE + *ratio), slip - excess[0], mixed / slip);
+        let (rate, bending) = (slip_rate - change[0], (change_square - slip_rate * slip_rate) / slip);
+        (stiffness * depth * rate, stiffness * (rate * rate + depth * bending))
+    }
+
     /// `excess` is each row's acceleration less its reference, and `stiffness` one over the compliance.
     #[inline(always)]
     pub(crate) fn respond<const N: usize>(&self, stiffness: S, excess: &[S; N]) -> Response<S, N> {
-        let mut it = Response { cost: S::ZERO, force: [S::ZERO; N], curvature: [[S::ZERO; N]; N], curved: false };
+        let mut it = Response { cost: S::ZERO, force: [S::ZERO; N], curvature: [[S::ZERO; N]; N] };
         let first = excess[0];
         match self {
             Self::Pyramid { friction } if N > 1 => pyramid(friction, stiffness, excess, &mut it),
@@ -76,7 +107,6 @@ fn pyramid<S: Scalar, const N: usize>(friction: &[S; 5], stiffness: S, excess: &
         }
         it.curvature[row][0] = it.curvature[0][row];
     }
-    it.curved = it.curvature[0][0] > S::ZERO;
 }
 
 /// With `T = |frictionᵢ uᵢ|`, it lets go where `u₀ ≥ T`, sticks where `T ≤ −ratio u₀`, and slides between, with
@@ -103,7 +133,7 @@ fn ellipse<S: Scalar, const N: usize>(
     let (stiffness, depth, per_slip) = (stiffness / (S::ONE + ratio), slip - excess[0], S::ONE / slip);
     let (pressure, mut gradient) = (stiffness * depth, [-S::ONE; N]);
     (1..N).for_each(|row| gradient[row] = square(friction[row - 1]) * excess[row] * per_slip);
-    (it.cost, it.curved) = (pressure * depth * S::HALF, true);
+    it.cost = pressure * depth * S::HALF;
     let bending = pressure * per_slip;
     for row in 0..N {
         it.force[row] = -pressure * gradient[row];

@@ -14,6 +14,7 @@
 //! *Computation* chapter of MuJoCo's manual describes it.
 
 mod ball;
+mod edges;
 mod gains;
 mod hessian;
 mod law;

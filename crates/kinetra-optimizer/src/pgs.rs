@@ -8,7 +8,6 @@ use crate::{Budget, Law, MOST_ROWS, Outcome, Problem, ball};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Memory<S> {
-    excesses: Vec<S>,
     /// By block.
     cells: Vec<Cell<S>>,
 }
@@ -23,13 +22,13 @@ struct Cell<S> {
     edges: [[S; 2]; MOST_ROWS],
 }
 
+/// [`Problem::excesses`] are those of the guess.
 pub(crate) fn solve<S: Scalar, L: Lanes<Scalar = S>>(
     problem: &mut Problem<S>,
     budget: &Budget<S>,
     zero: L,
 ) -> Outcome<S> {
-    let Problem { added, forces, rows, pgs: Memory { excesses, cells }, .. } = problem;
-    rows.excesses(added, excesses, zero);
+    let Problem { added, forces, rows, excesses, pgs: Memory { cells }, .. } = problem;
     let mut cost = start(rows, excesses, forces, cells);
     added.fill(Chunk::ZERO);
     rows.apply_all(forces, added, zero);
@@ -124,14 +123,9 @@ impl<S: Scalar> Cell<S> {
             Law::Pyramid { friction } if N > 1 => self.relax_pyramid(friction, excess, &mut change),
             Law::Ellipse { friction, .. } if N > 1 => self.relax_ellipse(block, friction, excess, force, &mut change),
             law => {
-                let bounds = match *law {
-                    Law::Equality => [-S::MAX, S::MAX],
-                    Law::Bounded(bound) => [-bound, bound],
-                    _ => [S::ZERO, S::MAX],
-                };
                 let (gradient, curvature) =
                     (excess[0] + self.compliances[0] * force[0], self.coupling[0][0] + self.compliances[0]);
-                let (step, gain) = scalar_step(force[0], gradient, curvature, bounds);
+                let (step, gain) = scalar_step(force[0], gradient, curvature, law.bounds());
                 change[0] = step;
                 gain
             }

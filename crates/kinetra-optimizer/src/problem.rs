@@ -63,12 +63,13 @@ pub struct Problem<S> {
     pub added: Vec<Chunk<S>>,
     /// The whitened rows of unit forces.
     pub basis: SparseVectors<S>,
-    /// By row, after a solve.
+    /// By row, after a solve. Before one it holds anything.
     pub forces: Vec<S>,
     pub(crate) rows: Rows<S>,
+    /// By row, `Y x + b` for the guess. A solver may overwrite it.
+    pub(crate) excesses: Vec<S>,
     pub(crate) newton: newton::Memory<S>,
     pub(crate) pgs: pgs::Memory<S>,
-    assembled: bool,
 }
 
 impl<S: Scalar> Problem<S> {
@@ -77,14 +78,12 @@ impl<S: Scalar> Problem<S> {
         self.unconstrained.clear();
         self.added.clear();
         self.basis.clear();
-        self.forces.clear();
         self.rows.clear();
-        self.assembled = false;
     }
 
     /// How many rows it has. The next constraint's forces begin at this index.
     pub fn row_count(&self) -> usize {
-        self.rows.offsets.len()
+        self.rows.given_offsets.len()
     }
 
     /// Adds to rows of the next constraint, from `first_row` on, combinations of a span of one or six vectors.
@@ -95,9 +94,9 @@ impl<S: Scalar> Problem<S> {
 
     /// Adds a constraint of 1 row, or for a cone 3, 4 or 6. A row's offset is its acceleration less its reference,
     /// without the share of [`Self::unconstrained`].
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, law: Law<S>, compliance: S, offsets: &[S]) {
-        assert!([1, 3, 4, MOST_ROWS].contains(&offsets.len()) && !self.assembled);
+        assert!([1, 3, 4, MOST_ROWS].contains(&offsets.len()));
         self.rows.add_block(law, compliance, offsets, &self.basis);
     }
 
@@ -134,10 +133,9 @@ impl<S: Scalar> Kernel<S> for Solve<'_, S> {
     #[inline(never)]
     fn run<L: Lanes<Scalar = S>>(self, zero: L) -> Outcome<S> {
         let Self { problem, method, budget } = self;
-        if !std::mem::replace(&mut problem.assembled, true) {
-            problem.rows.assemble(&problem.basis, &problem.unconstrained, zero);
-        }
-        problem.forces.resize(problem.rows.offsets.len(), S::ZERO);
+        let Problem { unconstrained, added, basis, forces, rows, excesses, .. } = problem;
+        forces.resize(rows.given_offsets.len(), S::ZERO);
+        rows.assemble(basis, [unconstrained, added], excesses, zero);
         match method {
             Method::Newton => newton::solve(problem, budget, zero),
             Method::Pgs => pgs::solve(problem, budget, zero),

@@ -13,7 +13,8 @@ const LEAST_COMPLIANCE: f64 = 64.0;
 #[derive(Clone, Debug)]
 pub(crate) struct Block<S> {
     pub law: Law<S>,
-    /// One over the compliance. Until the rows are assembled, it is the compliance.
+    compliance: S,
+    /// One over that, once the rows are assembled.
     pub stiffness: S,
     pub rows: usize,
     pub first_row: usize,
@@ -40,6 +41,8 @@ pub(crate) struct Rows<S> {
     jacobian: SparseVectors<S>,
     /// By row, the unconstrained acceleration less the reference.
     pub offsets: Vec<S>,
+    /// The part of that which does not come from the problem's own acceleration.
+    pub given_offsets: Vec<S>,
     terms: Vec<Term>,
     coefficients: Vec<S>,
     value_count: usize,
@@ -93,7 +96,7 @@ impl<S: Scalar> Rows<S> {
     pub fn clear(&mut self) {
         self.blocks.clear();
         self.jacobian.clear();
-        self.offsets.clear();
+        self.given_offsets.clear();
         self.terms.clear();
         self.coefficients.clear();
         self.value_count = 0;
@@ -108,25 +111,24 @@ impl<S: Scalar> Rows<S> {
     }
 
     /// Makes a constraint of the terms since the last one.
-    #[inline]
+    #[inline(always)]
     pub fn add_block(&mut self, law: Law<S>, compliance: S, offsets: &[S], basis: &SparseVectors<S>) {
         let terms = self.blocks.last().map_or(0, |block| block.terms.end)..self.terms.len();
         let (places, first_place) = (&mut self.jacobian.places, self.blocks.last().map_or(0, Block::place_end));
         for term in &self.terms[terms.clone()] {
-            for &place in basis.places(term.span) {
-                let own = &places[first_place..];
-                if own.last().is_none_or(|&last| last < place) {
-                    places.push(place);
-                } else if let Err(at) = own.binary_search(&place) {
-                    places.insert(first_place + at, place);
-                }
+            if places.len() == first_place {
+                places.reserve(term.span.length as usize);
+                basis.places(term.span).iter().for_each(|&place| places.push(place));
+            } else {
+                merge(places, first_place, basis.places(term.span));
             }
         }
         let (length, rows) = (places.len() - first_place, offsets.len());
         let span =
             Span { first_place: first_place as u32, length: length as u32, first_value: self.value_count as u32 };
-        self.blocks.push(Block { law, stiffness: compliance, rows, first_row: self.offsets.len(), span, terms });
-        self.offsets.extend(offsets.iter().copied());
+        let first_row = self.given_offsets.len();
+        self.blocks.push(Block { law, compliance, stiffness: S::ZERO, rows, first_row, span, terms });
+        self.given_offsets.extend_from_slice(offsets);
         self.value_count += length * rows;
     }
 
@@ -141,41 +143,43 @@ impl<S: Scalar> Rows<S> {
         self.jacobian.values(block.span)
     }
 
-    /// Sums the terms, and adds what the unconstrained acceleration gives to the offsets.
-    pub fn assemble<L: Lanes<Scalar = S>>(&mut self, basis: &SparseVectors<S>, unconstrained: &[Chunk<S>], zero: L) {
-        let Self { blocks, jacobian, offsets, terms, coefficients, .. } = self;
+    /// Sums the terms. Finds the offsets from the unconstrained acceleration, and the excesses of a guess.
+    pub fn assemble<L: Lanes<Scalar = S>>(
+        &mut self,
+        basis: &SparseVectors<S>,
+        [unconstrained, guess]: [&[Chunk<S>]; 2],
+        excesses: &mut Vec<S>,
+        zero: L,
+    ) {
+        let Self { blocks, jacobian, offsets, given_offsets, terms, coefficients, .. } = self;
+        offsets.resize(given_offsets.len(), S::ZERO);
+        excesses.resize(given_offsets.len(), S::ZERO);
+        let guess = &guess[..unconstrained.len()];
         vectorized!(zero, {
             for block in blocks.iter_mut() {
                 let (places, values) = jacobian.reserve(block.span, block.rows);
-                let values = &mut values[block.span.first_value as usize..];
-                // A term that is alone need not add to zeros.
-                let terms = &terms[block.terms.clone()];
-                let alone = matches!(terms, [only] if only.rows.len() == block.rows);
-                if !alone {
-                    values.fill(Chunk::ZERO);
-                }
-                for term in terms {
-                    let target = Target { places, values: &mut *values, rows: block.rows, alone };
-                    match term.width {
-                        1 => term.add_to::<L, 1>(target, basis, coefficients, zero),
-                        _ => term.add_to::<L, 6>(target, basis, coefficients, zero),
-                    }
-                }
-
-                let mut square = zero;
-                for row in 0..block.rows {
-                    let mut sum = zero;
-                    for (index, &place) in places.iter().enumerate() {
-                        let entries = values[index * block.rows + row].lanes(zero);
-                        sum += entries * unconstrained[place as usize].lanes(zero);
-                        if row == 0 {
-                            square += entries * entries;
+                let (values, terms) = (&mut values[block.span.first_value as usize..], &terms[block.terms.clone()]);
+                with_row_count!(block, |N| {
+                    let values = values.as_chunks_mut::<N>().0;
+                    sum_terms(terms, (basis, coefficients), places, values, zero);
+                    let mut square = zero;
+                    for row in 0..N {
+                        let (mut free, mut added) = (zero, zero);
+                        for (&place, rows) in places.iter().zip(&*values) {
+                            let entries = rows[row].lanes(zero);
+                            free += entries * unconstrained[place as usize].lanes(zero);
+                            added += entries * guess[place as usize].lanes(zero);
+                            if row == 0 {
+                                square += entries * entries;
+                            }
                         }
+                        let offset = given_offsets[block.first_row + row] + Chunk::of(free).sum();
+                        offsets[block.first_row + row] = offset;
+                        excesses[block.first_row + row] = offset + Chunk::of(added).sum();
                     }
-                    offsets[block.first_row + row] += Chunk::of(sum).sum();
-                }
-                let least = (Chunk::of(square).sum() * S::from_f64(LEAST_COMPLIANCE)).larger(S::TOLERANCE) * S::EPSILON;
-                block.stiffness = S::ONE / block.stiffness.larger(least);
+                    let least = (Chunk::of(square).sum() * S::from_f64(LEAST_COMPLIANCE)).larger(S::TOLERANCE);
+                    block.stiffness = S::ONE / block.compliance.larger(least * S::EPSILON);
+                });
             }
         });
     }
@@ -225,15 +229,13 @@ impl<S: Scalar> Rows<S> {
     pub fn apply_all<L: Lanes<Scalar = S>>(&self, forces: &[S], x: &mut [Chunk<S>], zero: L) {
         vectorized!(zero, {
             for block in &self.blocks {
-                with_row_count!(block, |N| self.apply::<L, N>(block, block.of(forces), x, zero));
+                with_row_count!(block, |N| {
+                    if *block.of(forces) != [S::ZERO; N] {
+                        self.apply::<L, N>(block, block.of(forces), x, zero);
+                    }
+                });
             }
         });
-    }
-
-    /// `Y x + b`.
-    pub fn excesses<L: Lanes<Scalar = S>>(&self, x: &[Chunk<S>], out: &mut Vec<S>, zero: L) {
-        self.project_all(x, out, zero);
-        out.iter_mut().zip(&self.offsets).for_each(|(excess, &offset)| *excess += offset);
     }
 }
 
@@ -244,21 +246,67 @@ impl<S> Block<S> {
     }
 }
 
-/// The rows of a block, while its terms are summed.
-struct Target<'a, S> {
-    places: &'a [u32],
-    values: &'a mut [Chunk<S>],
-    rows: usize,
-    alone: bool,
+/// Adds to `places`, from `first` on, those of `more` that it lacks.
+#[inline(never)]
+fn merge(places: &mut Vec<u32>, first: usize, more: &[u32]) {
+    for &place in more {
+        if let Err(at) = places[first..].binary_search(&place) {
+            places.insert(first + at, place);
+        }
+    }
+}
+
+/// Writes the rows of a block.
+#[inline(always)]
+fn sum_terms<L: Lanes, const N: usize>(
+    terms: &[Term],
+    (basis, coefficients): (&SparseVectors<L::Scalar>, &[L::Scalar]),
+    places: &[u32],
+    values: &mut [[Chunk<L::Scalar>; N]],
+    zero: L,
+) {
+    // Most have one term, which has the block's places and all its rows.
+    match terms {
+        [only] if only.rows.len() == N && only.width == 6 => only.write::<L, 6, N>(basis, coefficients, values, zero),
+        [only] if N == 1 => only.write::<L, 1, N>(basis, coefficients, values, zero),
+        _ => {
+            values.fill([Chunk::ZERO; N]);
+            vectorized!(zero, {
+                for term in terms {
+                    let target = (places, values.as_flattened_mut(), N);
+                    match term.width {
+                        1 => term.add_to::<L, 1>(basis, coefficients, target, zero),
+                        _ => term.add_to::<L, 6>(basis, coefficients, target, zero),
+                    }
+                }
+            });
+        }
+    }
 }
 
 impl Term {
     #[inline(always)]
-    fn add_to<L: Lanes, const WIDTH: usize>(
+    fn write<L: Lanes, const WIDTH: usize, const N: usize>(
         &self,
-        Target { places, values, rows, alone }: Target<L::Scalar>,
         basis: &SparseVectors<L::Scalar>,
         coefficients: &[L::Scalar],
+        values: &mut [[Chunk<L::Scalar>; N]],
+        zero: L,
+    ) {
+        let coefficients = coefficients[self.first_coefficient..][..N * WIDTH].as_chunks::<WIDTH>().0;
+        for (rows, vectors) in values.iter_mut().zip(basis.values::<WIDTH>(self.span)) {
+            for row in 0..N {
+                rows[row] = Chunk::of(combine(vectors, &coefficients[row], zero));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_to<L: Lanes, const WIDTH: usize>(
+        &self,
+        basis: &SparseVectors<L::Scalar>,
+        coefficients: &[L::Scalar],
+        (places, values, rows): (&[u32], &mut [Chunk<L::Scalar>], usize),
         zero: L,
     ) {
         let coefficients = coefficients[self.first_coefficient..][..self.rows.len() * WIDTH].as_chunks::<WIDTH>().0;
@@ -268,8 +316,7 @@ impl Term {
                 index += 1;
             }
             for (value, coefficients) in values[index * rows + self.rows.start..].iter_mut().zip(coefficients) {
-                let own = combine(vectors, coefficients, zero);
-                *value = Chunk::of(if alone { own } else { value.lanes(zero) + own });
+                *value = Chunk::of(value.lanes(zero) + combine(vectors, coefficients, zero));
             }
         }
     }

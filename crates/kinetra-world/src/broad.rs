@@ -4,7 +4,7 @@
 
 use kinetra_collision::Aabb;
 use kinetra_collision::broad::{Bvh, SweepAndPrune};
-use kinetra_math::{Pose, Scalar, Vec3};
+use kinetra_math::{Pose, Real, Scalar, Vec3};
 use kinetra_record::{Read, ensure, record};
 
 use crate::body::BodyData;
@@ -18,6 +18,8 @@ use crate::{BodyHandle, BodyKind, BroadPhase, Number};
 /// A new box has room for this share of its collider's radius on each side, up to [`MOST_FAT`] (m).
 const FAT_SHARE: f64 = 0.08;
 const MOST_FAT: f64 = 0.1;
+/// The share for a box that holds a ball, which is loose as it is.
+const ROUND_FAT_SHARE: f64 = 0.4;
 /// It also has room for this many further steps at the present velocity.
 const STEPS_AHEAD: f64 = 2.0;
 /// With this many changed boxes, one walk of both trees finds the sleepers near them sooner than a query for each.
@@ -113,9 +115,14 @@ impl<S: Number> State<S> {
             false => collider.shape.aabb(pose),
         };
         let tight = bounds.expanded(margin + self.detection_padding(collider));
-        let (shift, radius, fixed) = (velocity * dt, collider.radius, body.kind == BodyKind::Fixed);
+        let shift = velocity * dt;
+        let fat = match self.has_round_boxes(body) {
+            true => (collider.radius + margin) * S::from_f64(ROUND_FAT_SHARE),
+            false if body.kind == BodyKind::Fixed => S::ZERO,
+            false => collider.radius * S::from_f64(FAT_SHARE),
+        };
         let roomy = move || {
-            let fat = if fixed { S::ZERO } else { (radius * S::from_f64(FAT_SHARE)).smaller(S::from_f64(MOST_FAT)) };
+            let fat = fat.smaller(S::from_f64(MOST_FAT));
             let roomy = swept(tight, shift * S::from_f64(1.0 + STEPS_AHEAD)).expanded(fat);
             // The trees need finite sums and areas, however absurd the speed.
             let far = Vec3::repeat(S::from_f64(1e15).smaller(S::MAX * S::from_f64(0.25)));
@@ -280,7 +287,11 @@ impl<S: Number> State<S> {
         let mut moved = moved;
         if self.has_fresh_contacts() {
             unsettled.clear();
-            unsettled.extend(moved.iter().filter(|body| !self.follow_within_round_boxes(body.0.index)));
+            for &body in moved {
+                if !self.follow_within_round_boxes(body.0.index) {
+                    unsettled.push(body);
+                }
+            }
             moved = unsettled;
         }
         if moved.is_empty() {
@@ -316,7 +327,7 @@ impl<S: Number> State<S> {
     }
 
     /// Moves a body's colliders. Returns true if a quick look shows that their boxes will do.
-    #[inline]
+    #[inline(always)]
     fn follow_within_round_boxes(&mut self, index: u32) -> bool {
         let (body, dt) = (&self.bodies[index], self.clock.dt);
         let (mut next, mut fits) =
@@ -325,16 +336,23 @@ impl<S: Number> State<S> {
             return true;
         }
         let shift = (body.velocity.linear + self.tuning.gravity * (body.gravity_scale * dt)) * dt;
-        let (turn, margin) = (body.velocity.angular.length() * dt, self.tuning.contact_margin * S::HALF);
+        let turning = body.velocity.angular.length() * dt * body.extent;
+        // Each box is tried against a cube about the middle of the coming motion.
+        let spare = (self.tuning.contact_margin + shift.abs().max_component()) * S::HALF + turning;
+        let (body_pose, ahead, widest) = (body.pose, shift * S::HALF, self.rules.widest_reach);
         while next != NONE {
-            let (collider, held) = (&self.colliders[next], &self.broad.boxes[next as usize]);
-            let pose = body.pose * collider.pose;
-            let half =
-                collider.radius + margin + turn * (collider.reach + collider.swing) + self.detection_padding(collider);
-            let needed = swept(cube(pose.translation, half), shift);
-            fits &= held.contains(needed) && (held.max - held.min).max_component() <= half * S::from_int(4);
-            self.contacts.travel[next as usize] = displacement(collider.world_pose, pose, collider.radius);
-            let collider = &mut self.colliders[next];
+            let (collider, held) = (&mut self.colliders[next], &self.broad.boxes[next as usize]);
+            let (pose, before) = (body_pose * collider.pose, collider.world_pose);
+            let half = collider.radius + spare + S::from_f64(collider.surface.reach().larger(widest));
+            let (below, above) = (pose.translation + ahead - held.min, held.max - (pose.translation + ahead));
+            fits &= below.min(above).min_component() >= half && below.x + above.x <= half * S::from_int(4);
+            // The chord between two quaternions is longer than the sine of half the turn.
+            let turn = before.rotation.vector() - pose.rotation.vector();
+            let chord = (turn.length_squared()
+                + (before.rotation.w - pose.rotation.w) * (before.rotation.w - pose.rotation.w))
+                .sqrt();
+            self.contacts.travel[next as usize] =
+                (pose.translation - before.translation).length() + chord * S::TWO * collider.radius;
             (collider.world_pose, next) = (pose, collider.next);
         }
         fits

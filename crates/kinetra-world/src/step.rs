@@ -81,7 +81,8 @@ impl<S: Number> World<S> {
 
     /// Finds the contacts, forces, accelerations and sensor values of the present state, and moves nothing.
     ///
-    /// The impulse solver has no forces but a step's, so under it this evaluates as Newton does.
+    /// The impulse solver has no forces but a step's, so under it this evaluates as Newton does. Under any solver the
+    /// next step starts from what it finds, so of worlds that must agree bit for bit, all or none must call it.
     pub fn forward(&mut self) -> Result<StepReport<S>, WorldError> {
         require_optimizers::<S>().map(|()| S::evaluate_world(self))
     }

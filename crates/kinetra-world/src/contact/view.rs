@@ -102,13 +102,8 @@ impl<'a, S: Number> Contact<'a, S> {
 
     /// Its points.
     pub fn points(self) -> impl ExactSizeIterator<Item = ContactPoint<S>> + 'a {
-        let ([first, second], normal) = (self.tie().bodies.map(|body| self.state.bodies[body].pose), self.normal());
-        (0..self.patch().point_count()).map(move |index| {
-            let anchors = self.patch().point(index).anchors;
-            let (on_first, on_second) = (first * anchors[0], second * anchors[1]);
-            let gap = normal.dot(on_second - on_first);
-            ContactPoint { position: on_second - normal * (gap * S::HALF), gap, force: self.patch().forces.mean[index] }
-        })
+        let normal = self.normal();
+        (0..self.patch().point_count()).map(move |index| self.point(index, normal))
     }
 
     pub(crate) fn friction_coefficient(self) -> S {
@@ -130,20 +125,38 @@ impl<'a, S: Number> Contact<'a, S> {
         self.normal() * self.normal_force() + self.friction_force()
     }
 
-    /// The points that touch, press or are within their margin, each with its share of the wrench on the second party, about itself.
-    pub(crate) fn active_points(self) -> impl Iterator<Item = (ContactPoint<S>, Wrench<S>)> + 'a {
-        let (normal, share) = (self.normal(), self.normal_force().inverse_or_zero());
+    /// Visits the points that touch, press or are within their margin, each with its share of the wrench on the second
+    /// party, about itself.
+    #[inline]
+    pub(crate) fn for_active_points(self, normal: Vec3<S>, mut visit: impl FnMut(ContactPoint<S>, Wrench<S>)) {
         let friction = Wrench { torque: self.patch().forces.last_friction.torque, force: self.friction_force() };
-        let per_newton = friction * share + Wrench { torque: Vec3::ZERO, force: normal };
-        let fresh = self.state.has_fresh_contacts();
-        let points = self.points().filter(move |point| fresh || point.gap <= S::ZERO || point.force > S::ZERO);
-        points.map(move |point| (point, per_newton * point.force))
+        let mut per_newton = friction * self.normal_force().inverse_or_zero();
+        per_newton.force += normal;
+        for index in 0..self.patch().point_count() {
+            let point = self.point(index, normal);
+            if self.state.has_fresh_contacts() || point.gap <= S::ZERO || point.force > S::ZERO {
+                visit(point, per_newton * point.force);
+            }
+        }
     }
 
-    fn wrench_about(self, center: Vec3<S>) -> Wrench<S> {
-        let per_newton = self.normal() + self.friction_force() * self.normal_force().inverse_or_zero();
-        let twist = Wrench { torque: self.patch().forces.last_friction.torque, force: Vec3::ZERO };
-        self.points()
-            .fold(twist, |sum, point| sum + Wrench::from_force_at(per_newton * point.force, point.position - center))
+    /// On the second party.
+    pub(crate) fn wrench_about(self, center: Vec3<S>) -> Wrench<S> {
+        let normal = self.normal();
+        let per_newton = normal + self.friction_force() * self.normal_force().inverse_or_zero();
+        let mut sum = Wrench { torque: self.patch().forces.last_friction.torque, force: Vec3::ZERO };
+        for point in (0..self.patch().point_count()).map(|index| self.point(index, normal)) {
+            sum += Wrench::from_force_at(per_newton * point.force, point.position - center);
+        }
+        sum
+    }
+
+    #[inline(always)]
+    fn point(self, index: usize, normal: Vec3<S>) -> ContactPoint<S> {
+        let (anchors, [first, second]) = (self.patch().point(index).anchors, self.tie().bodies);
+        let (on_first, on_second) =
+            (self.state.bodies[first].pose * anchors[0], self.state.bodies[second].pose * anchors[1]);
+        let gap = normal.dot(on_second - on_first);
+        ContactPoint { position: on_second - normal * (gap * S::HALF), gap, force: self.patch().forces.mean[index] }
     }
 }

@@ -8,8 +8,11 @@ use kinetra_math::{Mat3, Motion, Scalar, Vec3, Wrench};
 use kinetra_scene::{ContactChoice, SensorField};
 
 use super::Reader;
-use super::plan::{Form, Part, Probe, Target};
-use crate::Number;
+use super::plan::{Form, Link, Part, Probe, Target};
+use crate::{ContactPoint, Number};
+
+/// Up to this many, looking at every patch of the world is quicker than walking the pairs of a scene.
+const PATCHES_PER_LINK: usize = 4;
 
 /// A point of contact.
 #[derive(Clone, Copy, Debug)]
@@ -54,49 +57,75 @@ fn rank<S: Scalar>(shape: &Shape<S>) -> u8 {
 }
 
 impl<S: Number> Reader<'_, S> {
-    /// Lists the points of contact of the links that sensors watch.
-    pub(super) fn find_contacts(self, samples: &mut Vec<Sample<S>>) {
-        let state = self.state;
-        samples.clear();
-        let watched = self.plan.links.iter().enumerate().filter(|(_, link)| link.is_watched);
-        for index in watched.filter_map(|(link, _)| self.spawn.body_index(link)) {
-            let pairs = state.colliders_of(index).flat_map(|collider| state.contacts.graph.edges(collider));
-            let patches = pairs.flat_map(|(pair, _)| state.contacts.patches_of(pair));
-            let counts = |&patch: &u32| state.has_fresh_contacts() || state.contacts.ties[patch as usize].touching;
-            for contact in patches.filter(counts).map(|patch| state.contact(patch)) {
-                let colliders = contact.parties().map(|party| party.collider.0.index);
-                let bodies = colliders.map(|collider| state.colliders[collider].body);
-                // Between two watched links, it is listed at the first.
-                if bodies[0] != index && self.spawn.link_of(bodies[0]).is_some_and(|it| self.plan.links[it].is_watched)
-                {
-                    continue;
-                }
-                let [first, second] = colliders.map(|collider| (rank(&state.colliders[collider].shape), collider));
-                let normal = contact.normal();
-                for (point, wrench) in contact.active_points() {
-                    let (position, gap, number) = (point.position, point.gap, samples.len());
-                    let sample = Sample { colliders, bodies, number, position, normal, gap, wrench, matched: None };
-                    samples.push(sample.reversed(first > second));
+    /// Calls `visit` once for each patch at a link that is `wanted`, with the link on each side.
+    #[inline]
+    pub(super) fn for_patches(self, wanted: impl Fn(&Link<S>) -> bool, mut visit: impl FnMut(u32, [Option<usize>; 2])) {
+        let (state, contacts) = (self.state, &self.state.contacts);
+        let links = |patch: u32| {
+            let link = |body| self.spawn.link_of(body).filter(|&link| wanted(&self.plan.links[link]));
+            let [first, second] = contacts.ties[patch as usize].bodies;
+            [link(first), link(second)]
+        };
+        // A robot that is about alone has far fewer patches than pairs.
+        if contacts.patches.slots() as usize <= PATCHES_PER_LINK * self.plan.links.len() {
+            let found = contacts.patches.indices().map(|patch| (patch, links(patch)));
+            return found.filter(|(_, links)| *links != [None; 2]).for_each(|(patch, links)| visit(patch, links));
+        }
+        for link in (0..self.plan.links.len()).filter(|&link| wanted(&self.plan.links[link])) {
+            let Some(body) = self.spawn.body_index(link) else { continue };
+            for (pair, _) in state.colliders_of(body).flat_map(|collider| contacts.graph.edges(collider)) {
+                for (patch, links) in contacts.patches_of(pair).map(|patch| (patch, links(patch))) {
+                    if links[0].or(links[1]) == Some(link) {
+                        visit(patch, links);
+                    }
                 }
             }
         }
     }
 
+    /// Lists the points of contact of the links that sensors watch.
+    pub(super) fn find_contacts(self, samples: &mut Vec<Sample<S>>) {
+        let state = self.state;
+        samples.clear();
+        if !self.plan.needs_contacts {
+            return;
+        }
+        let visit = |patch: u32, _| {
+            let (tie, contact) = (&state.contacts.ties[patch as usize], state.contact(patch));
+            if !(tie.touching || state.has_fresh_contacts()) {
+                return;
+            }
+            let (colliders, bodies, normal) = (state.contacts.pairs[tie.pair].colliders, tie.bodies, contact.normal());
+            let ranked = |side: usize| (rank(&state.colliders[colliders[side]].shape), colliders[side]);
+            let reverse = ranked(0) > ranked(1);
+            contact.for_active_points(normal, |ContactPoint { position, gap, .. }, wrench| {
+                let sample =
+                    Sample { colliders, bodies, number: samples.len(), position, normal, gap, wrench, matched: None };
+                samples.push(sample.reversed(reverse));
+            });
+        };
+        self.for_patches(|link| link.is_watched, visit);
+    }
+
     /// A point outside a site counts too if the site is straight out from it, since a soft contact sinks in.
     pub(super) fn touch(self, part: &Part<S>, samples: &[Sample<S>]) -> Option<S> {
-        let body = self.spawn.body_index(part.link)?;
-        let mut sum = S::ZERO;
-        for sample in samples.iter().filter(|sample| sample.bodies.contains(&body)) {
-            let Sample { position, normal, wrench, .. } = sample.reversed(sample.bodies[1] == body);
-            let counts = match &part.form {
-                Form::Site(Some(zone)) => {
-                    let pose = self.frame(part)?.pose;
-                    let (from, along) = (pose.inverse_point(position), pose.rotation.inverse() * normal);
-                    ray_cast(zone, from, along, S::MAX, Interior::Solid).is_some()
-                }
-                _ => true,
-            };
-            sum += if counts { wrench.force.dot(normal).larger(S::ZERO) } else { S::ZERO };
+        let (body, mut sum) = (self.spawn.body_index(part.link)?, S::ZERO);
+        for sample in samples {
+            if sample.bodies[0] != body && sample.bodies[1] != body {
+                continue;
+            }
+            let force = sample.wrench.force.dot(sample.normal);
+            let counts = force > S::ZERO
+                && match &part.form {
+                    Form::Site(Some(zone)) => {
+                        let pose = self.frame(part)?.pose;
+                        let normal = if sample.bodies[1] == body { -sample.normal } else { sample.normal };
+                        let (from, along) = (pose.inverse_point(sample.position), pose.rotation.inverse() * normal);
+                        ray_cast(zone, from, along, S::MAX, Interior::Solid).is_some()
+                    }
+                    _ => true,
+                };
+            sum += if counts { force } else { S::ZERO };
         }
         Some(sum)
     }

@@ -15,17 +15,30 @@ use crate::body::BodyData;
 pub(super) struct Frame<'a, S> {
     pub body: &'a BodyData<S>,
     pub pose: Pose<S>,
-    /// To its origin, from the point that its body turns about.
-    arm: Vec3<S>,
+    /// Its origin, in its body's frame.
+    origin: Vec3<S>,
 }
 
 impl<S: Number> Frame<'_, S> {
+    /// To its origin, from the point that its body turns about.
+    fn arm(&self) -> Vec3<S> {
+        self.body.pose.rotation * (self.origin - self.body.local_center())
+    }
+
     fn velocity(&self) -> Motion<S> {
-        self.body.velocity.at(self.arm)
+        self.body.velocity.at(self.arm())
     }
 }
 
+/// That of a link's centre of mass, which is in the frame of the body that stands for it.
+#[inline(always)]
+fn center_velocity<S: Number>(body: &BodyData<S>, center: Vec3<S>) -> Vec3<S> {
+    let offset = center - body.local_center();
+    if offset == Vec3::ZERO { body.velocity.linear } else { body.velocity.at(body.pose.rotation * offset).linear }
+}
+
 impl<'a, S: Number> Reader<'a, S> {
+    #[inline(always)]
     pub(super) fn body(self, link: usize) -> Option<&'a BodyData<S>> {
         self.spawn.body_index(link).map(|index| &self.state.bodies[index])
     }
@@ -35,6 +48,7 @@ impl<'a, S: Number> Reader<'a, S> {
         self.plan.links[link].carried_mass.unwrap_or(body.mass)
     }
 
+    #[inline]
     pub(super) fn frame(self, part: &Part<S>) -> Option<Frame<'a, S>> {
         let body = self.body(part.link)?;
         let local = match part.form {
@@ -42,11 +56,21 @@ impl<'a, S: Number> Reader<'a, S> {
             Form::Collider(index) => self.state.colliders[self.spawn.collider_index(index)?].pose,
             _ => part.pose,
         };
-        Some(Frame {
-            body,
-            pose: body.pose * local,
-            arm: body.pose.rotation * (local.translation - body.local_center()),
-        })
+        Some(Frame { body, pose: body.pose * local, origin: local.translation })
+    }
+
+    /// A force or a torque, in the axes of a frame as it was halfway through the time that it is the mean over.
+    pub(super) fn read_load(self, kind: SensorKind, part: &Part<S>, values: &mut [S], work: &Work<S>) -> Option<()> {
+        let (Frame { body, pose, .. }, load) = (self.frame(part)?, work.loads[part.link]);
+        let mut vector = match kind {
+            SensorKind::Force => load.force,
+            _ => load.at(pose.translation - body.pose.translation).torque,
+        };
+        if work.lag > S::ZERO {
+            vector = Quat::from_rotation_vector(body.velocity.angular * work.lag) * vector;
+        }
+        values.copy_from_slice(&(pose.rotation.inverse() * vector).to_array());
+        Some(())
     }
 
     pub(super) fn read_frame(self, probe: &Probe<S>, part: &Part<S>, values: &mut [S], work: &Work<S>) -> Option<()> {
@@ -60,7 +84,7 @@ impl<'a, S: Number> Reader<'a, S> {
             velocity = Motion { angular: turn * relative.angular, linear: turn * relative.linear };
             pose = reference.pose.inverse_mul(pose);
         }
-        let mut arm = frame.arm;
+        let mut arm = frame.arm();
         if work.lag > S::ZERO {
             // A mean over a step belongs to the frame as it was halfway through.
             let back = Quat::from_rotation_vector(velocity.angular * -work.lag);
@@ -86,8 +110,6 @@ impl<'a, S: Number> Reader<'a, S> {
             Velocimeter => to_own_axes * velocity.linear,
             Gyro => to_own_axes * velocity.angular,
             Magnetometer(field) => to_own_axes * field.cast(),
-            Force => to_own_axes * work.loads[part.link].force,
-            Torque => to_own_axes * work.loads[part.link].at(pose.translation - frame.body.pose.translation).torque,
             _ => return None,
         };
         values.copy_from_slice(&vector.to_array());
@@ -102,12 +124,19 @@ impl<'a, S: Number> Reader<'a, S> {
         links.filter_map(move |link| {
             let body = self.body(link)?;
             let mass = self.mass(link, body);
-            let velocity = body.velocity.at(body.pose.rotation * (mass.center - body.local_center())).linear;
-            Some((body, mass, body.pose * mass.center, velocity))
+            Some((body, mass, body.pose * mass.center, center_velocity(body, mass.center)))
         })
     }
 
     pub(super) fn read_subtree(self, kind: SensorKind, links: Range<usize>, values: &mut [S]) {
+        if kind == SensorKind::Velocity {
+            let (mut total, mut momentum) = (S::ZERO, Vec3::ZERO);
+            for (link, body) in links.filter_map(|link| Some((link, self.body(link)?))) {
+                let MassProperties { mass, center, .. } = self.mass(link, body);
+                (total, momentum) = (total + mass, momentum + center_velocity(body, center) * mass);
+            }
+            return values.copy_from_slice(&(momentum * total.inverse_or_zero()).to_array());
+        }
         // Sums are about the first centre of mass, where numbers are fine however far that is from the origin.
         let Some((_, _, first, _)) = self.masses(links.clone()).next() else { return };
         let (mut total, mut moment, mut momentum, mut spin) = (S::ZERO, Vec3::ZERO, Vec3::ZERO, Vec3::ZERO);
@@ -122,11 +151,7 @@ impl<'a, S: Number> Reader<'a, S> {
             }
         }
         let offset = moment * total.inverse_or_zero();
-        let vector = match kind {
-            SensorKind::Position => first + offset,
-            SensorKind::Velocity => momentum * total.inverse_or_zero(),
-            _ => spin - offset.cross(momentum),
-        };
+        let vector = if kind == SensorKind::Position { first + offset } else { spin - offset.cross(momentum) };
         values.copy_from_slice(&vector.to_array());
     }
 

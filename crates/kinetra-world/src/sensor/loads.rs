@@ -14,29 +14,31 @@ pub(super) fn acceleration_at<S: Scalar>(acceleration: Motion<S>, rate: Vec3<S>,
 
 impl<S: Number> State<S> {
     /// Calls `visit` with each link of an articulation, and the acceleration of its centre of mass that `qacc` gives.
+    #[inline]
     pub(super) fn for_link_accelerations(
         &self,
         tree: u32,
         scratch: &mut Vec<Motion<S>>,
-        visit: &mut dyn FnMut(usize, Motion<S>),
+        visit: impl FnMut(usize, Motion<S>),
     ) {
         let tree = &self.trees[tree];
         tree.workspace.link_accelerations(&tree.qacc, &tree.masses, scratch, visit);
     }
 
     /// What a body's joints must put on it, about its origin, to give it this acceleration: the rest of Newton's and
-    /// Euler's equations, after its weight, its contacts, its constraints and `applied`.
+    /// Euler's equations, after its weight, its constraints and `applied`, which is about its centre of mass and has its
+    /// contacts in it.
     ///
     /// As in MuJoCo, what fluids and gravity compensation do to it counts as coming through its joints.
     pub(super) fn joint_wrench(&self, index: u32, acceleration: Motion<S>, applied: Wrench<S>) -> Wrench<S> {
         let (body, view) = (&self.bodies[index], BodyRef { state: self, index });
         let (rotation, rate) = (body.pose.rotation, body.velocity.angular);
         let center = rotation * body.mass.center;
-        let linear = acceleration_at(acceleration, rate, center - body.center_offset()).linear;
+        let linear = if body.is_movable() { acceleration } else { acceleration_at(acceleration, rate, center) }.linear;
         let inertia = body.world_inertia();
         let torque = inertia * acceleration.angular + rate.cross(inertia * rate);
         let needed = Wrench { torque, force: (linear - self.tuning.gravity) * body.mass.mass };
-        let mut wrench = (needed - applied - view.contact_wrench()).at(-center);
+        let mut wrench = (needed - applied).at(-center);
         for constraint in view.constraints().filter(|constraint| constraint.is_active()) {
             let data = &self.constraints.all[constraint.handle().0.index];
             wrench -= self.constraint_wrench(data, usize::from(data.bodies[1] == index)).at(-body.center_offset());
@@ -49,7 +51,9 @@ impl<S: Number> Reader<'_, S> {
     /// Notes the links' velocities and the user's wrenches on them, which a step replaces.
     pub(super) fn note_motions(self, work: &mut Work<S>) {
         let bodies = || (0..self.plan.links.len()).map(|link| self.body(link));
-        if self.plan.needs_accelerations {
+        if self.plan.needs_accelerations && self.state.has_fresh_contacts() {
+            work.accelerations.resize(self.plan.links.len(), Motion::ZERO);
+        } else if self.plan.needs_accelerations {
             work.accelerations.clear();
             work.accelerations.extend(bodies().map(|body| body.map_or(Motion::ZERO, |body| body.velocity)));
         }
@@ -75,7 +79,7 @@ impl<S: Number> Reader<'_, S> {
             *acceleration = awake.map_or(Motion::ZERO, |body| body.acceleration);
         }
         for &tree in self.spawn.tree_indices().iter().filter(|_| self.plan.needs_accelerations) {
-            self.state.for_link_accelerations(tree, tree_motions, &mut |own, acceleration| {
+            self.state.for_link_accelerations(tree, tree_motions, |own, acceleration| {
                 if let Some(link) = self.spawn.link_of(self.state.trees[tree].bodies[own]) {
                     accelerations[link] = acceleration;
                 }
@@ -84,6 +88,18 @@ impl<S: Number> Reader<'_, S> {
     }
 
     pub(super) fn find_loads(self, Work { accelerations, loads, .. }: &mut Work<S>) {
+        if !self.plan.needs_loads {
+            return;
+        }
+        let visit = |patch: u32, links: [Option<usize>; 2]| {
+            let tie = &self.state.contacts.ties[patch as usize];
+            for (side, link) in (0..2).filter(|_| tie.touching).filter_map(|side| Some((side, links[side]?))) {
+                let body = &self.state.bodies[tie.bodies[side]];
+                let on_second = self.state.contact(patch).wrench_about(body.pose * body.mass.center);
+                loads[link] += if side == 1 { on_second } else { -on_second };
+            }
+        };
+        self.for_patches(|link| link.is_loaded, visit);
         let loaded = || self.plan.links.iter().enumerate().filter(|(_, link)| link.is_loaded);
         for (link, about) in loaded() {
             loads[link] = match (self.spawn.body_index(link), about.carried_mass) {
@@ -91,11 +107,9 @@ impl<S: Number> Reader<'_, S> {
                 _ => Wrench::ZERO,
             };
         }
-        if self.plan.needs_loads {
-            self.spawn.for_tendon_wrenches(&mut |body, wrench| {
-                self.spawn.link_of(body).into_iter().for_each(|link| loads[link] -= wrench);
-            });
-        }
+        self.spawn.for_tendon_wrenches(&mut |body, wrench| {
+            self.spawn.link_of(body).into_iter().for_each(|link| loads[link] -= wrench);
+        });
         for (link, about) in loaded().rev() {
             if let Some(parent) = about.parent
                 && let (Some(own), Some(other)) = (self.body(link), self.body(parent))

@@ -153,6 +153,7 @@ impl<S: Number> Reader<'_, S> {
             (kind, &Target::Tendon { index, margin }) => values[0] = self.read_tendon(kind, index, margin)?,
             (kind, &Target::Actuator(index)) => values[0] = self.read_actuator(kind, index),
             (Touch, Target::Part(part)) => values[0] = self.touch(part, &work.contacts)?,
+            (Force | Torque, Target::Part(part)) => self.read_load(probe.kind, part, values, work)?,
             (Rangefinder, Target::Part(part)) => self.read_ray(part, &probe.fields, values)?,
             (Inside, Target::Part(part)) => {
                 let inside = self.holds(probe.reference.part()?, self.frame(part)?.pose.translation)?;

@@ -19,6 +19,7 @@ pub(crate) struct SensorPlan<S> {
     pub(super) surfaces: Vec<(usize, Pose<S>, Shape<S>, S)>,
     pub(super) needs_accelerations: bool,
     pub(super) needs_loads: bool,
+    pub(super) needs_contacts: bool,
     /// Whether a sensor needs the articulations' smooth forces.
     pub(super) needs_drives: bool,
 }
@@ -174,6 +175,7 @@ impl<S: Scalar> SensorPlan<S> {
             surfaces: Vec::new(),
             needs_accelerations: false,
             needs_loads: false,
+            needs_contacts: false,
             needs_drives: false,
         };
         for sensor in &scene.sensors {
@@ -208,6 +210,7 @@ impl<S: Scalar> SensorPlan<S> {
             (Touch | Contacts { .. }, target) => {
                 let links = links_of(target).or(links_of(&probe.reference)).unwrap_or(0..self.links.len());
                 links.for_each(|link| self.links[converter.hosts[link].0].is_watched = true);
+                self.needs_contacts = true;
             }
             (PotentialEnergy | KineticEnergy, _)
             | (_, Target::Actuator(_))

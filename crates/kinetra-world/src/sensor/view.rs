@@ -41,12 +41,14 @@ impl<'a, S: Number> SpawnRef<'a, S> {
         let (origin, mut sum) = (state.bodies[tree.bodies[top]].pose.translation, Wrench::ZERO);
         let below = tree.model.link_parents().skip(top + 1).take_while(|parent| parent.is_some_and(|it| it >= top));
         let subtree = top..=top + below.count();
-        state.for_link_accelerations(index, &mut Vec::new(), &mut |link, acceleration| {
+        state.for_link_accelerations(index, &mut Vec::new(), |link, acceleration| {
             if subtree.contains(&link) {
                 let body = &state.bodies[tree.bodies[link]];
                 let lift = state.tuning.gravity * (body.mass.mass * (body.gravity_scale - S::ONE));
                 let pushed = tree.work.center_wrenches.get(link).map(|it| Wrench { force: it.force - lift, ..*it });
-                let wrench = state.joint_wrench(tree.bodies[link], acceleration, pushed.unwrap_or(Wrench::ZERO));
+                let touched = crate::BodyRef { state, index: tree.bodies[link] }.contact_wrench();
+                let wrench =
+                    state.joint_wrench(tree.bodies[link], acceleration, pushed.unwrap_or(Wrench::ZERO) + touched);
                 sum += wrench.at(origin - body.pose.translation);
             }
         });

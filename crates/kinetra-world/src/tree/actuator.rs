@@ -50,11 +50,12 @@ struct Dynamics<S> {
 
 /// An actuator's own coordinate and force, before its gear.
 #[derive(Clone, Copy, Debug, Default)]
-#[allow(dead_code, reason = "sensors read it")]
 pub(crate) struct ActuatorReading<S> {
     pub length: S,
     pub velocity: S,
     pub force: S,
+    /// The derivative of its force on its transmission by that one's velocity.
+    pub slope: S,
 }
 
 impl<S: Scalar> Dynamics<S> {
@@ -141,6 +142,7 @@ impl<S: Scalar> ActuatorData<S> {
         })
     }
 
+    #[inline(always)]
     fn nearest_turn(&self, target: S, length: S) -> S {
         match self.period > S::ZERO {
             true => target - self.period * ((target - length) / self.period).nearest_whole(),
@@ -148,26 +150,32 @@ impl<S: Scalar> ActuatorData<S> {
         }
     }
 
+    #[inline(never)]
+    fn activation(&self, it: &Dynamics<S>, act: &[S], dt: S) -> S {
+        if it.early { it.next(act[it.index], self.activation_rate(act), dt, it.exact) } else { act[it.index] }
+    }
+
     /// The unbounded force at rest, and its changes per unit of length and of velocity. One that acts early looks
     /// `dt` ahead.
-    #[inline]
+    #[inline(always)]
     pub fn law(&self, act: &[S], length: S, dt: S) -> [S; 3] {
-        let input = match &self.dynamics {
-            None => self.clamped_control(),
-            Some(it) if it.early => it.next(act[it.index], self.activation_rate(act), dt, it.exact),
-            Some(it) => act[it.index],
-        };
+        let input = self.dynamics.as_ref().map_or(self.clamped_control(), |it| self.activation(it, act, dt));
         let input = self.nearest_turn(input, length);
         let [constant, per_length, per_speed] = [0, 1, 2].map(|term| self.gain[term] * input + self.bias[term]);
         [constant + per_length * length, per_length, per_speed]
     }
 
     /// At a position and a velocity of its transmission, with its force not yet bounded.
-    #[inline]
+    #[inline(always)]
     pub fn unbounded_reading(&self, act: &[S], position: S, velocity: S, dt: S) -> ActuatorReading<S> {
         let (length, velocity) = (self.gear * position, self.gear * velocity);
         let [at_rest, _, per_speed] = self.law(act, length, dt);
-        ActuatorReading { length, velocity, force: at_rest + per_speed * velocity }
+        ActuatorReading {
+            length,
+            velocity,
+            force: at_rest + per_speed * velocity,
+            slope: self.gear * self.gear * per_speed,
+        }
     }
 
     #[inline]

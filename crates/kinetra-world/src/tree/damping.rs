@@ -37,7 +37,9 @@ impl<S: Number> Tree<S> {
         for joint in &self.joints {
             let first = if joints_alone { joint.damping } else { joint.damping - self.drive_slope(joint) };
             diagonal[joint.dof_index] = dt * first;
-            joint.dofs().skip(1).for_each(|dof| diagonal[dof] = dt * joint.damping);
+            if joint.kind.dof_count() > 1 {
+                diagonal[joint.dofs()][1..].fill(dt * joint.damping);
+            }
             any |= first != S::ZERO || joint.damping != S::ZERO;
         }
         match any {
@@ -69,9 +71,10 @@ impl<S: Number> Tree<S> {
     }
 
     fn actuator_slope(&self, actuators: &Range<usize>) -> S {
-        self.smooth.slopes[actuators.clone()].iter().fold(S::ZERO, |sum, &slope| sum + slope)
+        self.smooth.actuators[actuators.clone()].iter().fold(S::ZERO, |sum, reading| sum + reading.slope)
     }
 
+    #[inline(always)]
     fn drive_slope(&self, joint: &JointData<S>) -> S {
         let ([low, high], force) = (joint.actuator_force_range, self.dofs[joint.dof_index].actuators);
         if low < force && force < high { self.actuator_slope(&joint.actuators) } else { S::ZERO }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use kinetra_math::{Scalar, Vec3, Wrench};
 
-use super::{ActuatorReading, Tree};
+use super::{ActuatorData, ActuatorReading, Tree};
 use crate::Number;
 
 /// The results of [`Tree::smooth_forces`].
@@ -18,8 +18,6 @@ pub(crate) struct Smooth<S> {
     pub actuators: Vec<ActuatorReading<S>>,
     /// How far ahead the actuators that act early look (s).
     pub timestep: S,
-    /// By actuator, the derivative of its force on its transmission by that one's velocity.
-    pub(super) slopes: Vec<S>,
 }
 
 impl<S: Scalar> Smooth<S> {
@@ -29,8 +27,22 @@ impl<S: Scalar> Smooth<S> {
             act_dot: vec![S::ZERO; activations],
             actuators: vec![ActuatorReading::default(); actuators],
             timestep,
-            slopes: vec![S::ZERO; actuators],
         }
+    }
+
+    /// Scales an actuator's reading by `share`, bounds it, and notes its activation's rate. Returns its geared force.
+    #[inline(always)]
+    fn bound(&mut self, index: usize, actuator: &mut ActuatorData<S>, act: &[S], share: Option<S>) -> S {
+        let (reading, [low, high]) = (&mut self.actuators[index], actuator.force_range);
+        reading.force = actuator.bounded(share.map_or(reading.force, |share| reading.force * share));
+        if !(share.is_none() && low < reading.force && reading.force < high) {
+            reading.slope = S::ZERO;
+        }
+        actuator.force = reading.force;
+        if let Some(place) = actuator.activation_index() {
+            self.act_dot[place] = actuator.activation_rate(act);
+        }
+        actuator.gear * actuator.force
     }
 }
 
@@ -41,17 +53,6 @@ impl<S: Number> Tree<S> {
         let mut forces = std::mem::take(&mut self.smooth.forces);
         self.measure_tendons();
         self.actuate(&mut forces);
-        for joint in &self.joints {
-            if joint.kind.dof_count() == 1 {
-                let (dof, stretch) = (joint.dof_index, self.qpos[joint.qpos_index] - joint.spring_rest[0]);
-                forces[dof] += self.applied[dof] - joint.stiffness * stretch - joint.damping * self.qvel[dof];
-                continue;
-            }
-            let stretch = if joint.stiffness > S::ZERO { joint.stretch(&self.qpos) } else { [S::ZERO; 6] };
-            for (dof, stretch) in joint.dofs().zip(stretch) {
-                forces[dof] += self.applied[dof] - joint.stiffness * stretch - joint.damping * self.qvel[dof];
-            }
-        }
         for tendon in self.tendons.iter().filter(|tendon| tendon.spring.acts() || tendon.armature > S::ZERO) {
             let bias = if tendon.armature > S::ZERO { tendon.armature * self.tendon_bias(tendon) } else { S::ZERO };
             tendon.gauge.apply(tendon.spring.force(tendon.gauge.length, tendon.gauge.velocity) - bias, &mut forces);
@@ -63,7 +64,7 @@ impl<S: Number> Tree<S> {
         self.smooth.forces = forces;
     }
 
-    /// Writes the actuators' forces on the degrees of freedom.
+    /// Writes the forces of the actuators, of the joints' springs and dampers, and of the user.
     fn actuate(&mut self, forces: &mut [S]) {
         forces.fill(S::ZERO);
         for index in 0..self.tendons.len() {
@@ -73,41 +74,45 @@ impl<S: Number> Tree<S> {
             self.tendons[index].gauge.apply(force, forces);
         }
         self.find_compensation();
-        for index in 0..self.joints.len() {
-            let joint = &self.joints[index];
-            let (dofs, [low, high]) = (joint.dofs(), joint.actuator_force_range);
-            let state = [self.qpos[joint.qpos_index], self.qvel[dofs.start]];
-            forces[dofs.start] += self.read_actuators(joint.actuators.clone(), state, [-S::MAX, S::MAX]);
-            for dof in dofs {
+        let Self { joints, actuators, smooth, qpos, act, sharing, .. } = self;
+        let count = forces.len();
+        let (qvel, applied, dofs) = (&self.qvel[..count], &self.applied[..count], &mut self.dofs[..count]);
+        for joint in &*joints {
+            let (first, position, [low, high]) = (joint.dof_index, qpos[joint.qpos_index], joint.actuator_force_range);
+            for index in joint.actuators.clone() {
+                let it = &mut actuators[index];
+                smooth.actuators[index] = it.unbounded_reading(act, position, qvel[first], smooth.timestep);
+                forces[first] += smooth.bound(index, it, act, None);
+            }
+            let mut add = |dof: usize, stretch: S| {
                 // The links' wrenches apply the compensation, so only what the bounds take from it counts here.
-                let compensation = self.sharing.compensation.get(dof).copied().unwrap_or(S::ZERO);
-                self.dofs[dof].actuators = (forces[dof] + compensation).clamped(low, high);
-                forces[dof] = self.dofs[dof].actuators - compensation;
+                let compensation = sharing.compensation.get(dof).copied().unwrap_or(S::ZERO);
+                dofs[dof].actuators = (forces[dof] + compensation).clamped(low, high);
+                let passive = applied[dof] - joint.stiffness * stretch - joint.damping * qvel[dof];
+                forces[dof] = (dofs[dof].actuators - compensation) + passive;
+            };
+            if joint.kind.dof_count() == 1 {
+                add(first, position - joint.spring_rest[0]);
+            } else {
+                let stretch = if joint.stiffness > S::ZERO { joint.stretch(qpos) } else { [S::ZERO; 6] };
+                joint.dofs().zip(stretch).for_each(|(dof, stretch)| add(dof, stretch));
             }
         }
     }
 
-    /// Evaluates the actuators of one transmission, and returns their force on it. `range` bounds the sum of their own
-    /// forces, which is scaled into it before each one's bounds apply.
-    #[inline]
+    /// Evaluates the actuators of a tendon, and returns their force on it. `range` bounds the sum of their own forces,
+    /// which is scaled into it before each one's bounds apply.
     fn read_actuators(&mut self, actuators: Range<usize>, [position, velocity]: [S; 2], range: [S; 2]) -> S {
-        let (Smooth { act_dot, actuators: readings, slopes, timestep, .. }, mut sum) = (&mut self.smooth, S::ZERO);
+        let (smooth, mut sum) = (&mut self.smooth, S::ZERO);
         for index in actuators.clone() {
-            readings[index] = self.actuators[index].unbounded_reading(&self.act, position, velocity, *timestep);
-            sum += readings[index].force;
+            smooth.actuators[index] =
+                self.actuators[index].unbounded_reading(&self.act, position, velocity, smooth.timestep);
+            sum += smooth.actuators[index].force;
         }
-        let (allowed, mut total) = (sum.clamped(range[0], range[1]), S::ZERO);
-        for index in actuators {
-            let (it, reading) = (&mut self.actuators[index], &mut readings[index]);
-            it.force = it.bounded(if allowed == sum { reading.force } else { reading.force * (allowed / sum) });
-            let is_free = allowed == sum && it.force_range[0] < it.force && it.force < it.force_range[1];
-            slopes[index] =
-                if is_free { it.gear * it.gear * it.law(&self.act, reading.length, *timestep)[2] } else { S::ZERO };
-            reading.force = it.force;
-            it.activation_index().into_iter().for_each(|place| act_dot[place] = it.activation_rate(&self.act));
-            total += it.gear * it.force;
-        }
-        total
+        let allowed = sum.clamped(range[0], range[1]);
+        let share = (allowed != sum).then(|| allowed / sum);
+        actuators
+            .fold(S::ZERO, |total, index| total + smooth.bound(index, &mut self.actuators[index], &self.act, share))
     }
 
     /// Moves [`Self::act`] on by `dt`, at the rates in `smooth.act_dot`.
