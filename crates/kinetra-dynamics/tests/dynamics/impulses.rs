@@ -6,20 +6,6 @@ use kinetra_math::{Fixed, Scalar};
 
 use crate::support::*;
 
-/// `matrix⁻¹ vector`, by Gauss-Jordan elimination, for a positive definite matrix.
-fn solve(matrix: &[f64], vector: &[f64]) -> Vec<f64> {
-    let size = vector.len();
-    let mut rows: Vec<_> = matrix.chunks(size).zip(vector).map(|(row, &last)| [row, &[last]].concat()).collect();
-    for k in 0..size {
-        let pivot: Vec<_> = rows[k].iter().map(|value| value / rows[k][k]).collect();
-        for row in &mut rows {
-            *row = row.iter().zip(&pivot).map(|(value, above)| value - row[k] * above).collect();
-        }
-        rows[k] = pivot;
-    }
-    rows.iter().map(|row| row[size]).collect()
-}
-
 fn dense<S: Scalar>(support: &[u32], values: &[S], dofs: usize) -> Vec<f64> {
     let mut dense = vec![0.0; dofs];
     support.iter().zip(values).for_each(|(&dof, value)| dense[dof as usize] = value.to_f64());

@@ -1,5 +1,6 @@
 //! Tests of articulated dynamics against closed forms, an independent reference and each other.
 
+mod aligned;
 mod allocation;
 mod bad_input;
 mod batches;

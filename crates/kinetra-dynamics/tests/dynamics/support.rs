@@ -187,3 +187,17 @@ pub fn assert_same_pose(found: Pose<f64>, expected: Pose<f64>, tolerance: f64) {
     assert_close(&found.translation.to_array(), &expected.translation.to_array(), tolerance);
     assert_close(&(found.rotation.inverse() * expected.rotation).vector().to_array(), &[0.0; 3], tolerance);
 }
+
+/// `matrix⁻¹ vector`, by Gauss-Jordan elimination, for a positive definite matrix.
+pub fn solve(matrix: &[f64], vector: &[f64]) -> Vec<f64> {
+    let size = vector.len();
+    let mut rows: Vec<_> = matrix.chunks(size).zip(vector).map(|(row, &last)| [row, &[last]].concat()).collect();
+    for k in 0..size {
+        let pivot: Vec<_> = rows[k].iter().map(|value| value / rows[k][k]).collect();
+        for row in &mut rows {
+            *row = row.iter().zip(&pivot).map(|(value, above)| value - row[k] * above).collect();
+        }
+        rows[k] = pivot;
+    }
+    rows.iter().map(|row| row[size]).collect()
+}

@@ -83,6 +83,18 @@ fn what_crosses_within_one_step_enters_and_exits() {
 }
 
 #[test]
+fn an_integrators_stages_hide_no_crossing() {
+    for integrator in [Integrator::Euler, Integrator::Verlet, Integrator::Rk4] {
+        let mut world = empty::<f32>(weightless().with_solver(Solver::Newton).with_integrator(integrator));
+        world.add_body(&Body::fixed().with_collider(zone([0.01, 1.0, 1.0]))).unwrap();
+        let shot = |y| ball(0.02, 1.0).at([-1.0, y, 0.0]).with_linear_velocity([300.0, 0.0, 0.0]);
+        let [through, _] = [0.5, 1.03].map(|y| world.add_body(&shot(y)).unwrap());
+        assert_eq!(step(&mut world), [(ENTERED, through), (EXITED, through)], "{integrator}");
+        assert_eq!(step(&mut world), []);
+    }
+}
+
+#[test]
 fn edits_end_a_visit() {
     type Edit = fn(&mut World<f32>, ColliderHandle, BodyHandle);
     let edits: [Edit; 9] = [

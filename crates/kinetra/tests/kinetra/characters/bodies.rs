@@ -21,6 +21,21 @@ fn it_pushes_a_crate_with_no_more_than_its_strength() {
 }
 
 #[test]
+fn it_pushes_a_light_crate_and_not_a_heavy_one_under_newton_and_pgs() {
+    for (solver, (mass, speed)) in [Solver::Newton, Solver::Pgs].into_iter().flat_map(|it| [(it, (20.0, 2.0)), (it, (400.0, 0.0))]) {
+        let mut stage = Stage::plain(Character::default());
+        stage.world.set_settings(stage.world.settings().with_solver(solver)).unwrap();
+        let cargo = stage.add(cube(1.0, mass).at([0.82, 0.0, 0.5]));
+        stage.run(1.0);
+        stage.walk([2.0, 0.0, 0.0]);
+        stage.run(2.0);
+        stage.tick_on_ground();
+        assert_near(velocity(&stage.world, cargo).x, speed, 0.1);
+        assert_near(position(&stage.world, cargo).x - stage.feet().x, 0.82, 0.03);
+    }
+}
+
+#[test]
 fn it_neither_crushes_nor_flings_what_it_runs_or_is_carried_into() {
     for (mass, walk, belt) in [(0.5, 6.0, 0.0), (30.0, 6.0, 0.0), (0.5, 0.0, 3.0), (30.0, 0.0, 3.0)] {
         let mut stage = Stage::plain(Character::at([0.0, 0.0, 0.1]));

@@ -128,3 +128,27 @@ fn a_wheel_is_drawn_steered_and_rolled() {
     let turned = (before.rotation.inverse() * pose(&track).rotation).to_rotation_vector() * 60.0;
     assert!(turned.y > 2.0 && (turned - Vec3::Y * track.get().wheels().next().unwrap().spin()).length() < 1e-3);
 }
+
+#[test]
+fn it_drives_alike_under_every_solver() {
+    let journey = |settings: Settings| {
+        let mut track = Track::new(settings, &road(), &shell(), &car());
+        track.run(2.0);
+        assert_near(track.position().z, HEIGHT, 0.01);
+        track.drive().set_throttle(0.5).unwrap();
+        track.run(3.0);
+        let fastest = track.speed();
+        track.drive().set_throttle(0.0).unwrap();
+        track.drive().set_brake(1.0).unwrap();
+        track.run(3.0);
+        assert_near(track.speed(), 0.0, 0.01);
+        (fastest, track.position().x)
+    };
+    let (speed, distance) = journey(awake());
+    assert!(speed > 3.0);
+    for (solver, integrator) in [(Solver::Newton, Integrator::Euler), (Solver::Newton, Integrator::Rk4), (Solver::Pgs, Integrator::Euler)] {
+        let found = journey(awake().with_solver(solver).with_integrator(integrator));
+        assert_near(found.0, speed, 0.03 * speed);
+        assert_near(found.1, distance, 0.03 * distance);
+    }
+}
