@@ -236,38 +236,37 @@ impl<S: Scalar> Hessian<S> {
     }
 
     /// Multiplies `vector` by the inverse.
+    #[inline(always)]
     pub fn solve<L: Lanes<Scalar = S>>(&self, vector: &mut [Chunk<S>], zero: L) {
-        vectorized!(zero, {
-            for (index, band) in self.bands.iter().enumerate().rev().filter(|(_, band)| band.live != 0) {
-                let (diagonal, mut own) = (&self.tiles[band.origin + index], vector[index].lanes(zero));
-                if band.live > 1 {
-                    unrolled!(k in [7 6 5 4 3 2 1] { own -= diagonal[k].lanes(zero) * spread(own, k) });
-                }
-                let own = Chunk::of(own);
-                vector[index] = own;
-                for column in (band.first..index).filter(|column| self.filled[band.origin + column]) {
-                    let share = combine(&self.tiles[band.origin + column], &own.0, zero);
-                    vector[column] = Chunk::of(vector[column].lanes(zero) + share);
-                }
+        for (index, band) in self.bands.iter().enumerate().rev().filter(|(_, band)| band.live != 0) {
+            let (diagonal, mut own) = (&self.tiles[band.origin + index], vector[index].lanes(zero));
+            if band.live > 1 {
+                unrolled!(k in [7 6 5 4 3 2 1] { own -= diagonal[k].lanes(zero) * spread(own, k) });
             }
-            for (index, band) in self.bands.iter().enumerate().filter(|(_, band)| band.live != 0) {
-                let (tiles, filled) = (&self.tiles[band.origin..], &self.filled[band.origin..]);
-                let mut own = Chunk::of(vector[index].lanes(zero) * band.inverse_pivots.lanes(zero)).0;
-                unrolled!(half in [0 4] {
-                    if band.live >> half != 0 && band.first < index {
-                        let mut sums = [zero; 4];
-                        for column in (band.first..index).filter(|&column| filled[column]) {
-                            let known = vector[column].lanes(zero);
-                            unrolled!(k in [0 1 2 3] { sums[k] += tiles[column][half + k].lanes(zero) * known });
-                        }
-                        unrolled!(k in [0 1 2 3] { own[half + k] += Chunk::of(sums[k]).sum() });
+            let own = Chunk::of(own);
+            vector[index] = own;
+            for column in (band.first..index).filter(|column| self.filled[band.origin + column]) {
+                let share = combine(&self.tiles[band.origin + column], &own.0, zero);
+                vector[column] = Chunk::of(vector[column].lanes(zero) + share);
+            }
+        }
+        for (index, band) in self.bands.iter().enumerate().filter(|(_, band)| band.live != 0) {
+            let (tiles, filled) = (&self.tiles[band.origin..], &self.filled[band.origin..]);
+            let mut own = Chunk::of(vector[index].lanes(zero) * band.inverse_pivots.lanes(zero)).0;
+            unrolled!(half in [0 4] {
+                if band.live >> half != 0 && band.first < index {
+                    let mut sums = [zero; 4];
+                    for column in (band.first..index).filter(|&column| filled[column]) {
+                        let known = vector[column].lanes(zero);
+                        unrolled!(k in [0 1 2 3] { sums[k] += tiles[column][half + k].lanes(zero) * known });
                     }
-                });
-                if band.live > 1 {
-                    unrolled!(k in [1 2 3 4 5 6 7] { (0..k).for_each(|i| own[k] -= tiles[index][k].0[i] * own[i]) });
+                    unrolled!(k in [0 1 2 3] { own[half + k] += Chunk::of(sums[k]).sum() });
                 }
-                vector[index] = Chunk(own);
+            });
+            if band.live > 1 {
+                unrolled!(k in [1 2 3 4 5 6 7] { (0..k).for_each(|i| own[k] -= tiles[index][k].0[i] * own[i]) });
             }
-        });
+            vector[index] = Chunk(own);
+        }
     }
 }

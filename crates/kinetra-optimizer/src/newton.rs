@@ -5,6 +5,7 @@ use kinetra_math::{Chunk, Lanes, Scalar};
 use crate::edges::{Edges, Lacking};
 use crate::hessian::Hessian;
 use crate::problem::chunk_dot;
+use crate::rows::vectorized;
 use crate::{Budget, Outcome, Problem};
 
 #[derive(Clone, Debug, Default)]
@@ -25,9 +26,11 @@ pub(crate) fn solve<S: Scalar, L: Lanes<Scalar = S>>(
 ) -> Outcome<S> {
     let Problem { added, forces, rows, excesses: by_row, newton, .. } = problem;
     let Memory { hessian, edges, lacking, descent, direction } = newton;
+    descent.resize(added.len(), Chunk::ZERO);
+    direction.resize(added.len(), Chunk::ZERO);
     edges.start(rows, by_row);
     let [warm, cold] = edges.first_costs(rows, zero);
-    let mut cost = warm + chunk_dot(added, added) * S::HALF;
+    let mut cost = warm + vectorized!(zero, chunk_dot(added, added, zero)) * S::HALF;
     if cold <= cost || !cost.is_finite() {
         added.fill(Chunk::ZERO);
         edges.start_cold();
@@ -37,11 +40,14 @@ pub(crate) fn solve<S: Scalar, L: Lanes<Scalar = S>>(
 
     let mut outcome = Outcome::default();
     loop {
-        descent.clear();
-        descent.extend(added.iter().map(|chunk| Chunk(chunk.0.map(|value| -value))));
-        rows.apply_all(forces, descent, zero);
-        // The curvature is at least the identity, so the cost can fall by no more than this.
-        outcome.residual = chunk_dot(descent, descent) * S::HALF;
+        vectorized!(zero, {
+            for (descent, added) in descent.iter_mut().zip(added.iter()) {
+                *descent = Chunk::of(-added.lanes(zero));
+            }
+            rows.apply_all(forces, descent, zero);
+            // The curvature is at least the identity, so the cost can fall by no more than this.
+            outcome.residual = chunk_dot(descent, descent, zero) * S::HALF;
+        });
         if outcome.residual <= budget.tolerance || outcome.iterations == budget.iterations || !cost.is_finite() {
             return outcome;
         }
@@ -54,22 +60,32 @@ pub(crate) fn solve<S: Scalar, L: Lanes<Scalar = S>>(
             hessian.factor(zero);
         }
         outcome.iterations += 1;
-        direction.clone_from(descent);
-        hessian.solve(direction, zero);
-        rows.project_all(direction, by_row, zero);
+        let (slope, curvature, first_slope) = vectorized!(zero, {
+            for (direction, descent) in direction.iter_mut().zip(descent.iter()) {
+                *direction = Chunk::of(descent.lanes(zero));
+            }
+            hessian.solve(direction, zero);
+            rows.project_all(direction, by_row, zero);
+            (
+                chunk_dot(added, direction, zero),
+                chunk_dot(direction, direction, zero),
+                -chunk_dot(descent, direction, zero),
+            )
+        });
         edges.aim(rows, by_row);
 
-        let (slope, curvature) = (chunk_dot(added, direction), chunk_dot(direction, direction));
-        let first_slope = -chunk_dot(descent, direction);
         let length = search(first_slope, budget, &|length| {
             let (own_slope, own_curvature) = edges.derivatives(rows, length, zero);
             (slope + curvature * length + own_slope, curvature + own_curvature)
         });
-        for (chunk, change) in added.iter_mut().zip(direction.iter()) {
-            (0..8).for_each(|lane| chunk.0[lane] += change.0[lane] * length);
-        }
+        let square = vectorized!(zero, {
+            for (chunk, change) in added.iter_mut().zip(direction.iter()) {
+                *chunk = Chunk::of(chunk.lanes(zero) + change.lanes(zero) * zero.splat(length));
+            }
+            chunk_dot(added, added, zero)
+        });
         let (own_cost, was_straight) = edges.advance(rows, length, (forces, lacking), zero);
-        cost = own_cost + chunk_dot(added, added) * S::HALF;
+        cost = own_cost + square * S::HALF;
         // What the full step promised. Unlike a difference of costs, it is not lost in rounding.
         outcome.residual = -first_slope * S::HALF;
         if was_straight && length == S::ONE {

@@ -31,8 +31,10 @@ pub(crate) fn solve<S: Scalar, L: Lanes<Scalar = S>>(
     let Problem { added, forces, rows, excesses, pgs: Memory { cells }, .. } = problem;
     let mut cost = start(rows, excesses, forces, cells);
     added.fill(Chunk::ZERO);
-    rows.apply_all(forces, added, zero);
-    cost += chunk_dot(added, added) * S::HALF;
+    vectorized!(zero, {
+        rows.apply_all(forces, added, zero);
+        cost += chunk_dot(added, added, zero) * S::HALF;
+    });
     // No force at all costs nothing.
     if cost > S::ZERO || !cost.is_finite() {
         added.fill(Chunk::ZERO);
@@ -89,7 +91,7 @@ impl<S: Scalar> Cell<S> {
         let mut cell = Self { coupling: Default::default(), compliances, edges: Default::default() };
         for chunks in rows.values::<N>(block) {
             for (row, other) in (0..N).flat_map(|row| (0..=row).map(move |other| (row, other))) {
-                cell.coupling[row][other] += chunk_dot(&chunks[row..=row], &chunks[other..=other]);
+                cell.coupling[row][other] += dot(&chunks[row].0, &chunks[other].0);
                 cell.coupling[other][row] = cell.coupling[row][other];
             }
         }

@@ -44,12 +44,13 @@ pub(crate) fn dot<S: Scalar>(a: &[S], b: &[S]) -> S {
 }
 
 /// [`dot`] for vectors in chunks.
-pub(crate) fn chunk_dot<S: Scalar>(a: &[Chunk<S>], b: &[Chunk<S>]) -> S {
-    let mut sums = Chunk::ZERO;
+#[inline(always)]
+pub(crate) fn chunk_dot<L: Lanes>(a: &[Chunk<L::Scalar>], b: &[Chunk<L::Scalar>], zero: L) -> L::Scalar {
+    let mut sums = zero;
     for (a, b) in a.iter().zip(b) {
-        (0..8).for_each(|lane| sums.0[lane] += a.0[lane] * b.0[lane]);
+        sums += a.lanes(zero) * b.lanes(zero);
     }
-    sums.sum()
+    Chunk::of(sums).sum()
 }
 
 /// Constraints on some degrees of freedom. It keeps its memory from one use to the next.

@@ -216,26 +216,23 @@ impl<S: Scalar> Rows<S> {
     }
 
     /// `Y x`.
-    pub fn project_all<L: Lanes<Scalar = S>>(&self, x: &[Chunk<S>], out: &mut Vec<S>, zero: L) {
-        out.resize(self.offsets.len(), S::ZERO);
-        vectorized!(zero, {
-            for block in &self.blocks {
-                with_row_count!(block, |N| *block.of_mut(out) = self.project::<L, N>(block, x, zero));
-            }
-        });
+    #[inline(always)]
+    pub fn project_all<L: Lanes<Scalar = S>>(&self, x: &[Chunk<S>], out: &mut [S], zero: L) {
+        for block in &self.blocks {
+            with_row_count!(block, |N| *block.of_mut(out) = self.project::<L, N>(block, x, zero));
+        }
     }
 
     /// `x += Yᵀ f`.
+    #[inline(always)]
     pub fn apply_all<L: Lanes<Scalar = S>>(&self, forces: &[S], x: &mut [Chunk<S>], zero: L) {
-        vectorized!(zero, {
-            for block in &self.blocks {
-                with_row_count!(block, |N| {
-                    if *block.of(forces) != [S::ZERO; N] {
-                        self.apply::<L, N>(block, block.of(forces), x, zero);
-                    }
-                });
-            }
-        });
+        for block in &self.blocks {
+            with_row_count!(block, |N| {
+                if *block.of(forces) != [S::ZERO; N] {
+                    self.apply::<L, N>(block, block.of(forces), x, zero);
+                }
+            });
+        }
     }
 }
 

@@ -33,7 +33,9 @@ pub(crate) fn run_on_trees<S: Number>(worlds: &mut [World<S>], count: impl Fn(&S
     let Some(places) = worlds.iter().map(|world| count(&world.scratch.stepper)).max() else { return };
     let (set, several) = (worlds[0].state.settings.instruction_set, worlds.len() > 1);
     let mut companies = std::mem::take(&mut worlds[0].scratch.companies);
-    companies.resize_with(companies.len().max(if several { places } else { 1 }), Company::default);
+    while companies.len() < if several { places } else { 1 } {
+        companies.push(Company::default());
+    }
     for place in 0..places {
         let (company, mut seats) = (&mut companies[if several { place } else { 0 }], Several::<Seat<S>>::new());
         for World { state, scratch, .. } in worlds.iter_mut().filter(|world| place < count(&world.scratch.stepper)) {

@@ -2,8 +2,10 @@
 
 use kinetra_math::{InstructionSet, Kernel, Lanes, Motion, RigidInertia, Scalar, Sym3, Transform, Vec3, Wrench};
 
-use super::passes::{Factored, Frames, Loads, Pivot, lengthen};
-use super::transpose::{copy_lane, gather, gather_vector, most_of, pack, rotation_from, scatter, unpack};
+use super::axes::Frames;
+use super::inward::{Articulated, Pivot};
+use super::passes::{Factored, Loads, lengthen};
+use super::transpose::{copy_lane, fill_lanes, gather, gather_vector, most_of, pack, rotation_from, scatter, unpack};
 use super::{Company, on_scalars};
 use crate::DynamicsScalar;
 use crate::internal::Workspace;
@@ -31,17 +33,14 @@ pub struct Accelerating<'a, S> {
     pub regular: &'a mut bool,
 }
 
-/// An instance for [`finish_accelerating`]. All but its last two fields are as they were for [`accelerate_freely`].
-#[expect(missing_docs, reason = "see `Accelerating`")]
+/// An instance for [`finish_accelerating`].
 pub struct Finishing<'a, S> {
+    /// As it was for [`accelerate_freely`].
     pub workspace: &'a Workspace<S>,
-    pub inertias: &'a [BodyInertia<S>],
-    pub armature: &'a [S],
+    /// Gets [`Factored::damped`], if it has implicit inertia.
     pub factored: &'a mut Factored<S>,
     /// Gets the acceleration.
     pub qacc: &'a mut [S],
-    /// Whether [`Factored::implicit`] is filled, and [`Factored::damped`] wanted.
-    pub damps: bool,
 }
 
 /// Factors the mass matrices of instances of one model, and finds their whitened accelerations without constraints.
@@ -99,20 +98,23 @@ impl<L> Default for Group<L> {
     }
 }
 
+impl<'a, S: Scalar> Accelerating<'a, S> {
+    #[inline(always)]
+    fn loads(&self) -> Loads<'a, S> {
+        let &Self { workspace, inertias, gravity, armature, qvel, forces, last, .. } = self;
+        Loads { velocities: &workspace.velocities, inertias, gravity, armature, qvel, forces, last }
+    }
+}
+
 #[inline(always)]
 fn begin_one<S: DynamicsScalar>(instance: &mut Accelerating<S>) {
-    let &mut Accelerating { workspace, inertias, gravity, armature, qvel, forces, last, .. } = instance;
-    let loads = Loads { velocities: &workspace.velocities, inertias, gravity, armature, qvel, forces, last };
+    let (workspace, loads) = (instance.workspace, instance.loads());
     *instance.regular = instance.factored.begin(&workspace.model.0.tree, workspace.frames(), loads);
 }
 
 #[inline(always)]
-fn finish_one<S: DynamicsScalar>(instance: &mut Finishing<S>) {
-    let Finishing { workspace, inertias, armature, factored, qacc, damps } = instance;
+fn finish_one<S: DynamicsScalar>(Finishing { workspace, factored, qacc }: &mut Finishing<S>) {
     factored.finish(&workspace.model.0.tree, workspace.frames(), qacc);
-    if *damps {
-        factored.damp(&workspace.model.0.tree, workspace.frames(), (inertias, armature), qacc);
-    }
 }
 
 struct Begin<'a, 'b, S> {
@@ -137,7 +139,14 @@ impl<S: DynamicsScalar> Kernel<S> for Begin<'_, '_, S> {
             return;
         }
         for instance in self.instances {
-            on_scalars!(L, begin_one(instance));
+            if const { L::LANES > 1 } && !instance.factored.implicit.is_empty() {
+                let (workspace, loads) = (instance.workspace, instance.loads());
+                let twins = (self.company.twins.get::<Vec<Articulated<L>>>(), zero);
+                *instance.regular =
+                    instance.factored.begin_as_twins(&workspace.model.0.tree, workspace.frames(), loads, twins);
+            } else {
+                on_scalars!(L, begin_one(instance));
+            }
         }
     }
 }
@@ -211,6 +220,11 @@ impl<L: Lanes<Scalar: DynamicsScalar>> Group<L> {
         gather_vector(&mut self.qvel, instances, zero, |it| it.qvel);
         gather_vector(&mut self.forces, instances, zero, |it| it.forces);
         gather_vector(&mut self.qacc, instances, zero, |it| it.last);
+        self.factored.implicit.clear();
+        if instances.iter().any(|instance| !instance.factored.implicit.is_empty()) {
+            self.factored.implicit.resize(dofs, zero);
+            fill_lanes(&mut self.factored.implicit, instances, |it| &it.factored.implicit);
+        }
         let gravity = unpack(gather!(zero, instances, |it| pack(it.gravity, it.gravity, it.gravity.x, it.gravity.x))).0;
 
         let Self { poses, arms, velocities, inertias, armature, qvel, forces, qacc: last, factored } = self;
@@ -234,17 +248,12 @@ impl<L: Lanes<Scalar: DynamicsScalar>> Group<L> {
 
     #[inline(always)]
     fn finish(&mut self, instances: &mut [Finishing<L::Scalar>], zero: L) {
-        let Self { poses, arms, inertias, armature, qacc, factored, .. } = self;
-        let (tree, frames) = (&instances[0].workspace.model.0.tree, Frames { poses, arms });
+        let Self { poses, arms, qacc, factored, .. } = self;
         gather_vector(&mut factored.added, instances, zero, |it| &it.factored.added);
-        factored.finish(tree, frames, qacc);
-        if instances.iter().any(|instance| instance.damps) {
-            gather_vector(&mut factored.implicit, instances, zero, |it| &it.factored.implicit);
-            factored.damp(tree, frames, (inertias, armature), qacc);
-        }
+        factored.finish(&instances[0].workspace.model.0.tree, Frames { poses, arms }, qacc);
         for (lane, instance) in instances.iter_mut().enumerate() {
             copy_lane(qacc, lane, instance.qacc);
-            if instance.damps {
+            if !instance.factored.implicit.is_empty() {
                 copy_lane(&factored.damped, lane, &mut instance.factored.damped);
             }
         }

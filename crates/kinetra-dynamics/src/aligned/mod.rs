@@ -9,15 +9,17 @@
 
 mod accelerate;
 mod advance;
+mod axes;
+mod inward;
 mod passes;
 mod responses;
 mod transpose;
 
 pub use accelerate::{Accelerating, Finishing, accelerate_freely, finish_accelerating};
 pub use advance::{Advancing, advance};
+pub(crate) use axes::Frames;
 use kinetra_math::{InstructionSet, LaneScratch};
 pub use passes::Factored;
-pub(crate) use passes::Frames;
 pub use responses::Responses;
 
 use crate::DynamicsScalar;
@@ -27,10 +29,10 @@ use crate::DynamicsScalar;
 pub struct Company {
     accelerating: LaneScratch,
     advancing: LaneScratch,
+    twins: LaneScratch,
 }
 
 /// This module's part of [`Kernels`](crate::scalar::Kernels).
-#[expect(clippy::type_complexity, reason = "each field repeats the signature of the function it is named for")]
 pub(crate) struct Kernels<S> {
     accelerate_freely: fn(&mut [Accelerating<S>], &mut Company, InstructionSet),
     finish_accelerating: fn(&mut [Finishing<S>], &mut Company, InstructionSet),

@@ -1,39 +1,14 @@
 //! The passes over a tree, on scalars or on lanes.
 //!
 //! With `M = L D Lᵀ`, the *whitened* form of an acceleration is `D^½ Lᵀ qacc`, and that of forces is `D^-½ L⁻¹ τ`.
-//! A free joint is three shifts along the world's axes and then three turns about its body's.
 
-use kinetra_math::{ArticulatedInertia, Mat3, Motion, Real, RigidInertia, Transform, Vec3, Wrench};
+use kinetra_math::{Lanes, Mat3, Motion, Real, RigidInertia, Scalar, Vec3, Wrench};
 
+use super::axes::{Frames, column, for_each_axis, unit};
+use super::inward::{Articulated, Bodies, Client, Pivot, factor, whiten_forces};
 use crate::JointKind;
-use crate::algorithms::aba::plus_rigid;
 use crate::algorithms::coordinates::vector_at;
 use crate::tree::{Body, BodyInertia, Tree, WORLD};
-
-/// Where the bodies are.
-#[derive(Clone, Copy)]
-pub(crate) struct Frames<'a, R> {
-    /// Only the rotations count.
-    pub poses: &'a [Transform<R>],
-    /// From each body's parent to itself (m).
-    pub arms: &'a [Vec3<R>],
-}
-
-/// The elimination of one degree of freedom.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Pivot<R> {
-    /// `U / D`: the wrench that the parent takes for each unit of joint force.
-    pub gain: Wrench<R>,
-    /// `1 / √D`.
-    pub scale: R,
-}
-
-/// A body with its descendants: an acceleration `a`, beyond that of the velocity alone, takes `inertia a + bias`.
-#[derive(Clone, Copy, Debug)]
-struct Articulated<R> {
-    inertia: ArticulatedInertia<R>,
-    bias: Wrench<R>,
-}
 
 /// An instance's factored mass matrix, and its whitened accelerations. It sizes itself for any model.
 #[derive(Clone, Debug)]
@@ -42,20 +17,21 @@ pub struct Factored<R> {
     pub unconstrained: Vec<R>,
     /// What constraints add to that. It begins as the guess that the last acceleration gives.
     pub added: Vec<R>,
-    /// By degree of freedom, inertia to add for an implicit step: the step times the damping.
+    /// By degree of freedom, inertia to add for an implicit step: the step times the damping. If not empty, it is given
+    /// beforehand.
     pub implicit: Vec<R>,
     /// The acceleration under that inertia.
     pub damped: Vec<R>,
-    pub(crate) pivots: Vec<Pivot<R>>,
+    pub(super) pivots: Vec<Pivot<R>>,
+    /// With the implicit inertia, and one where those are regular. `None` if none was given.
+    damped_pivots: Vec<Pivot<R>>,
+    damped_regular: Option<R>,
     /// By body.
     inertias: Vec<RigidInertia<R>>,
     biases: Vec<Wrench<R>>,
     motions: Vec<Motion<R>>,
     /// By branch: what the children visited so far hand to their parent.
     handed_up: Vec<Articulated<R>>,
-    /// By degree of freedom, for the implicit step.
-    forces: Vec<R>,
-    armature: Vec<R>,
 }
 
 impl<R> Default for Factored<R> {
@@ -66,12 +42,12 @@ impl<R> Default for Factored<R> {
             implicit: Vec::new(),
             damped: Vec::new(),
             pivots: Vec::new(),
+            damped_pivots: Vec::new(),
+            damped_regular: None,
             inertias: Vec::new(),
             biases: Vec::new(),
             motions: Vec::new(),
             handed_up: Vec::new(),
-            forces: Vec::new(),
-            armature: Vec::new(),
         }
     }
 }
@@ -89,54 +65,10 @@ pub(super) fn lengthen<T: Copy>(values: &mut Vec<T>, length: usize, value: T) {
     }
 }
 
-/// Calls a block with each degree of freedom of a body, from its parent outward, and the axis that it turns about or
-/// shifts along.
-macro_rules! for_each_axis {
-    ($body:expr, $rotation:expr, |$dof:ident, $axis:ident| turn $turn:block shift $shift:block) => {{
-        let (first, rotation): (usize, Mat3<_>) = ($body.first_dof, $rotation);
-        match $body.kind {
-            JointKind::Hinge => {
-                let ($dof, $axis) = (first, rotation.z);
-                $turn
-            }
-            JointKind::Slide => {
-                let ($dof, $axis) = (first, rotation.z);
-                $shift
-            }
-            kind => {
-                let shifts = if kind == JointKind::Free { 3 } else { 0 };
-                for k in 0..shifts {
-                    let ($dof, $axis) = (first + k, unit(k, rotation.z.z));
-                    $shift
-                }
-                for k in 0..3 {
-                    let ($dof, $axis) = (first + shifts + k, column(&rotation, k));
-                    $turn
-                }
-            }
-        }
-    }};
-}
-pub(super) use for_each_axis;
-
-#[inline(always)]
-pub(super) fn column<R: Real>(matrix: &Mat3<R>, index: usize) -> Vec3<R> {
-    match index {
-        0 => matrix.x,
-        1 => matrix.y,
-        _ => matrix.z,
-    }
-}
-
-#[inline(always)]
-pub(super) fn unit<R: Real>(index: usize, like: R) -> Vec3<R> {
-    column(&Mat3::IDENTITY, index).broadcast(like)
-}
-
 /// The acceleration of a body's parent, at the body's origin.
 #[inline(always)]
-fn carried<R: Real>(body: &Body<R::Scalar>, arm: Vec3<R>, parent: Motion<R>) -> Motion<R> {
-    if body.is_offset() { parent.at(arm) } else { parent }
+fn carried<R: Real>(body: &Body<R::Scalar>, arm: &Vec3<R>, parent: Motion<R>) -> Motion<R> {
+    if body.is_offset() { parent.at(*arm) } else { parent }
 }
 
 impl<R: Real> Factored<R> {
@@ -144,7 +76,7 @@ impl<R: Real> Factored<R> {
     #[inline(always)]
     pub(super) fn fit_vectors(&mut self, dofs: usize, zero: R) {
         if self.added.len() != dofs {
-            for vector in [&mut self.unconstrained, &mut self.added, &mut self.implicit, &mut self.damped] {
+            for vector in [&mut self.unconstrained, &mut self.added, &mut self.damped] {
                 vector.resize(dofs, zero);
             }
             lengthen(&mut self.pivots, dofs, Pivot { gain: Wrench::ZERO.broadcast(zero), scale: zero });
@@ -160,19 +92,27 @@ impl<R: Real> Factored<R> {
         lengthen(&mut self.biases, bodies, bias);
         lengthen(&mut self.motions, bodies, Motion::ZERO.broadcast(zero));
         lengthen(&mut self.handed_up, tree.paths.len(), Articulated { inertia: rigid.into(), bias });
-        lengthen(&mut self.forces, dofs, zero);
-        lengthen(&mut self.armature, dofs, zero);
+        lengthen(&mut self.damped_pivots, dofs, Pivot { gain: bias, scale: zero });
     }
 
     /// Factors the mass matrix, and whitens the free acceleration and the guess. Returns the lanes that are regular.
     #[inline(always)]
     pub(super) fn begin(&mut self, tree: &Tree<R::Scalar>, frames: Frames<R>, loads: Loads<R>) -> R::Mask {
-        let zero = loads.gravity.x.zero();
+        let (zero, armature, dofs) = (loads.gravity.x.zero(), loads.armature, loads.armature.len());
         self.fit(tree, zero);
         self.find_biases(tree, frames, &loads);
-        let Self { inertias, biases, handed_up, pivots, unconstrained, .. } = self;
-        let inward = Inward { inertias, biases: Some(biases), handed_up, pivots, whitened: unconstrained };
-        let regular = inward.run(tree, frames, loads.inertias, (loads.armature, loads.forces));
+        let bodies = Bodies { frames, own: loads.inertias, inertias: &self.inertias, loads: None };
+        self.damped_regular = None;
+        if !self.implicit.is_empty() {
+            let (implicit, pivots) = (Some(&self.implicit[..dofs]), &mut self.damped_pivots[..dofs]);
+            let mut client = Plain { armature, implicit, pivots, whitened: &mut self.damped[..dofs] };
+            self.damped_regular =
+                Some(R::select(factor(tree, bodies, &mut self.handed_up, &mut client), zero.one(), zero));
+        }
+        let (pivots, whitened) = (&mut self.pivots[..dofs], &mut self.unconstrained[..dofs]);
+        let bodies = Bodies { loads: Some((&self.biases, &loads.forces[..dofs])), ..bodies };
+        let regular =
+            factor(tree, bodies, &mut self.handed_up, &mut Plain { armature, implicit: None, pivots, whitened });
         self.whiten_guess(tree, frames, loads.last, zero);
         regular
     }
@@ -187,7 +127,7 @@ impl<R: Real> Factored<R> {
         // Gravity enters as an upward acceleration of the world.
         drifts[WORLD] = Motion { angular: Vec3::repeat(loads.gravity.x.zero()), linear: -loads.gravity };
         for (index, body) in tree.moving_bodies() {
-            let (rotation, spin, mut drift) = (poses[index].rotation, velocities[index].angular, drifts[body.parent]);
+            let (rotation, spin, mut drift) = (&poses[index].rotation, velocities[index].angular, drifts[body.parent]);
             if body.parent != WORLD {
                 let (carrier, arm) = (velocities[body.parent].angular, arms[index]);
                 if body.is_offset() {
@@ -197,12 +137,12 @@ impl<R: Real> Factored<R> {
                 match body.kind {
                     JointKind::Hinge => drift.angular += carrier.cross(rotation.z * rate),
                     JointKind::Slide => drift.linear += carrier.cross(rotation.z * (rate + rate)),
-                    _ => drift.angular += carrier.cross(rotation * vector_at(loads.qvel, body.first_dof)),
+                    _ => drift.angular += carrier.cross(*rotation * vector_at(loads.qvel, body.first_dof)),
                 }
             }
             drifts[index] = drift;
             if body.has_links {
-                let RigidInertia { mass, moment, rotational } = own[index].rigid;
+                let (RigidInertia { mass, moment, rotational }, rotation) = (own[index].rigid, *rotation);
                 let inertia =
                     RigidInertia { mass, moment: rotation * moment, rotational: rotational.rotated(rotation) };
                 let turning = Wrench {
@@ -221,7 +161,7 @@ impl<R: Real> Factored<R> {
         let (pivots, free, guess) = (&self.pivots[..dofs], &self.unconstrained[..dofs], &mut self.added[..dofs]);
         motions[WORLD] = Motion::ZERO.broadcast(zero);
         for (index, body) in tree.moving_bodies() {
-            let mut motion = carried(body, arms[index], motions[body.parent]);
+            let mut motion = carried(body, &arms[index], motions[body.parent]);
             macro_rules! whiten {
                 ($dof:ident, $part:ident += $axis:ident) => {{
                     guess[$dof] = (last[$dof] + motion.dot(pivots[$dof].gain)) / pivots[$dof].scale - free[$dof];
@@ -234,37 +174,22 @@ impl<R: Real> Factored<R> {
         }
     }
 
-    /// Writes the whole acceleration.
+    /// Writes the whole acceleration. With implicit inertia `B` it also solves `(M + B) damped = M qacc`, as the response
+    /// to `−B qacc`. Only a force that grows with the velocity can make that singular, and it then stays explicit.
     #[inline(always)]
     pub(super) fn finish(&mut self, tree: &Tree<R::Scalar>, frames: Frames<R>, qacc: &mut [R]) {
         for ((whole, &free), &added) in qacc.iter_mut().zip(&self.unconstrained).zip(&self.added) {
             *whole = free + added;
         }
         unwhiten(tree, frames, &self.pivots, &mut self.motions, qacc);
-    }
-
-    /// Solves `(M + B) damped = M qacc` for the diagonal `B`, as the response to `−B qacc`. It replaces the pivots.
-    ///
-    /// Only a force that grows with the velocity can make that singular. It then stays explicit.
-    #[inline(always)]
-    pub(super) fn damp(
-        &mut self,
-        tree: &Tree<R::Scalar>,
-        frames: Frames<R>,
-        (own, armature): (&[BodyInertia<R>], &[R]),
-        qacc: &[R],
-    ) {
-        let dofs = qacc.len();
-        let Self { inertias, handed_up, pivots, damped, implicit, motions, .. } = self;
-        let (forces, widened, implicit) = (&mut self.forces[..dofs], &mut self.armature[..dofs], &implicit[..dofs]);
-        for (dof, &armature) in armature[..dofs].iter().enumerate() {
-            (widened[dof], forces[dof]) = (armature + implicit[dof], -(implicit[dof] * qacc[dof]));
+        let Some(regular) = self.damped_regular else { return };
+        for ((force, &implicit), &plain) in self.damped.iter_mut().zip(&self.implicit).zip(&*qacc) {
+            *force = -(implicit * plain);
         }
-        let inward = Inward { inertias, biases: None, handed_up, pivots, whitened: damped };
-        let regular = inward.run(tree, frames, own, (widened, forces));
-        unwhiten(tree, frames, pivots, motions, damped);
-        for (damped, &plain) in damped.iter_mut().zip(qacc) {
-            *damped = R::select(regular, plain + *damped, plain);
+        whiten_forces(tree, frames, &self.damped_pivots, &mut self.handed_up, &mut self.damped);
+        unwhiten(tree, frames, &self.damped_pivots, &mut self.motions, &mut self.damped);
+        for (damped, &plain) in self.damped.iter_mut().zip(&*qacc) {
+            *damped = R::select(regular.zero().less(regular), plain + *damped, plain);
         }
     }
 }
@@ -296,7 +221,7 @@ fn unwhiten<R: Real>(
     let (poses, arms, motions, pivots) =
         (&poses[..count], &arms[..count], &mut motions[..count], &pivots[..values.len()]);
     for (index, body) in tree.moving_bodies() {
-        let mut motion = carried(body, arms[index], motions[body.parent]);
+        let mut motion = carried(body, &arms[index], motions[body.parent]);
         macro_rules! unwhiten {
             ($dof:ident, $part:ident += $axis:ident) => {{
                 let rate = values[$dof] * pivots[$dof].scale - motion.dot(pivots[$dof].gain);
@@ -310,117 +235,102 @@ fn unwhiten<R: Real>(
     }
 }
 
-/// The pass that factors the mass matrix, and whitens the forces less the bias.
-struct Inward<'a, R> {
-    inertias: &'a [RigidInertia<R>],
-    biases: Option<&'a [Wrench<R>]>,
-    handed_up: &'a mut [Articulated<R>],
+/// Factors with one armature.
+struct Plain<'a, R> {
+    armature: &'a [R],
+    /// Is added to that, if it is given.
+    implicit: Option<&'a [R]>,
     pivots: &'a mut [Pivot<R>],
     whitened: &'a mut [R],
 }
 
-impl<R: Real> Inward<'_, R> {
-    /// Returns the lanes in which every `D` is above rounding error.
+impl<R: Real> Client<R, R> for Plain<'_, R> {
     #[inline(always)]
-    fn run(
-        self,
-        tree: &Tree<R::Scalar>,
-        Frames { poses, arms }: Frames<R>,
-        own: &[BodyInertia<R>],
-        (armature, forces): (&[R], &[R]),
-    ) -> R::Mask {
-        let (count, dofs, zero) = (tree.bodies.len(), forces.len(), arms[WORLD].x.zero());
-        let (poses, arms, own, inertias) = (&poses[..count], &arms[..count], &own[..count], &self.inertias[..count]);
-        let (pivots, whitened, armature) = (&mut self.pivots[..dofs], &mut self.whitened[..dofs], &armature[..dofs]);
-        let mut regular = zero.less(zero.one());
-        for (index, body) in tree.moving_bodies().rev() {
-            // A body that has no links has a child. Its branch holds the sum, and is not copied.
-            let sum = &mut self.handed_up[body.branch];
-            if body.is_leaf {
-                let bias = self.biases.map_or(
-                    Wrench::ZERO.broadcast(zero),
-                    #[inline(always)]
-                    |biases| biases[index],
-                );
-                *sum = Articulated { inertia: inertias[index].into(), bias };
-            } else if body.has_links {
-                sum.inertia = plus_rigid(sum.inertia, inertias[index]);
-                if let Some(biases) = self.biases {
-                    sum.bias += biases[index];
-                }
-            }
-            macro_rules! eliminate {
-                ($dof:expr, $negligible:ident, $column:expr) => {{
-                    let (column, along, bias) = $column;
-                    let inertia = along + armature[$dof];
-                    regular = regular & own[index].$negligible.less(inertia);
-                    (pivots[$dof], whitened[$dof]) = sum.eliminate(column, inertia, forces[$dof] - bias);
-                }};
-            }
-            let (rotation, first) = (&poses[index].rotation, body.first_dof);
-            match body.kind {
-                JointKind::Hinge => eliminate!(first, negligible_moment, sum.turning(rotation.z)),
-                JointKind::Slide => eliminate!(first, negligible_mass, sum.shifting(rotation.z)),
-                kind => {
-                    let shifts = if kind == JointKind::Free { 3 } else { 0 };
-                    for k in (0..3).rev() {
-                        eliminate!(first + shifts + k, negligible_moment, sum.turning(column(rotation, k)));
-                    }
-                    if kind == JointKind::Free {
-                        let (mut masses, mut bias) = (sum.inertia.linear.to_matrix(), sum.bias.force.to_array());
-                        for k in (0..3).rev() {
-                            let (dof, push) = (first + k, column(&masses, k));
-                            let (inertia, excess) = (push.to_array()[k] + armature[dof], forces[dof] - bias[k]);
-                            regular = regular & own[index].negligible_mass.less(inertia);
-                            let (gain, scale) = (push * (zero.one() / inertia), (zero.one() / inertia).sqrt());
-                            pivots[dof] = Pivot { gain: Wrench { torque: Vec3::repeat(zero), force: gain }, scale };
-                            whitened[dof] = excess * scale;
-                            masses -= Mat3::outer(gain, push);
-                            bias = (Vec3::from(bias) + gain * excess).to_array();
-                        }
-                    }
-                }
-            }
+    fn lift(&self, value: R) -> R {
+        value
+    }
 
-            if body.parent != WORLD {
-                if body.is_offset() {
-                    sum.inertia = sum.inertia.translated(arms[index]);
-                    sum.bias.torque += arms[index].cross(sum.bias.force);
-                }
-                if body.branch != body.parent_branch {
-                    let Articulated { inertia, bias } = *sum;
-                    let parent = &mut self.handed_up[body.parent_branch];
-                    parent.inertia += inertia;
-                    parent.bias += bias;
-                }
-            }
-        }
-        regular
+    #[inline(always)]
+    fn armature(&self, dof: usize) -> R {
+        if let Some(implicit) = self.implicit { self.armature[dof] + implicit[dof] } else { self.armature[dof] }
+    }
+
+    #[inline(always)]
+    fn take(&mut self, dof: usize, pivot: Pivot<R>, whitened: R) {
+        (self.pivots[dof], self.whitened[dof]) = (pivot, whitened);
     }
 }
 
-impl<R: Real> Articulated<R> {
-    /// For a turn about `axis`: `U`, and the inertia and the bias along it.
+/// Factors one instance twice at the price of once: without its implicit inertia in the first lane, and with it in the
+/// second.
+struct Twin<'a, L: Lanes> {
+    is_first: L::Mask,
+    zero: L,
+    armature: &'a [L::Scalar],
+    implicit: &'a [L::Scalar],
+    pivots: [&'a mut [Pivot<L::Scalar>]; 2],
+    whitened: &'a mut [L::Scalar],
+}
+
+impl<L: Lanes> Client<L::Scalar, L> for Twin<'_, L> {
     #[inline(always)]
-    fn turning(&self, axis: Vec3<R>) -> (Wrench<R>, R, R) {
-        let column = Wrench { torque: self.inertia.angular * axis, force: self.inertia.coupling.transpose_mul(axis) };
-        (column, column.torque.dot(axis), self.bias.torque.dot(axis))
+    fn lift(&self, value: L::Scalar) -> L {
+        self.zero.splat(value)
     }
 
-    /// The same for a shift.
     #[inline(always)]
-    fn shifting(&self, axis: Vec3<R>) -> (Wrench<R>, R, R) {
-        let column = Wrench { torque: self.inertia.coupling * axis, force: self.inertia.linear * axis };
-        (column, column.force.dot(axis), self.bias.force.dot(axis))
+    fn armature(&self, dof: usize) -> L {
+        L::select(self.is_first, self.lift(self.armature[dof]), self.lift(self.armature[dof] + self.implicit[dof]))
     }
 
-    /// Frees one axis: `I -= U Uᵀ / D` and `p += U u / D`. Returns its pivot, and `u / √D`.
     #[inline(always)]
-    fn eliminate(&mut self, column: Wrench<R>, inertia: R, excess: R) -> (Pivot<R>, R) {
-        let inverse = inertia.one() / inertia;
-        let (gain, scale) = (column * inverse, inverse.sqrt());
-        self.inertia -= ArticulatedInertia::outer(gain, column);
-        self.bias += gain * excess;
-        (Pivot { gain, scale }, excess * scale)
+    fn take(&mut self, dof: usize, Pivot { gain: Wrench { torque, force }, scale }: Pivot<L>, whitened: L) {
+        for lane in [0, 1] {
+            let gain = Wrench { torque: vector_in(&torque, lane), force: vector_in(&force, lane) };
+            self.pivots[lane][dof] = Pivot { gain, scale: scale.as_slice()[lane] };
+        }
+        self.whitened[dof] = whitened.as_slice()[0];
+    }
+}
+
+#[inline(always)]
+fn vector_in<L: Lanes>(Vec3 { x, y, z }: &Vec3<L>, lane: usize) -> Vec3<L::Scalar> {
+    Vec3::new(x.as_slice()[lane], y.as_slice()[lane], z.as_slice()[lane])
+}
+
+impl<S: Scalar> Factored<S> {
+    /// [`Self::begin`] with damping, to the same bits, in two of the lanes of `zero`. `handed_up` is scratch.
+    #[inline(always)]
+    pub(super) fn begin_as_twins<L: Lanes<Scalar = S>>(
+        &mut self,
+        tree: &Tree<S>,
+        frames: Frames<S>,
+        loads: Loads<S>,
+        (handed_up, zero): (&mut Vec<Articulated<L>>, L),
+    ) -> bool {
+        self.fit(tree, S::ZERO);
+        self.find_biases(tree, frames, &loads);
+        let Articulated { inertia, bias } = self.handed_up[WORLD];
+        lengthen(
+            handed_up,
+            tree.paths.len(),
+            Articulated { inertia: inertia.broadcast(zero), bias: bias.broadcast(zero) },
+        );
+        let (dofs, mut numbers) = (loads.armature.len(), zero.one());
+        numbers.as_mut_slice()[0] = S::ZERO;
+        let mut twin = Twin {
+            is_first: numbers.less(zero.one()),
+            zero,
+            armature: loads.armature,
+            implicit: &self.implicit[..dofs],
+            pivots: [&mut self.pivots[..dofs], &mut self.damped_pivots[..dofs]],
+            whitened: &mut self.unconstrained[..dofs],
+        };
+        let given = Some((&self.biases[..], &loads.forces[..dofs]));
+        let bodies = Bodies { frames, own: loads.inertias, inertias: &self.inertias, loads: given };
+        let regular = L::select(factor(tree, bodies, handed_up, &mut twin), zero.one(), zero);
+        self.damped_regular = Some(regular.as_slice()[1]);
+        self.whiten_guess(tree, frames, loads.last, S::ZERO);
+        regular.as_slice()[0] > S::ZERO
     }
 }

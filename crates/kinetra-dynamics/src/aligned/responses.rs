@@ -5,7 +5,8 @@
 
 use kinetra_math::{Chunk, InstructionSet, Kernel, Lanes, Mat3, Motion, Span, SparseVectors, Vec3};
 
-use super::passes::{Factored, column, for_each_axis, unit};
+use super::Factored;
+use super::axes::{column, for_each_axis, unit};
 use crate::algorithms::joint::Components;
 use crate::internal::Workspace;
 use crate::tree::WORLD;
@@ -95,6 +96,7 @@ impl<S: DynamicsScalar> Kernel<S> for Request<'_, S> {
             index = bodies[index].parent;
         }
         let mut parent = if index == WORLD { Span::default() } else { spans[bodies[index].first_dof] };
+        let still = [Chunk::ZERO; 6];
         let numbers = Chunk([0, 1, 2, 3, 4, 5, 6, 7].map(S::from_int)).lanes(zero);
 
         while let Some(index) = path.pop() {
@@ -104,32 +106,32 @@ impl<S: DynamicsScalar> Kernel<S> for Request<'_, S> {
             let (places, values) = basis.reserve(span, 6 + body.kind.dof_count());
             let (earlier, own) = values.split_at_mut(first);
             let (motions, rates) = own.split_at_mut(6 * length);
-            let inherited = earlier[parent.first_value as usize..][..6 * parent.length as usize].as_chunks::<6>().0;
+            let mut inherited =
+                earlier[parent.first_value as usize..].as_chunks::<6>().0.iter().take(parent.length as usize);
 
             for (chunk, (&place, rows)) in places.iter().zip(motions.as_chunks_mut::<6>().0).enumerate() {
-                let mut motion = Motion::ZERO.broadcast(zero);
-                if let Some([a, b, c, d, e, f]) = inherited.get(chunk) {
-                    let angular = Vec3::new(a.lanes(zero), b.lanes(zero), c.lanes(zero));
-                    motion = Motion { angular, linear: Vec3::new(d.lanes(zero), e.lanes(zero), f.lanes(zero)) };
-                    if body.is_offset() {
-                        motion = motion.at(workspace.arms[index].broadcast(zero));
-                    }
+                // The lanes of a unit acceleration of the body's first degree of freedom, and of those after it.
+                let lanes = numbers - zero.splat(S::from_int((base + body.first_dof) as i32 - 8 * place as i32));
+                let [a, b, c, d, e, f] = inherited.next().unwrap_or(&still);
+                let angular = Vec3::new(a.lanes(zero), b.lanes(zero), c.lanes(zero));
+                let mut motion = Motion { angular, linear: Vec3::new(d.lanes(zero), e.lanes(zero), f.lanes(zero)) };
+                if body.is_offset() {
+                    motion = motion.at(workspace.arms[index].broadcast(zero));
                 }
                 macro_rules! respond {
                     ($dof:ident, $part:ident += $axis:ident) => {{
-                        let pivot = &factored.pivots[$dof];
-                        let lane = zero.splat(S::from_int((base + $dof) as i32 - 8 * place as i32));
-                        let own =
-                            L::select((numbers - lane).abs().less(zero.splat(S::HALF)), zero.splat(pivot.scale), zero);
-                        let rate = own - motion.dot(pivot.gain.broadcast(zero));
-                        rates[($dof - body.first_dof) * length + chunk] = Chunk::of(rate);
+                        let (pivot, k) = (&factored.pivots[$dof], $dof - body.first_dof);
+                        let is_own = (lanes - zero.splat(S::from_int(k as i32))).abs().less(zero.splat(S::HALF));
+                        let rate =
+                            L::select(is_own, zero.splat(pivot.scale), zero) - motion.dot(pivot.gain.broadcast(zero));
+                        rates[k * length + chunk] = Chunk::of(rate);
                         motion.$part += $axis.broadcast(zero) * rate;
+                        let [a, b, c, d, e, f] = motion.components();
+                        *rows = [Chunk::of(a), Chunk::of(b), Chunk::of(c), Chunk::of(d), Chunk::of(e), Chunk::of(f)];
                     }};
                 }
                 for_each_axis!(body, workspace.poses[index].rotation, |dof, axis|
                     turn { respond!(dof, angular += axis) } shift { respond!(dof, linear += axis) });
-                let [a, b, c, d, e, f] = motion.components();
-                *rows = [Chunk::of(a), Chunk::of(b), Chunk::of(c), Chunk::of(d), Chunk::of(e), Chunk::of(f)];
             }
             (spans[body.first_dof], parent) = (span, span);
         }

@@ -65,6 +65,12 @@ pub(super) fn gather_vector<L: Lanes, T>(
     own: impl Fn(&T) -> &[L::Scalar],
 ) {
     columns.resize(own(&instances[0]).len(), zero);
+    fill_lanes(columns, instances, own);
+}
+
+/// The same, for columns that are there. A vector that is too short leaves its lane as it is.
+#[inline(always)]
+pub(super) fn fill_lanes<L: Lanes, T>(columns: &mut [L], instances: &[T], own: impl Fn(&T) -> &[L::Scalar]) {
     for lane in 0..L::LANES {
         for (column, &value) in columns.iter_mut().zip(own(&instances[lane.min(instances.len() - 1)])) {
             column.as_mut_slice()[lane] = value;

@@ -23,11 +23,18 @@ struct Instance {
 }
 
 impl Instance {
-    fn new(model: &Model<f64>, description: &ModelDescription, state: &State<f64>, random: &mut Random, scale: f64) -> Self {
+    fn new(
+        model: &Model<f64>,
+        description: &ModelDescription,
+        state: &State<f64>,
+        random: &mut Random,
+        scale: f64,
+    ) -> Self {
         let (mut workspace, dofs) = (Workspace::new(model), model.dof_count());
         workspace.update_positions(state.qpos());
         workspace.update_velocities(state.qvel());
-        let scaled = |it: MassProperties<f64>| MassProperties { mass: it.mass * scale, inertia: it.inertia * scale, ..it };
+        let scaled =
+            |it: MassProperties<f64>| MassProperties { mass: it.mass * scale, inertia: it.inertia * scale, ..it };
         let masses: Vec<_> = description.links.iter().map(|link| scaled(link.mass)).collect();
         let mut inertias = internal::body_inertias(model).to_vec();
         internal::fold_masses(model, &masses, &mut inertias);
@@ -50,17 +57,16 @@ impl Instance {
 fn begin(model: &Model<f64>, instances: &mut [Instance], company: &mut Company, set: InstructionSet) {
     let (gravity, armature) = (model.gravity(), model.armature());
     let instances = instances.iter_mut().map(|it| {
-        let Instance { workspace, inertias, qvel, forces, qacc: last, factored, regular, .. } = it;
+        let Instance { workspace, inertias, qvel, forces, qacc: last, factored, regular, implicit, .. } = it;
+        factored.implicit.clone_from(implicit);
         Accelerating { workspace, inertias, gravity, armature, qvel, forces, last, factored, regular }
     });
     internal::accelerate_freely(&mut instances.collect::<Vec<_>>(), company, set);
 }
 
-fn finish(model: &Model<f64>, instances: &mut [Instance], company: &mut Company, set: InstructionSet) {
-    let instances = instances.iter_mut().map(|Instance { workspace, inertias, factored, qacc, implicit, .. }| {
-        factored.implicit.clone_from(implicit);
-        Finishing { workspace, inertias, armature: model.armature(), factored, qacc, damps: true }
-    });
+fn finish(instances: &mut [Instance], company: &mut Company, set: InstructionSet) {
+    let instances =
+        instances.iter_mut().map(|Instance { workspace, factored, qacc, .. }| Finishing { workspace, factored, qacc });
     internal::finish_accelerating(&mut instances.collect::<Vec<_>>(), company, set);
 }
 
@@ -76,7 +82,7 @@ fn accelerations_and_rows_agree_with_the_mass_matrix() {
 
         // With the guess left as what constraints add, it comes back to the last acceleration.
         let mut guessed = one.clone();
-        finish(&model, &mut guessed, &mut company, set);
+        finish(&mut guessed, &mut company, set);
         assert_close(&guessed[0].qacc, &last, 1e-11);
 
         // A row's whitened form, taken as an acceleration, is the response to its force.
@@ -86,7 +92,11 @@ fn accelerations_and_rows_agree_with_the_mass_matrix() {
         let (dof, link) = (random.0.usize(..dofs), random.0.usize(..model.link_count()));
         let (mut row, mut whitened) = (vec![0.0; dofs], vec![Chunk::ZERO; 1 + dofs.div_ceil(8)]);
         let span = responses.of_dof(instance, dof, &mut basis);
-        basis.places(span).iter().zip(basis.values(span)).for_each(|(&place, [chunk])| whitened[place as usize] = *chunk);
+        basis
+            .places(span)
+            .iter()
+            .zip(basis.values(span))
+            .for_each(|(&place, [chunk])| whitened[place as usize] = *chunk);
         row[dof] = 1.0;
         if !internal::link_support(&model, link).is_empty() {
             let (span, axis) = (responses.of_link(instance, link, &mut basis), random.0.usize(..6));
@@ -99,7 +109,7 @@ fn accelerations_and_rows_agree_with_the_mass_matrix() {
             row.iter_mut().zip(&jacobian[axis * dofs..]).for_each(|(sum, entry)| *sum += entry);
         }
         one[0].factored.added = whitened.iter().flat_map(|chunk| chunk.0).skip(base).take(dofs).collect();
-        finish(&model, &mut one, &mut company, set);
+        finish(&mut one, &mut company, set);
         let forces: Vec<_> = one[0].forces.iter().zip(&row).map(|(a, b)| a + b).collect();
         assert_close(&one[0].qacc, &forward(&mut context, &state, &forces), 1e-11);
 
@@ -113,25 +123,30 @@ fn accelerations_and_rows_agree_with_the_mass_matrix() {
 fn lanes_give_the_bits_of_one_instance_at_a_time() {
     for Case { mut random, description, .. } in cases().filter(|case| case.dofs > 0).take(20) {
         let model = Model::new(&description).unwrap();
-        let instances: Vec<_> = (1..=11)
+        let mut instances: Vec<_> = (1..=11)
             .map(|scale| Instance::new(&model, &description, &random.state(&model), &mut random, f64::from(scale)))
             .collect();
+        instances[2].implicit.clear();
         let run = |together: usize, set: InstructionSet| {
             let (mut instances, mut company) = (instances.clone(), Company::default());
             for some in instances.chunks_mut(together) {
                 for _ in 0..2 {
                     begin(&model, some, &mut company, set);
                     some.iter_mut().for_each(|it| it.factored.added.iter_mut().for_each(|value| *value *= 0.5));
-                    finish(&model, some, &mut company, set);
-                    let moving = some.iter_mut().map(|Instance { workspace, qpos, qvel, forces, masses, links, .. }| {
-                        Advancing { workspace, qpos, displacement: forces, qvel, masses, links }
-                    });
+                    finish(some, &mut company, set);
+                    let moving =
+                        some.iter_mut().map(|Instance { workspace, qpos, qvel, forces, masses, links, .. }| {
+                            Advancing { workspace, qpos, displacement: forces, qvel, masses, links }
+                        });
                     internal::advance(&mut moving.collect::<Vec<_>>(), &mut company, set);
                 }
             }
             let results = instances.iter().map(|it| {
                 let last = it.workspace.link_state(it.links.len() - 1, Vec3::X);
-                format!("{:?}", (&it.qpos, &it.qacc, &it.factored.damped, &it.links, it.regular, last))
+                format!(
+                    "{:?}",
+                    (&it.qpos, &it.qacc, &it.factored.damped[..it.implicit.len()], &it.links, it.regular, last)
+                )
             });
             results.collect::<Vec<_>>()
         };

@@ -14,6 +14,9 @@ const MOST_SINKING: i32 = 3;
 
 impl<S: Number> State<S> {
     pub fn brace_characters(&mut self, scratch: &mut Scratch<S>) {
+        if self.characters.slots() == 0 {
+            return;
+        }
         self.for_characters(|state, character| {
             character.follow_edits(state);
             character.change_posture(state, scratch);

@@ -18,6 +18,9 @@ const SAME_HIT: f64 = 0.99;
 impl<S: Number> State<S> {
     /// All are carried before any walks, so that those on one platform see each other where they are on it.
     pub fn move_characters(&mut self, scratch: &mut Scratch<S>) {
+        if self.characters.slots() == 0 {
+            return;
+        }
         // The broad phase does not know how far characters have come in this step.
         let mut farthest = S::ZERO;
         self.for_characters(|state, character| {

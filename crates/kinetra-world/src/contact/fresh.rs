@@ -50,6 +50,7 @@ impl<S: Number> State<S> {
         }
     }
 
+    #[inline]
     pub fn contact_model(&self, index: u32) -> ContactModel<S> {
         let (patch, tie) = (&self.contacts.patches[index], &self.contacts.ties[index as usize]);
         let indices = self.contacts.pairs[tie.pair].colliders;
@@ -72,7 +73,7 @@ impl<S: Number> State<S> {
         };
         let needed = || friction.iter().rposition(|&it| it > S::ZERO).map_or(1, |last| [3, 3, 4, 6, 6][last]);
         let rows = condim.map_or_else(needed, usize::from);
-        let friction = friction.map(|it| it.larger(S::from_f64(LEAST_FRICTION)));
+        friction.iter_mut().for_each(|it| *it = it.larger(S::from_f64(LEAST_FRICTION)));
         let frame = frame(self.bodies[tie.bodies[0]].pose.rotation * patch.normal(), colliders);
         ContactModel { softness, friction_solref, rows, friction, frame }
     }
@@ -81,7 +82,9 @@ impl<S: Number> State<S> {
 fn mix<S>(a: &Surface<S>, b: &Surface<S>, rule: SoftnessRule) -> Softness {
     let (first, second) = (&a.softness, &b.softness);
     let mut mixed = if a.priority >= b.priority { *first } else { *second };
-    if a.priority == b.priority {
+    // Most surfaces are alike, and mixing changes nothing.
+    let alike = first.solref == second.solref && first.solimp == second.solimp && rule != SoftnessRule::Series;
+    if a.priority == b.priority && !alike {
         let mix = if rule == SoftnessRule::Series { mix_in_series } else { mix_on_average };
         (mixed.solref, mixed.solimp) = mix([first.solref, second.solref], [&first.solimp, &second.solimp]);
     }
@@ -93,10 +96,12 @@ fn frame<S: Number>(normal: Vec3<S>, [a, b]: [&ColliderData<S>; 2]) -> [Vec3<S>;
     let across = |hint: Vec3<S>| {
         let rest = hint - normal * normal.dot(hint);
         let length = rest.length();
-        (length > S::TOLERANCE).then(|| rest / length)
+        (length > S::TOLERANCE).then(|| rest * (S::ONE / length))
     };
     let own = match (a.shape.view(), b.shape.view()) {
-        (ShapeView::Plane, ShapeView::Capsule { .. }) => across(b.world_pose.rotation * Vec3::Z).or(across(Vec3::X)),
+        (ShapeView::Plane, ShapeView::Capsule { .. }) => {
+            across(b.world_pose.rotation * Vec3::Z).or_else(|| across(Vec3::X))
+        }
         _ => None,
     };
     let usual = || across(if normal.y.abs() < S::HALF { Vec3::Y } else { Vec3::Z });

@@ -73,7 +73,7 @@ pub(crate) struct Evaluator<S> {
 pub(crate) fn evaluate<S: Number>(worlds: &mut [World<S>], moment: Moment<S>, workers: Workers) {
     let count = |stepper: &Stepper<S>| stepper.evaluator.nodes.all.len();
     for World { state, scratch, .. } in worlds.iter_mut() {
-        scratch.stepper.evaluator.nodes.begin(state, moment.dt);
+        scratch.stepper.evaluator.nodes.begin(state, moment);
     }
     run_on_trees(worlds, count, nodes::accelerate_freely);
     // One world's memory serves all, and stays in the cache.
@@ -122,9 +122,6 @@ impl<S: Number> Evaluator<S> {
             solutions.store(state, nodes);
             report.iterations = report.iterations.max(solutions.iterations);
             report.residual = solutions.residual.larger(report.residual);
-        }
-        if moment.implicit {
-            nodes.prepare_damping(state, moment.dt);
         }
     }
 }

@@ -7,6 +7,7 @@ use kinetra_dynamics::internal::{self as dynamics, Accelerating, Company, Factor
 use kinetra_math::{Chunk, InstructionSet, Motion, Scalar, Vec3, Wrench};
 use kinetra_scene::LockedAxes;
 
+use super::Moment;
 use crate::Number;
 use crate::body::BodyData;
 use crate::impulse::Whitening;
@@ -54,8 +55,8 @@ pub(crate) fn free_joint_center<S: Scalar>(body: &BodyData<S>) -> Vec3<S> {
 
 impl<S: Number> Nodes<S> {
     /// Accelerates the rigid bodies, and finds the forces on the articulations.
-    pub fn begin(&mut self, state: &mut State<S>, dt: S) {
-        let State { awake, bodies, trees, tuning, .. } = state;
+    pub fn begin(&mut self, state: &mut State<S>, Moment { dt, implicit, .. }: Moment<S>) {
+        let State { awake, bodies, trees, tuning, settings, .. } = state;
         self.all.clear();
         for (place, &index) in awake.members().iter().enumerate() {
             let (body, damping) = (&bodies[index], Damping::Absent);
@@ -67,7 +68,17 @@ impl<S: Number> Nodes<S> {
                 tree.smooth.timestep = dt;
                 tree.smooth_forces();
                 (node.chunks, node.inertia) = (tree.qvel.len().div_ceil(8) as u32, tree.weights.inertia);
-                self.factored.resize_with(self.factored.len().max(place + 1), Factored::default);
+                if self.factored.len() <= place {
+                    self.factored.resize_with(place + 1, Factored::default);
+                }
+                let diagonal = &mut self.factored[place].implicit;
+                if implicit {
+                    diagonal.resize(tree.qvel.len(), S::ZERO);
+                    node.damping = tree.find_damping(settings, dt, diagonal);
+                }
+                if node.damping != Damping::Diagonal {
+                    diagonal.clear();
+                }
             } else {
                 let rigid = node.rigid.insert(accelerate_rigid(body, tuning.gravity));
                 node.sound = rigid.unconstrained.is_finite();
@@ -101,18 +112,9 @@ impl<S: Number> Nodes<S> {
             *acceleration = rigid.unconstrained + added;
             acceleration.linear += rigid.centripetal;
         } else {
-            for (own, chunk) in self.factored[place].added.chunks_mut(8).zip(added) {
-                own.iter_mut().zip(chunk.0).for_each(|(own, value)| *own = value);
-            }
-        }
-    }
-
-    /// Has each articulation's diagonal damping taken implicitly along with its acceleration.
-    pub fn prepare_damping(&mut self, state: &State<S>, dt: S) {
-        for (node, factored) in self.all.iter_mut().zip(&mut self.factored) {
-            if let Some(tree) = state.trees.get(state.bodies[node.body].tree) {
-                node.damping = tree.find_damping(&state.settings, dt, &mut factored.implicit);
-            }
+            let (whole, rest) = self.factored[place].added.as_chunks_mut();
+            whole.iter_mut().zip(added).for_each(|(own, chunk)| *own = chunk.0);
+            (0..7).for_each(|lane| rest.get_mut(lane).into_iter().for_each(|own| *own = added[whole.len()].0[lane]));
         }
     }
 
@@ -158,9 +160,8 @@ pub(super) fn accelerate_freely<S: Number>(seats: &mut [Seat<S>], company: &mut 
 pub(super) fn finish_accelerating<S: Number>(seats: &mut [Seat<S>], company: &mut Company, set: InstructionSet) {
     let mut instances = Several::new();
     for Seat { tree, stepper, place, .. } in seats {
-        let (Tree { workspace, inertias, armature, qacc, .. }, nodes) = (&mut **tree, &mut stepper.evaluator.nodes);
-        let (factored, damps) = (&mut nodes.factored[*place], nodes.all[*place].damping == Damping::Diagonal);
-        instances.push(Finishing { workspace, inertias, armature, factored, qacc, damps });
+        let Tree { workspace, qacc, .. } = &mut **tree;
+        instances.push(Finishing { workspace, factored: &mut stepper.evaluator.nodes.factored[*place], qacc });
     }
     dynamics::finish_accelerating(&mut instances, company, set);
 }

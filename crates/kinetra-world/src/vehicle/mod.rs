@@ -145,6 +145,9 @@ impl<S: Number> State<S> {
 
     /// Comes after all other waking, so that no chassis takes a step without its wheels.
     pub fn drive_vehicles(&mut self, scratch: &mut Scratch<S>) {
+        if self.vehicles.slots() == 0 {
+            return;
+        }
         let mut vehicles = std::mem::take(&mut self.vehicles);
         for index in 0..vehicles.slots() {
             if !vehicles.contains(index) {

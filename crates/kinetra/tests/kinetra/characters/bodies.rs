@@ -22,7 +22,9 @@ fn it_pushes_a_crate_with_no_more_than_its_strength() {
 
 #[test]
 fn it_pushes_a_light_crate_and_not_a_heavy_one_under_newton_and_pgs() {
-    for (solver, (mass, speed)) in [Solver::Newton, Solver::Pgs].into_iter().flat_map(|it| [(it, (20.0, 2.0)), (it, (400.0, 0.0))]) {
+    for (solver, (mass, speed)) in
+        [Solver::Newton, Solver::Pgs].into_iter().flat_map(|it| [(it, (20.0, 2.0)), (it, (400.0, 0.0))])
+    {
         let mut stage = Stage::plain(Character::default());
         stage.world.set_settings(stage.world.settings().with_solver(solver)).unwrap();
         let cargo = stage.add(cube(1.0, mass).at([0.82, 0.0, 0.5]));

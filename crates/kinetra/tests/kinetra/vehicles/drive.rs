@@ -146,7 +146,9 @@ fn it_drives_alike_under_every_solver() {
     };
     let (speed, distance) = journey(awake());
     assert!(speed > 3.0);
-    for (solver, integrator) in [(Solver::Newton, Integrator::Euler), (Solver::Newton, Integrator::Rk4), (Solver::Pgs, Integrator::Euler)] {
+    for (solver, integrator) in
+        [(Solver::Newton, Integrator::Euler), (Solver::Newton, Integrator::Rk4), (Solver::Pgs, Integrator::Euler)]
+    {
         let found = journey(awake().with_solver(solver).with_integrator(integrator));
         assert_near(found.0, speed, 0.03 * speed);
         assert_near(found.1, distance, 0.03 * distance);
