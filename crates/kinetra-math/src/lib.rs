@@ -33,6 +33,7 @@ pub use matrix::Mat3;
 pub use pose::Pose;
 pub use quaternion::Quat;
 pub use real::{Mask, Real, Scalar};
+pub use simd::with_compact_instructions;
 pub use spatial::{Motion, Transform, Wrench};
 pub use symmetric::Sym3;
 pub use vector::Vec3;

@@ -301,6 +301,24 @@ macro_rules! chunk_dispatcher {
 chunk_dispatcher!(dispatch_f32_chunks, f32, f32x8);
 chunk_dispatcher!(dispatch_f64_chunks, f64, f64x8);
 
+/// Calls `body`, an `#[inline(always)]` closure of scalar code, with AVX's three-operand instructions if `set` allows
+/// and the processor has them. That saves about a fifth of its instructions, and changes no result.
+#[inline(always)]
+pub fn with_compact_instructions<T>(set: InstructionSet, body: impl FnOnce() -> T) -> T {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    if const { is_compiled("avx2") || is_compiled("avx512") } {
+        if let Some(simd) = Level::new().as_avx2().filter(|_| set >= InstructionSet::Avx2) {
+            return simd.vectorize(body);
+        }
+    }
+    #[inline(never)]
+    fn apart<T>(body: impl FnOnce() -> T) -> T {
+        body()
+    }
+    let _ = set;
+    apart(body)
+}
+
 /// Instructions that every processor of the target has.
 #[inline(always)]
 fn narrowest() -> impl Simd {

@@ -70,15 +70,25 @@ fn spread<L: Lanes>(lanes: L, lane: usize) -> L {
     lanes.splat(lanes.as_slice()[lane])
 }
 
-/// `tile += Σ left rightᵀ`, a row at a time, which needs few registers.
+/// `tile += Σ left rightᵀ`, a row at a time, which needs few registers. A branch of a tree seldom fills a chunk, so
+/// halves of zeros are skipped.
 #[inline(always)]
 fn add_products<L: Lanes, const N: usize>(tile: &mut Tile<L::Scalar>, left: &[Chunk<L::Scalar>; N], right: &[L; N]) {
-    unrolled!(i in [0 1 2 3 4 5 6 7] {
-        let mut sum = tile[i].lanes(right[0]);
-        for row in 0..N {
-            sum += right[row] * sum.splat(left[row].0[i]);
+    let mut sizes = left[0].lanes(right[0]).abs();
+    for vector in &left[1..] {
+        sizes += vector.lanes(sizes).abs();
+    }
+    let sizes = Chunk::of(sizes).0;
+    unrolled!(half in [0 4] {
+        if (sizes[half] + sizes[half + 2]) + (sizes[half + 1] + sizes[half + 3]) != L::Scalar::ZERO {
+            unrolled!(i in [0 1 2 3] {
+                let mut sum = tile[half + i].lanes(right[0]);
+                for row in 0..N {
+                    sum += right[row] * sum.splat(left[row].0[half + i]);
+                }
+                tile[half + i] = Chunk::of(sum);
+            });
         }
-        tile[i] = Chunk::of(sum);
     });
 }
 

@@ -4,7 +4,7 @@
 
 use kinetra_collision::Aabb;
 use kinetra_collision::broad::{Bvh, SweepAndPrune};
-use kinetra_math::{Pose, Real, Scalar, Vec3};
+use kinetra_math::{Pose, Real, Scalar, Vec3, with_compact_instructions};
 use kinetra_record::{Read, ensure, record};
 
 use crate::body::BodyData;
@@ -287,11 +287,17 @@ impl<S: Number> State<S> {
         let mut moved = moved;
         if self.has_fresh_contacts() {
             unsettled.clear();
-            for &body in moved {
-                if !self.follow_within_round_boxes(body.0.index) {
-                    unsettled.push(body);
-                }
-            }
+            with_compact_instructions(
+                self.settings.instruction_set,
+                #[inline(always)]
+                || {
+                    for &body in moved {
+                        if !self.follow_within_round_boxes(body.0.index) {
+                            unsettled.push(body);
+                        }
+                    }
+                },
+            );
             moved = unsettled;
         }
         if moved.is_empty() {

@@ -7,6 +7,7 @@ use kinetra_math::{Chunk, InstructionSet, Kernel, Lanes, Mat3, Motion, Span, Spa
 
 use super::Factored;
 use super::axes::{column, for_each_axis, unit};
+use super::inward::Pivot;
 use crate::algorithms::joint::Components;
 use crate::internal::Workspace;
 use crate::tree::WORLD;
@@ -81,7 +82,7 @@ impl Responses {
 }
 
 pub(super) fn respond<S: DynamicsScalar>(request: Request<S>, set: InstructionSet) {
-    S::dispatch_chunks(set, request);
+    S::dispatch(set, request);
 }
 
 impl<S: DynamicsScalar> Kernel<S> for Request<'_, S> {
@@ -89,69 +90,113 @@ impl<S: DynamicsScalar> Kernel<S> for Request<'_, S> {
 
     #[inline(always)]
     fn run<L: Lanes<Scalar = S>>(self, zero: L) {
+        if const { L::LANES > 8 } {
+            return S::dispatch_chunks(self.responses.set, self);
+        }
         let Self { responses: Responses { spans, path, .. }, workspace, factored, base, body: mut index, basis } = self;
         let (bodies, spans) = (&workspace.model.0.tree.bodies, &mut spans[base..]);
         while index != WORLD && spans[bodies[index].first_dof].length == 0 {
             path.push(index as u32);
             index = bodies[index].parent;
         }
-        let mut parent = if index == WORLD { Span::default() } else { spans[bodies[index].first_dof] };
-        let still = [Chunk::ZERO; 6];
-        let numbers = Chunk([0, 1, 2, 3, 4, 5, 6, 7].map(S::from_int)).lanes(zero);
+        let found = if index == WORLD { Span::default() } else { spans[bodies[index].first_dof] };
 
+        // The places of the outermost body begin with those of each of its ancestors.
+        let (first_place, start) = (basis.places.len(), found.first_place as usize);
+        (start..start + found.length as usize).for_each(|place| basis.places.push(basis.places[place]));
+        let mut next = basis.places[first_place..].last().map_or(0, |last| last + 1);
+        let mut span = Span { first_place: first_place as u32, length: found.length, first_value: basis.value_count() };
+        for body in path.iter().rev().map(|&index| &bodies[index as usize]) {
+            let (first, count) = (base + body.first_dof, body.kind.dof_count());
+            next = next.max(first as u32 / 8);
+            while next <= (first + count - 1) as u32 / 8 {
+                basis.places.push(next);
+                (next, span.length) = (next + 1, span.length + 1);
+            }
+            spans[body.first_dof] = span;
+            span.first_value += (6 + count as u32) * span.length;
+        }
+        let (first_value, end) = (basis.value_count() as usize, span.first_value);
+        let (places, values) = basis.reserve(Span { first_value: end, ..span }, 0);
+        let (earlier, mut rest) = values.split_at_mut(first_value);
+        let mut inherited = &earlier[found.first_value as usize..].as_chunks::<6>().0[..found.length as usize];
+
+        let mut units = [S::ZERO; 16];
+        units[8] = S::ONE;
         while let Some(index) = path.pop() {
             let (body, index) = (&bodies[index as usize], index as usize);
-            let span = widened(parent, base + body.first_dof, body.kind.dof_count(), basis);
-            let (length, first) = (span.length as usize, span.first_value as usize);
-            let (places, values) = basis.reserve(span, 6 + body.kind.dof_count());
-            let (earlier, own) = values.split_at_mut(first);
-            let (motions, rates) = own.split_at_mut(6 * length);
-            let mut inherited =
-                earlier[parent.first_value as usize..].as_chunks::<6>().0.iter().take(parent.length as usize);
-
-            for (chunk, (&place, rows)) in places.iter().zip(motions.as_chunks_mut::<6>().0).enumerate() {
-                // The lanes of a unit acceleration of the body's first degree of freedom, and of those after it.
-                let lanes = numbers - zero.splat(S::from_int((base + body.first_dof) as i32 - 8 * place as i32));
-                let [a, b, c, d, e, f] = inherited.next().unwrap_or(&still);
-                let angular = Vec3::new(a.lanes(zero), b.lanes(zero), c.lanes(zero));
-                let mut motion = Motion { angular, linear: Vec3::new(d.lanes(zero), e.lanes(zero), f.lanes(zero)) };
-                if body.is_offset() {
-                    motion = motion.at(workspace.arms[index].broadcast(zero));
-                }
-                macro_rules! respond {
-                    ($dof:ident, $part:ident += $axis:ident) => {{
-                        let (pivot, k) = (&factored.pivots[$dof], $dof - body.first_dof);
-                        let is_own = (lanes - zero.splat(S::from_int(k as i32))).abs().less(zero.splat(S::HALF));
-                        let rate =
-                            L::select(is_own, zero.splat(pivot.scale), zero) - motion.dot(pivot.gain.broadcast(zero));
-                        rates[k * length + chunk] = Chunk::of(rate);
-                        motion.$part += $axis.broadcast(zero) * rate;
-                        let [a, b, c, d, e, f] = motion.components();
-                        *rows = [Chunk::of(a), Chunk::of(b), Chunk::of(c), Chunk::of(d), Chunk::of(e), Chunk::of(f)];
-                    }};
-                }
-                for_each_axis!(body, workspace.poses[index].rotation, |dof, axis|
-                    turn { respond!(dof, angular += axis) } shift { respond!(dof, linear += axis) });
+            let (length, count) = (spans[body.first_dof].length as usize, body.kind.dof_count());
+            let (motions, others) = rest.split_at_mut(6 * length);
+            let (rates, others) = others.split_at_mut(count * length);
+            let (motions, mut arm) = (motions.as_chunks_mut::<6>().0, body.is_offset().then(|| &workspace.arms[index]));
+            let mut rates = rates.chunks_exact_mut(length);
+            let mut from = Some(inherited);
+            let mut pass = Pass { places: &places[..length], motions, units: &units };
+            macro_rules! respond {
+                ($dof:ident, $axis:ident, $turns:literal) => {{
+                    let step = Step { place: base + $dof, arm: arm.take(), axis: $axis, pivot: &factored.pivots[$dof] };
+                    pass.run::<L, $turns>(&step, from.take(), rates.next().unwrap_or_default(), zero);
+                }};
             }
-            (spans[body.first_dof], parent) = (span, span);
+            for_each_axis!(body, workspace.poses[index].rotation, |dof, axis|
+                turn { respond!(dof, axis, true) } shift { respond!(dof, axis, false) });
+            (inherited, rest) = (pass.motions, others);
         }
     }
 }
 
-/// A span for new values, with the places of `parent` and those of `count` later entries.
-#[inline(always)]
-fn widened<S>(parent: Span, first: usize, count: usize, basis: &mut SparseVectors<S>) -> Span {
-    let (low, high) = ((first / 8) as u32, ((first + count - 1) / 8) as u32);
-    let next = basis.places(parent).last().map_or(low, |&last| low.max(last + 1));
-    let mut span = Span { first_value: basis.value_count(), ..parent };
-    if next <= high {
-        let (start, places) = (parent.first_place as usize, &mut basis.places);
-        if start + parent.length as usize != places.len() {
-            span.first_place = places.len() as u32;
-            places.extend_from_within(start..start + parent.length as usize);
+/// One degree of freedom.
+struct Step<'a, S> {
+    /// In the long vector.
+    place: usize,
+    /// From the last one's origin to its own, unless they are the same.
+    arm: Option<&'a Vec3<S>>,
+    axis: Vec3<S>,
+    pivot: &'a Pivot<S>,
+}
+
+/// A body's rows, while they go through its degrees of freedom.
+struct Pass<'a, 'u, S> {
+    places: &'a [u32],
+    motions: &'a mut [[Chunk<S>; 6]],
+    /// Zeros, but for a one at index 8. Each window of eight is a unit vector, and the first is zero.
+    units: &'u [S; 16],
+}
+
+impl<S: DynamicsScalar> Pass<'_, '_, S> {
+    /// Starts from the parent's rows if they are given, and else from its own. A chunk is taken in parts that fill one
+    /// register, since six whole ones would not fit.
+    #[inline(always)]
+    fn run<L: Lanes<Scalar = S>, const TURNS: bool>(
+        &mut self,
+        step: &Step<S>,
+        from: Option<&[[Chunk<S>; 6]]>,
+        rates: &mut [Chunk<S>],
+        zero: L,
+    ) {
+        for (chunk, ((rows, rate), &place)) in self.motions.iter_mut().zip(rates).zip(self.places).enumerate() {
+            let own = if step.place / 8 == place as usize { 8 - step.place % 8 } else { 0 };
+            let source = from.map(|from| from.get(chunk));
+            for first in (0..8).step_by(L::LANES.min(8)) {
+                let part = first..first + L::LANES.min(8);
+                let mut motion = Motion::ZERO.broadcast(zero);
+                if let Some([a, b, c, d, e, f]) = source.unwrap_or(Some(rows)) {
+                    macro_rules! load {
+                        ($($row:ident)*) => { Vec3::new($(zero.load(&$row.0[part.clone()])),*) };
+                    }
+                    motion = Motion { angular: load!(a b c), linear: load!(d e f) };
+                    if let Some(arm) = step.arm {
+                        motion = motion.at(arm.broadcast(zero));
+                    }
+                }
+                let unit = zero.load(&self.units[own + first..][..part.len()]);
+                let own = unit * zero.splat(step.pivot.scale) - motion.dot(step.pivot.gain.broadcast(zero));
+                *if TURNS { &mut motion.angular } else { &mut motion.linear } += step.axis.broadcast(zero) * own;
+                rate.0[part.clone()].copy_from_slice(own.as_slice());
+                for (row, value) in rows.iter_mut().zip(motion.components()) {
+                    row.0[part.clone()].copy_from_slice(value.as_slice());
+                }
+            }
         }
-        places.extend(next..=high);
-        span.length += high + 1 - next;
     }
-    span
 }

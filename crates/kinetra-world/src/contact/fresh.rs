@@ -50,7 +50,7 @@ impl<S: Number> State<S> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn contact_model(&self, index: u32) -> ContactModel<S> {
         let (patch, tie) = (&self.contacts.patches[index], &self.contacts.ties[index as usize]);
         let indices = self.contacts.pairs[tie.pair].colliders;
@@ -79,6 +79,7 @@ impl<S: Number> State<S> {
     }
 }
 
+#[inline(always)]
 fn mix<S>(a: &Surface<S>, b: &Surface<S>, rule: SoftnessRule) -> Softness {
     let (first, second) = (&a.softness, &b.softness);
     let mut mixed = if a.priority >= b.priority { *first } else { *second };
@@ -92,6 +93,7 @@ fn mix<S>(a: &Surface<S>, b: &Surface<S>, rule: SoftnessRule) -> Softness {
 }
 
 /// MuJoCo's tangents. A pyramid, and friction that differs by direction, depend on them.
+#[inline(always)]
 fn frame<S: Number>(normal: Vec3<S>, [a, b]: [&ColliderData<S>; 2]) -> [Vec3<S>; 3] {
     let across = |hint: Vec3<S>| {
         let rest = hint - normal * normal.dot(hint);

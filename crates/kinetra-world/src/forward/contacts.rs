@@ -1,6 +1,6 @@
 //! A constraint for each point of a patch, and from their forces the patch's.
 
-use kinetra_math::{Motion, Vec3, Wrench};
+use kinetra_math::{Motion, Vec3, Wrench, with_compact_instructions};
 use kinetra_optimizer::{Law, MOST_ROWS};
 use kinetra_scene::FrictionCone;
 
@@ -31,11 +31,25 @@ struct Relative<S> {
 }
 
 impl<S: Number> Island<'_, S> {
-    pub fn add_patch(&mut self, index: u32) {
+    /// Each patch comes after its island.
+    pub fn add_patches(&mut self, patches: &[(u32, u32)]) {
+        with_compact_instructions(
+            self.state.settings.instruction_set,
+            #[inline(always)]
+            || {
+                for &(_, patch) in patches {
+                    self.add_patch(patch);
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn add_patch(&mut self, index: u32) {
         let (patch, bodies) = (&self.state.contacts.patches[index], self.state.contacts.ties[index as usize].bodies);
         let (first, second) = (&self.state.bodies[bodies[0]], &self.state.bodies[bodies[1]]);
         let (model, apart) = (self.state.contact_model(index), second.pose.translation - first.pose.translation);
-        let (normal, mut least_gap, mut sides) = (model.frame[0], S::MAX, None);
+        let (normal, mut least_gap, mut sides, mut has_sides) = (model.frame[0], S::MAX, [None; 2], false);
         for point in 0..patch.point_count() {
             let it = patch.point(point);
             let anchors = [first.pose.rotation * it.anchors[0], apart + second.pose.rotation * it.anchors[1]];
@@ -45,7 +59,9 @@ impl<S: Number> Island<'_, S> {
             if violation >= S::ZERO {
                 continue;
             }
-            let sides = sides.get_or_insert_with(|| [self.side(bodies[0]), self.side(bodies[1])]);
+            if !std::mem::replace(&mut has_sides, true) {
+                sides = [self.side(bodies[0]), self.side(bodies[1])];
+            }
             let (position, mut relative) = ((anchors[0] + anchors[1]) * S::HALF, Relative::default());
             if let Some(side) = &sides[0] {
                 self.push_at(side, position - side.pivot, -S::ONE, &model, &mut relative);

@@ -105,7 +105,7 @@ impl<'a, S: Number> Island<'a, S> {
             island.add_joint_rows(member);
             island.add_tendon_rows(member);
         }
-        roster.patches.of(index).iter().for_each(|&(_, patch)| island.add_patch(patch));
+        island.add_patches(roster.patches.of(index));
         island.optimize(inertia);
         island.sum_patches();
 
@@ -176,7 +176,7 @@ impl<'a, S: Number> Island<'a, S> {
     }
 
     /// `None` for the world, and for what is fixed in it.
-    #[inline]
+    #[inline(always)]
     pub fn side(&mut self, body: u32) -> Option<Side<S>> {
         let data = (body != NONE).then(|| &self.state.bodies[body]).filter(|data| data.kind != BodyKind::Fixed)?;
         let node = self.node_of(body);
