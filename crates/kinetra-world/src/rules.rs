@@ -120,6 +120,9 @@ impl<S: Scalar> Rules<S> {
 
     #[inline]
     pub fn explicit_pair(&self, colliders: [u32; 2]) -> Option<&ExplicitPair<S>> {
+        if self.explicit_pairs.slots() == 0 {
+            return None;
+        }
         edge_between(&self.explicit, colliders).map(|edge| &self.explicit_pairs[edge])
     }
 

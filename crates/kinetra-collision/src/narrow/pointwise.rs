@@ -54,6 +54,7 @@ impl<S: Scalar> Points<S> {
             self.offer(Vec3::new(x, y, S::ZERO), z - radius, feature);
         };
         match *kind {
+            Kind::Sphere { radius } => offer(Vec3::ZERO, radius, 0),
             Kind::Capsule { radius, half_height } => {
                 offer(axes.z * half_height, radius, 0);
                 offer(axes.z * -half_height, radius, 1);

@@ -84,13 +84,13 @@ pub(super) fn factor<T: Real<Scalar = R::Scalar>, R: Real>(
                 regular = regular & client.lift(own[index].$negligible).less(inertia);
                 let inverse = zero.one() / inertia;
                 let (gain, scale) = (column * inverse, inverse.sqrt());
+                client.take(dof, Pivot { gain, scale }, excess * scale);
                 if $hands_up {
                     sum.inertia -= ArticulatedInertia::outer(gain, column);
                     if loads.is_some() {
                         sum.bias += gain * excess;
                     }
                 }
-                client.take(dof, Pivot { gain, scale }, excess * scale);
             }};
         }
         let (rotation, first, hands_up) = (&poses[index].rotation, body.first_dof, body.parent != WORLD);

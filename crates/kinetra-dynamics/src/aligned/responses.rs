@@ -14,6 +14,8 @@ use crate::tree::WORLD;
 use crate::{DynamicsScalar, JointKind};
 
 /// Finds rows when they are first asked for. Each instance has its place in one long vector, from a whole chunk on.
+///
+/// A model must list parents before their children, as those of scenes do.
 #[derive(Clone, Debug, Default)]
 pub struct Responses {
     /// By place of a body's first degree of freedom: its six rows. Those of its degrees of freedom follow them.

@@ -1,7 +1,7 @@
 //! The passes in aligned frames against the dense mass matrix, and in lanes against one at a time.
 
 use kinetra_dynamics::internal::{self, Accelerating, Advancing, Company, Factored, Finishing, Responses, Workspace};
-use kinetra_dynamics::{Model, ModelDescription, State};
+use kinetra_dynamics::{Context, Model, ModelDescription, State};
 use kinetra_math::{Chunk, InstructionSet, MassProperties, Motion, Pose, SparseVectors, Vec3};
 
 use crate::support::*;
@@ -70,11 +70,26 @@ fn finish(instances: &mut [Instance], company: &mut Company, set: InstructionSet
     internal::finish_accelerating(&mut instances.collect::<Vec<_>>(), company, set);
 }
 
+fn with_parents_first(mut description: ModelDescription) -> ModelDescription {
+    let links = std::mem::take(&mut description.links);
+    let mut order: Vec<_> = (0..links.len()).collect();
+    order.sort_by_key(|&link| std::iter::successors(Some(link), |&link| links[link].parent).count());
+    for &old in &order {
+        let mut link = links[old].clone();
+        link.parent = link.parent.and_then(|parent| order.iter().position(|&other| other == parent));
+        description.links.push(link);
+    }
+    description
+}
+
 #[test]
 fn accelerations_and_rows_agree_with_the_mass_matrix() {
     let (mut company, set) = (Company::default(), InstructionSet::default());
-    for Case { mut random, description, mut context, state, dofs, .. } in cases().filter(|case| case.dofs > 0) {
-        let (model, mut matrix) = (Model::new(&description).unwrap(), mass_matrix(&mut context, &state));
+    for Case { mut random, description, dofs, .. } in cases().filter(|case| case.dofs > 0) {
+        let description = with_parents_first(description);
+        let model = Model::new(&description).unwrap();
+        let (mut context, state) = (Context::new(&model), random.state(&model));
+        let mut matrix = mass_matrix(&mut context, &state);
         let mut one = [Instance::new(&model, &description, &state, &mut random, 1.0)];
         let last = one[0].qacc.clone();
         begin(&model, &mut one, &mut company, set);

@@ -9,7 +9,7 @@ use kinetra_collision::internal::{self as collision, Manifold, PairCache, part_s
 use kinetra_math::{Pose, Scalar, Vec3};
 
 use super::patch::PatchPoint;
-use super::{Patch, displacement};
+use super::{Pair, Patch, displacement};
 use crate::Number;
 use crate::collider::ColliderData;
 use crate::state::State;
@@ -28,6 +28,7 @@ const HEAVY_RATIO: f64 = 8.0;
 #[derive(Default)]
 pub(crate) struct Scratch<S> {
     due: Vec<u32>,
+    manifolds: Vec<Manifold<S>>,
     pieces: Vec<Piece<S>>,
     /// The pairs that gain a patch, and all their patches. They are stored last, in a fixed order.
     gains: Vec<([u32; 2], u32, Range<usize>)>,
@@ -62,7 +63,7 @@ struct NewPatch<S> {
 
 impl<S: Number> State<S> {
     pub fn update_contacts(&mut self, scratch: &mut Scratch<S>, workers: Workers) {
-        let Scratch { due, pieces, gains, gained } = scratch;
+        let Scratch { due, manifolds, pieces, gains, gained } = scratch;
         due.clear();
         let travel = &self.contacts.travel;
         for watch in &mut self.contacts.watches {
@@ -70,6 +71,10 @@ impl<S: Number> State<S> {
             if watch.slack < S::ZERO {
                 due.push(watch.pair);
             }
+        }
+
+        if self.has_fresh_contacts() && workers.0 == 1 {
+            due.retain(|&pair| !self.renew_in_place(pair, manifolds));
         }
 
         gains.clear();
@@ -106,6 +111,27 @@ impl<S: Number> State<S> {
         if self.awake.len() + self.driven.len() < self.bodies.slots() as usize {
             self.unwatch_idle(due);
         }
+    }
+
+    /// A short way to what [`Self::examine`] would give, for primitives that had a fresh patch. False if they have none now.
+    #[inline]
+    fn renew_in_place(&mut self, index: u32, manifolds: &mut Vec<Manifold<S>>) -> bool {
+        let Pair { colliders, first_patch, allowance, .. } = self.contacts.pairs[index];
+        if first_patch == NONE || allowance >= S::ZERO || self.contacts.ties[first_patch as usize].next != NONE {
+            return false;
+        }
+        let (a, b) = (&self.colliders[colliders[0]], &self.colliders[colliders[1]]);
+        let pose = a.world_pose.inverse_mul(b.world_pose);
+        manifolds.clear();
+        collision::collide_pointwise([&a.shape, &b.shape], &pose, self.detection_distance(colliders), manifolds);
+        let [manifold] = &manifolds[..] else { return false };
+        self.contacts.patches[first_patch] = self.patch_from(colliders, [a, b], &pose, manifold);
+        let tie = &mut self.contacts.ties[first_patch as usize];
+        (tie.point_count, tie.expected_load) = (manifold.count, S::ZERO);
+        tie.restless = self.contacts.patches[first_patch].surface_velocity != Vec3::ZERO;
+        (self.contacts.pairs[index].pose, self.contacts.pairs[index].allowance) = (pose, -S::ONE);
+        self.set_slack(index, -S::ONE);
+        true
     }
 
     #[inline]

@@ -133,7 +133,7 @@ impl<S: Number> Nodes<S> {
 }
 
 pub(crate) fn all_finite<S: Scalar>(values: &[S]) -> bool {
-    values.iter().fold(true, |all, value| all & value.is_finite())
+    values.iter().all(|value| value.is_finite())
 }
 
 /// Factors articulations, and whitens their accelerations without constraints.

@@ -155,14 +155,18 @@ fn end_step<S: Number>(state: &mut State<S>) {
     let dt = state.clock.dt;
     for place in 0..state.awake.len() {
         let node = state.awake.members()[place];
-        state.for_node_bodies(node, |state, body| state.bodies[body].applied = Wrench::ZERO);
         let body = &mut state.bodies[node];
         if body.kind == BodyKind::Dynamic {
             let (angular_kept, linear_kept) = body.kept_by_damping(dt);
             let Motion { angular, linear } = body.velocity;
             body.velocity = Motion { angular: angular * angular_kept, linear: linear * linear_kept };
+            body.applied = Wrench::ZERO;
         } else {
-            state.trees[body.tree].applied.fill(S::ZERO);
+            let tree = &mut state.trees[body.tree];
+            tree.applied.fill(S::ZERO);
+            if !tree.work.center_wrenches.is_empty() {
+                tree.moving_bodies.iter().for_each(|&link| state.bodies[link].applied = Wrench::ZERO);
+            }
         }
     }
     let gear = ConstraintAxis::Gear as usize;
