@@ -14,7 +14,7 @@ use crate::body::BodyData;
 use crate::forward::{Evaluator, all_finite, free_joint_center};
 use crate::state::State;
 use crate::together::{Seat, Several};
-use crate::tree::{Tree, quaternion_at, vector_at};
+use crate::tree::{JointData, Tree, quaternion_at, vector_at};
 
 struct Moving {
     node: u32,
@@ -54,6 +54,11 @@ pub(crate) fn free_acceleration<S: Scalar>(body: &BodyData<S>) -> [S; 6] {
     pair(linear - spin.cross(spin.cross(center)), body.pose.rotation.inverse() * angular)
 }
 
+/// A turn by an absurd angle can leave a quaternion that is finite, and yet no rotation.
+fn is_about_unit<S: Scalar>(rotation: Quat<S>) -> bool {
+    (rotation.dot(rotation) - S::ONE).abs() < S::HALF
+}
+
 /// False, with the body unchanged, if the result is not finite.
 fn place_rigid<S: Scalar>(body: &mut BodyData<S>, start: &[S], changes: &[S]) -> bool {
     let (center, before) = (free_joint_center(body), quaternion_at(start, 3));
@@ -62,7 +67,7 @@ fn place_rigid<S: Scalar>(body: &mut BodyData<S>, start: &[S], changes: &[S]) ->
     let pose = Pose::new(vector_at(start, 0) + vector_at(changes, 0) + (before * pivot - rotation * pivot), rotation);
     let angular = rotation * (vector_at(start, 10) + vector_at(changes, 9));
     let velocity = Motion { angular, linear: vector_at(start, 7) + vector_at(changes, 6) }.at(rotation * center);
-    let finite = pose.is_finite() && velocity.is_finite();
+    let finite = pose.is_finite() && velocity.is_finite() && is_about_unit(rotation);
     if finite {
         (body.pose, body.velocity) = (pose, velocity);
         body.hold_locked_axes();
@@ -220,6 +225,11 @@ impl<S: Number> Coordinates<S> {
         for it in &mut self.nodes {
             let Some(tree) = trees.get_mut(bodies[it.node].tree) else { continue };
             it.sound &= all_finite(&tree.qpos) && all_finite(&tree.qvel) && all_finite(&tree.act);
+            if tree.qpos.len() > it.dofs {
+                let mut turning = tree.joints.iter().filter(|joint| joint.kind.dof_count() > 1);
+                let rotation = |it: &JointData<S>| quaternion_at(&tree.qpos, it.qpos_index + it.kind.qpos_count() - 4);
+                it.sound &= turning.all(|joint| is_about_unit(rotation(joint)));
+            }
             if it.sound {
                 let links = &self.links[it.first_link..];
                 tree.set_links(bodies, |link, _| links[link]);

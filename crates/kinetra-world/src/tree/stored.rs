@@ -27,8 +27,8 @@ overlay!(JointData<S> {
 });
 overlay!(CouplingData<S> { saved { force } kept { follower, leader, coefficients, softness } });
 // Sensors go on reading the actuators of a tree that sleeps.
-overlay!(Smooth<S> { saved { actuators, timestep } kept { forces, act_dot, slopes } });
-record!(ActuatorReading<S> { saved { length, velocity, force } });
+overlay!(Smooth<S> { saved { actuators, timestep } kept { forces, act_dot } });
+record!(ActuatorReading<S> { saved { length, velocity, force } derived { slope: S::ZERO } });
 record!(DofForces<S> { saved { limit, friction, actuators } });
 record!(reusing Weights<S> { saved { links, dofs, tendons, inertia } });
 

@@ -246,6 +246,20 @@ fn what_overflows_is_frozen_and_the_rest_goes_on() {
 }
 
 #[test]
+fn a_turn_by_an_absurd_angle_leaves_a_rotation_or_freezes() {
+    for (integrator, exponent) in
+        [Integrator::Verlet, Integrator::Rk4].into_iter().flat_map(|it| (10..150).step_by(7).map(move |k| (it, k)))
+    {
+        let mut world = empty::<f64>(newton().with_integrator(integrator));
+        let speed: f64 = format!("1e{exponent}").parse().unwrap();
+        let body = world.add_body(&ball(0.1, 1.0).with_angular_velocity([speed, 0.3 * speed, 0.0])).unwrap();
+        world.step(0.01).unwrap();
+        let rotation = world.body(body).unwrap().pose().rotation;
+        assert_near(rotation.dot(rotation), 1.0, 1e-9);
+    }
+}
+
+#[test]
 fn fixed_point_and_bad_options_are_refused() {
     let message = "the Newton and PGS solvers need f32 or f64; use one of those, or the impulse solver";
     assert_eq!(World::<Fixed>::with_settings(newton()).unwrap_err().to_string(), message);
