@@ -9,6 +9,7 @@ vector its angular part.
 
 from kinetra import _core
 from kinetra.actuation import Actuator, Coupling, Keyframe, Sensor, Tendon
+from kinetra.batch import Batch, RayScan
 from kinetra.bodies import Body, Collider, ContactPair, FluidEllipsoid, Joint, Site, Visual
 from kinetra.character import Character, CharacterHandle, CharacterHit, Ground
 from kinetra.constraints import CompliantDistance, Constraint, Motor
@@ -81,6 +82,7 @@ __all__ = [
     "Actuator",
     "AntiRollBar",
     "Balance",
+    "Batch",
     "Body",
     "BodyHandle",
     "BodyId",
@@ -145,6 +147,7 @@ __all__ = [
     "Pose",
     "QueryFilter",
     "RayHits",
+    "RayScan",
     "Rollout",
     "SavedWorldError",
     "Scene",

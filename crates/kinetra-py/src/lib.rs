@@ -35,6 +35,7 @@ fn native_module(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<dynamics::NativeModel>()?;
     module.add_class::<scene::NativeScene>()?;
     module.add_class::<shape::NativeShape>()?;
+    module.add_class::<world::NativeBatch>()?;
     module.add_class::<world::NativeSnapshot>()?;
     module.add_class::<world::NativeWorld>()?;
     Ok(())

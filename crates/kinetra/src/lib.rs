@@ -79,6 +79,8 @@ pub mod prelude {
 mod manual {
     #[doc = include_str!("../../../docs/actuators.md")]
     mod actuators {}
+    #[doc = include_str!("../../../docs/batches.md")]
+    mod batches {}
     #[doc = include_str!("../../../docs/determinism.md")]
     mod determinism {}
     #[doc = include_str!("../../../docs/dynamics.md")]

@@ -1,5 +1,6 @@
 //! Worlds of any number type, behind one trait object that speaks `f64`.
 
+mod batch;
 mod bodies;
 mod deformables;
 mod drivers;
@@ -10,6 +11,7 @@ mod whole;
 
 use std::any::Any;
 
+pub use batch::NativeBatch;
 use kinetra::math::{Fixed, Scalar};
 use kinetra::{Event, Number, SavedWorldError, Settings, Snapshot, World};
 use pyo3::prelude::*;

@@ -13,7 +13,7 @@ use crate::call::{Call, Reply};
 use crate::error::{Error, in_use, invalid};
 use crate::scene::NativeScene;
 
-fn of_another_number_type() -> Error {
+pub fn of_another_number_type() -> Error {
     invalid("the snapshot is of a world of another number type")
 }
 
