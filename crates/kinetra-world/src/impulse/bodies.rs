@@ -147,6 +147,19 @@ pub(super) fn least_coupling<R: Real>([a, b]: &[Side<R>; 2]) -> R {
     R::select(low.zero().less(low), low, high) * low.constant(0.01)
 }
 
+/// The same for a constraint, which has rows of torque too. A body of many metres yields less to those than to a force.
+#[inline(always)]
+pub(super) fn least_joint_coupling<R: Real>(sides: &[Side<R>; 2]) -> R {
+    let mut least = least_coupling(sides);
+    for side in sides {
+        for root in side.whitening.diagonal.to_array() {
+            let share = root * root * root.constant(0.1);
+            least = R::select(root.zero().less(root), share.smaller(least), least);
+        }
+    }
+    least
+}
+
 impl<R: Real> Side<R> {
     /// From [`BodyData::pose_row`], [`BodyData::velocity_row`] and the two rows of a [`SolverBody`].
     #[inline(always)]

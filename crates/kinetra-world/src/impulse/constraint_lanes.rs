@@ -3,7 +3,7 @@
 use kinetra_math::{Lanes, Motion, Quat, Real, Scalar, Vec3};
 
 use super::batches::Batches;
-use super::bodies::{Side, Whitened, Whitening, least_coupling};
+use super::bodies::{Side, Whitened, Whitening, least_joint_coupling};
 use super::constraint_rows::{ConstraintRow, ConstraintRows, triangle};
 use super::contact_lanes::gather_displacements;
 use super::group::{Group, Pace, Rigid};
@@ -127,7 +127,7 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ConstraintBatch<L> {
                 anchoring: data.anchoring(self.signature, [a.pose, b.pose], [a.center_offset, b.center_offset]),
                 velocities: [a.velocity, b.velocity],
                 whitenings: [a.whitening, b.whitening],
-                least_coupling: least_coupling(&[a, b]),
+                least_coupling: least_joint_coupling(&[a, b]),
             };
             let rows = self.rows.iter_mut().zip(self.signature.rows());
             if lane == 0 {

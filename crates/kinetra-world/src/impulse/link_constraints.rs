@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use kinetra_math::{Motion, Quat, Vec3, Wrench};
 
-use super::bodies::{Side, Whitened, least_coupling};
+use super::bodies::{Side, Whitened, least_joint_coupling};
 use super::constraint_rows::{ConstraintRow, ConstraintRows, triangle};
 use super::group::{Group, LentTree, Pace, Rigid};
 use super::patch::RowSpace;
@@ -103,7 +103,7 @@ impl<S: Number> LinkConstraints<S> {
             let numbers: [usize; COORDINATES] = std::array::from_fn(|row| row);
             blocks.fill(&it.block, &numbers[..it.rows.len()], trees, &it.sides, |row, side| wrenches[row][side]);
             blocks.open(&it.block, rigid.velocities.as_flattened_mut(), |space| {
-                rows.factor(space, least_coupling(&it.sides));
+                rows.factor(space, least_joint_coupling(&it.sides));
                 rows.apply(space, S::ONE);
             });
         });

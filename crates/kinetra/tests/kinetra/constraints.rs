@@ -49,6 +49,19 @@ fn a_pendulum_keeps_its_period_in_every_number_type() {
 }
 
 #[test]
+fn a_hinge_holds_its_limit_on_a_body_of_any_size() {
+    for side in [1.0, 30.0, 100.0, 1000.0] {
+        let mut world = empty::<f64>(weightless());
+        let body = world.add_body(&cube(side, 1e4).with_angular_velocity([0.0, 0.0, 1.0])).unwrap();
+        let hinge = world.add_constraint(None, body, &Constraint::hinge().with_range(-0.3, 0.3)).unwrap();
+        for _ in 0..60 {
+            run(&mut world, FRAME, FRAME);
+            assert!(read(&world, hinge, Axis::Twist) < 0.3 + 0.5_f64.to_radians(), "{side} m");
+        }
+    }
+}
+
+#[test]
 fn a_hinge_stops_at_limits_beyond_half_a_turn_and_never_jumps() {
     let driven = |low: f64, high: f64, speed: f64| {
         Constraint::hinge().with_range(low, high).with_motor(Motor::velocity(speed, 100.0).with_force_limit(50.0))
