@@ -43,7 +43,7 @@ class Reading(Generic[Got]):
             return self
         value = instance._read(self._name)
         if type(value) is np.ndarray:
-            value.setflags(False)
+            value.setflags(write=False)
         return value
 
 

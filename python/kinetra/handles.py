@@ -15,6 +15,7 @@ from kinetra.shape import MassProperties, Shape
 from kinetra.surfaces import Filter, Material
 
 if TYPE_CHECKING:
+    from kinetra.spawned import SpawnHandle
     from kinetra.world import World
 
 BodyKind: TypeAlias = Literal["fixed", "kinematic", "dynamic", "link"]
@@ -119,7 +120,7 @@ class BodyHandle(Handle):
     enabled = Setting[bool, bool]("Whether it takes part in the simulation and in queries.")
     is_asleep = Reading[bool]("Whether it has come to rest, and costs nothing.")
     user_data = Setting[int, int]("The user's own 64 bits.")
-    spawn = Reading["SpawnHandle | None"]("The spawned scene that it came from, if any.")
+    spawn: Reading[SpawnHandle | None] = Reading("The spawned scene that it came from, if any.")
     colliders = Reading[tuple["ColliderHandle", ...]]("Its colliders, in the order in which they were added.")
     constraints = Reading[tuple["ConstraintHandle", ...]]("The constraints that join it to others.")
     contacts = Reading[tuple[Contact, ...]]("The contacts of its colliders. It may be either party of each.")

@@ -19,7 +19,7 @@ def _rows(name: str, values: ArrayLike, width: int) -> Array:
     rows = np.array(values, dtype=np.float64)
     if rows.shape[-1:] != (width,):
         raise InvalidValueError(f"{name}: its shape is {rows.shape}; give ({width},) or (..., {width})")
-    rows.setflags(False)
+    rows.setflags(write=False)
     return rows
 
 

@@ -106,8 +106,8 @@ impl<T: FromPython> FromPython for Option<T> {
 }
 
 macro_rules! lists {
-    ($([$($generics:tt)*] $type:ty),*) => {$(
-        impl<T: ToPython, $($generics)*> ToPython for $type {
+    ($($type:ty),*) => {$(
+        impl<T: ToPython> ToPython for $type {
             fn to_python<'py>(&self, target: Target<'_, 'py>) -> Outcome<Object<'py>> {
                 T::list_to_python(self, target)
             }
@@ -115,7 +115,16 @@ macro_rules! lists {
     )*};
 }
 
-lists!([] [T], [] Vec<T>, [] Arc<[T]>, [const N: usize] [T; N]);
+lists!([T], Vec<T>, Arc<[T]>);
+
+impl<T: ToPython, const N: usize> ToPython for [T; N] {
+    fn to_python<'py>(&self, target: Target<'_, 'py>) -> Outcome<Object<'py>> {
+        match target.in_description {
+            true => target.tuple(&self.each_ref().map(|item| item as &dyn ToPython)),
+            false => T::list_to_python(self, target),
+        }
+    }
+}
 
 impl<T: FromPython> FromPython for Vec<T> {
     fn from_python(object: &Object) -> Outcome<Self> {
