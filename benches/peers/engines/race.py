@@ -7,8 +7,9 @@ import math
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from scene_files import Scene, Vector, write
 from scenes import SCENES, scale_factor
@@ -35,11 +36,12 @@ class Flaw(NamedTuple):
     limit: float
 
 
-def build_runner() -> Path:
+def build_runner(name: str, *options: str) -> Path:
     # Cargo finds .cargo/config.toml, with the flags for this processor, only from inside the folder.
     folder = TARGET / "peer-runner"
-    subprocess.run(["cargo", "build", "--release", "--locked", "--target-dir", folder], cwd=HERE / "runner", check=True)
-    return folder / "release/peer-runner"
+    command = ["cargo", "build", "--release", "--locked", "--bin", name, "--target-dir", str(folder), *options]
+    subprocess.run(command, cwd=HERE / "runner", check=True)
+    return folder / "release" / name
 
 
 def ask(*command: object) -> Report:
@@ -109,31 +111,39 @@ def race(name: str, runner: Path, arguments: argparse.Namespace) -> bool:
     return holds
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("scenes", nargs="*", default=list(SCENES), help=f"any of {', '.join(SCENES)} (default: all)")
+def parse_arguments(description: str | None, scenes: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("scenes", nargs="*", default=scenes, help=f"any of {', '.join(scenes)} (default: all)")
     parser.add_argument("--binary", type=Path, default=TARGET / "release/kinetra")
-    parser.add_argument("--runner", type=Path, help="a peer-runner that is already built")
+    parser.add_argument("--runner", type=Path, help="a runner of the peers that is already built")
     parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--scale", type=scale_factor, default=1.0, help="multiplies the number of bodies")
+    parser.add_argument("--scale", type=scale_factor, default=1.0, help="multiplies the number of bodies or vertices")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--ratio", type=float, default=1.5, help="the least speed-up over the faster peer")
     arguments = parser.parse_args()
-    if unknown := [name for name in arguments.scenes if name not in SCENES]:
-        parser.error(f"there is no scene {unknown[0]}: choose from {', '.join(SCENES)}")
+    if unknown := [name for name in arguments.scenes if name not in scenes]:
+        parser.error(f"there is no scene {unknown[0]}: choose from {', '.join(scenes)}")
     if min(arguments.threads, arguments.rounds) < 1:
         parser.error("--threads and --rounds must be at least 1")
     if not arguments.binary.is_file():
         parser.error(f"{arguments.binary} is missing: build it with `cargo build --release`")
+    return arguments
 
-    runner = arguments.runner or build_runner()
-    results = [race(name, runner, arguments) for name in arguments.scenes]
+
+def run_races(races: Callable[[], list[bool]]) -> NoReturn:
+    try:
+        results = races()
+    except (OSError, subprocess.CalledProcessError) as error:
+        sys.exit(str(error))
     print(f"{results.count(True)} passed, {results.count(False)} failed")
-    return int(not all(results))
+    sys.exit(int(not all(results)))
+
+
+def main() -> list[bool]:
+    arguments = parse_arguments(__doc__, list(SCENES))
+    runner = arguments.runner or build_runner("peer-runner")
+    return [race(name, runner, arguments) for name in arguments.scenes]
 
 
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except (OSError, subprocess.CalledProcessError) as error:
-        sys.exit(str(error))
+    run_races(main)

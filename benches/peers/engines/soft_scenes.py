@@ -55,11 +55,16 @@ class SoftScene:
 def drape(scale: float) -> SoftScene:
     count = round(64 * math.sqrt(scale))
     places = [index / (count - 1) - 0.5 for index in range(count)]
-    return SoftScene(Cloth(type="cloth", count=count, edge_hertz=1000), [[x, y, 0.35] for x in places for y in places], 0.2, ball=0.25)
+    return SoftScene(
+        Cloth(type="cloth", count=count, edge_hertz=1000),
+        [[x, y, 0.35] for x in places for y in places],
+        0.2,
+        ball=0.25,
+    )
 
 
 def block(scale: float) -> SoftScene:
-    cells = round(10 * scale ** (1 / 3))
+    cells = round(10 * math.cbrt(scale))
     places = [0.5 * index / cells for index in range(cells + 1)]
     vertices = [[x - 0.25, y - 0.25, z + 0.1] for x, y, z in itertools.product(places, repeat=3)]
 
@@ -70,7 +75,9 @@ def block(scale: float) -> SoftScene:
 
     every_cell = itertools.product(range(cells), repeat=3)
     tetrahedra = [[corner(cell, bits) for bits in corners] for cell in every_cell for corners in CUBE]
-    return SoftScene(Solid(type="solid", tetrahedra=tetrahedra, young=1e5, poisson=0.3, neo_hookean=True), vertices, 125)
+    return SoftScene(
+        Solid(type="solid", tetrahedra=tetrahedra, young=1e5, poisson=0.3, neo_hookean=True), vertices, 125
+    )
 
 
 SOFT_SCENES: dict[str, Callable[[float], SoftScene]] = {"drape": drape, "block": block}

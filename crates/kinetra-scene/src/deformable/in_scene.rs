@@ -19,6 +19,14 @@ pub struct ResolvedDeformable<'a> {
     pub pin_bodies: Vec<Option<usize>>,
 }
 
+impl ResolvedDeformable<'_> {
+    /// The least z of its skin.
+    pub(crate) fn lowest_point(&self) -> f64 {
+        let lowest = self.prepared.positions.iter().map(|position| position.z).fold(f64::INFINITY, f64::min);
+        self.prepared.origin.z + lowest - self.deformable.radius
+    }
+}
+
 impl Scene {
     /// Checks and adds a deformable, and returns its index. Repairs to its mesh join the [`warnings`](Self::warnings).
     /// The bodies that it is pinned to may be added later.

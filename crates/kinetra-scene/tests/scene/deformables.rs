@@ -264,3 +264,16 @@ fn deformables_follow_their_scene() {
     scene.remove_deformable("a/flag").unwrap();
     scene.validate().unwrap();
 }
+
+#[test]
+fn a_floor_is_clear_of_deformables() {
+    let mut scene = Scene::new();
+    let hand = scene.add_body(Body::dynamic().named("hand"));
+    let rope = |length: f64| Deformable::rope([Vec3::ZERO, -Vec3::Z * length], 0.1);
+    scene.add_deformable(rope(1.0)).unwrap();
+    scene.add_deformable(rope(3.0).with_pins_on("hand", [0])).unwrap();
+    let floor = scene.add_floor().unwrap();
+    near(scene.get(floor).unwrap().pose.translation.z, -1.101, 1e-12);
+    near(scene.get(hand).unwrap().pose.translation.z, 2.0, 1e-12);
+    near(scene.deformables()[1].pose.translation.z, 2.0, 1e-12);
+}
