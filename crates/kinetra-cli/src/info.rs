@@ -3,7 +3,7 @@
 use std::fmt;
 
 use anyhow::Result;
-use kinetra::Transmission;
+use kinetra::{Deformable, Elements, Transmission};
 use serde::Serialize;
 
 use crate::coordinates::label;
@@ -31,7 +31,20 @@ pub struct Report {
     joints: Vec<JointRow>,
     actuators: Vec<ActuatorRow>,
     sensors: Vec<SensorRow>,
+    deformables: Vec<DeformableRow>,
     keyframes: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct DeformableRow {
+    name: String,
+    kind: &'static str,
+    vertex_count: usize,
+    element_count: usize,
+    pin_count: usize,
+    mass: f64,
+    /// The vertices of each segment, triangle or tetrahedron.
+    elements: Vec<Vec<u32>>,
 }
 
 #[derive(Serialize)]
@@ -98,7 +111,27 @@ pub fn describe(Arguments { model: file }: &Arguments) -> Result<Report> {
         joints: joints.collect(),
         actuators: actuators.collect(),
         sensors: sensors.collect(),
+        deformables: scene.deformables().iter().map(deformable_row).collect::<Result<_>>()?,
         keyframes: scene.keyframes()?.into_iter().map(|keyframe| keyframe.name).collect(),
+    })
+}
+
+fn deformable_row(it: &Deformable) -> Result<DeformableRow> {
+    let (kind, elements): (_, Vec<_>) = match &it.elements {
+        Elements::Cloth(triangles) => ("cloth", triangles.iter().map(Vec::from).collect()),
+        Elements::Rope(segments) => ("rope", segments.iter().map(Vec::from).collect()),
+        Elements::Rods(strands) => ("rods", strands.iter().flat_map(|it| it.windows(2)).map(Vec::from).collect()),
+        Elements::Solid(tetrahedra) => ("solid", tetrahedra.iter().map(Vec::from).collect()),
+        _ => ("other", Vec::new()),
+    };
+    Ok(DeformableRow {
+        name: it.name.clone(),
+        kind,
+        vertex_count: it.vertices.len(),
+        element_count: elements.len(),
+        pin_count: it.pins.len(),
+        mass: it.vertex_masses()?.iter().sum(),
+        elements,
     })
 }
 
@@ -145,6 +178,13 @@ impl fmt::Display for Report {
                 vec![label(&sensor.name, "sensor", index), sensor.index.to_string(), sensor.size.to_string()]
             });
             writeln!(f, "\n{}", table(&["sensor", "sensordata", "size"], 1, rows))?;
+        }
+        if !self.deformables.is_empty() {
+            let rows = self.deformables.iter().map(|it| {
+                let counts = [it.vertex_count, it.element_count, it.pin_count].map(|count| count.to_string());
+                [it.name.clone(), it.kind.to_owned()].into_iter().chain(counts).chain([number(it.mass)]).collect()
+            });
+            writeln!(f, "\n{}", table(&["deformable", "kind", "vertices", "elements", "pins", "mass (kg)"], 2, rows))?;
         }
         if !self.keyframes.is_empty() {
             let names = self.keyframes.iter().enumerate().map(|(index, name)| label(name, "keyframe", index));

@@ -31,7 +31,7 @@ struct Arguments {
 enum Command {
     /// Simulate a model
     Run(run::Arguments),
-    /// List a model's joints, actuators and keyframes
+    /// List a model's joints, actuators, deformables and keyframes
     Info(info::Arguments),
     /// Evaluate the mass matrix, and inverse and forward dynamics
     Dynamics(dynamics::Arguments),

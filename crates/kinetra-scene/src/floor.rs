@@ -37,7 +37,11 @@ impl Scene {
 
         let lift = Pose::from_translation([0.0, 0.0, initial_rise]);
         self.deformables.iter_mut().zip(carried).filter(|it| it.1).for_each(|(it, _)| it.move_by(lift));
-        self.distances.iter_mut().zip(raised_distances).filter(|it| it.1).for_each(|(it, _)| it.move_world_anchor(lift));
+        self.distances
+            .iter_mut()
+            .zip(raised_distances)
+            .filter(|it| it.1)
+            .for_each(|(it, _)| it.move_world_anchor(lift));
         for (constraint, _) in self.constraints.iter_mut().zip(raised).filter(|&(_, raised)| raised) {
             constraint.move_world_frame(lift);
         }

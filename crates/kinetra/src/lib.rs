@@ -66,9 +66,9 @@ pub mod math {
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
-        Actuator, Body, BodyHandle, Character, Collider, Constraint, Driver, Event, Filter, Integrator, Joint,
-        LoadOptions, Material, Motor, QueryFilter, Ray, Scene, Sensor, SensorKind, Settings, Shape, Solver, Vehicle,
-        World,
+        Actuator, Body, BodyHandle, Character, Collider, Constraint, Deformable, Driver, Event, Filter, Integrator,
+        Joint, LoadOptions, Material, Motor, QueryFilter, Ray, Scene, Sensor, SensorKind, Settings, Shape, Solver,
+        Vehicle, World,
         dynamics::{Context, Model, State},
         math::{Pose, Quat, Vec3},
     };

@@ -22,7 +22,7 @@ pub struct Arguments {
     /// How many steps to take, in place of --time
     #[arg(long, value_name = "N", conflicts_with = "time", allow_negative_numbers = true)]
     steps: Option<u64>,
-    /// Write the positions and velocities at every step to a CSV file
+    /// Write the positions, velocities and vertices at every step to a CSV file
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
     /// Write the whole world to a file at the end, for --resume

@@ -43,10 +43,21 @@ pub struct Outcome {
     pub sensordata: Vec<f64>,
     pub hash: String,
     pub kinetic_energy: f64,
+    pub deformables: Vec<DeformableOutcome>,
     pub frozen: Vec<Frozen>,
 }
 
-/// A body whose state stopped being finite.
+#[derive(Serialize)]
+pub struct DeformableOutcome {
+    pub name: String,
+    pub center_of_mass: [f64; 3],
+    /// Of all its pins together.
+    pub pin_force: [f64; 3],
+    pub vertices: Vec<[f64; 3]>,
+    pub velocities: Vec<[f64; 3]>,
+}
+
+/// A body or a deformable whose state stopped being finite.
 #[derive(Serialize)]
 pub struct Frozen {
     pub body: String,
@@ -110,13 +121,25 @@ impl fmt::Display for Report {
         }
         if let [only @ Outcome { time, kinetic_energy, hash, .. }] = &self.states[..] {
             writeln!(f, "at {} s: kinetic energy {} J, state hash {hash}", seconds(*time), number(*kinetic_energy))?;
-            return self.write_joints(f, only);
+            self.write_joints(f, only)?;
+            return write_deformables(f, &only.deformables);
         }
         let rows = self.states.iter().enumerate().map(|(index, Outcome { time, kinetic_energy, hash, .. })| {
             vec![index.to_string(), seconds(*time).to_string(), number(*kinetic_energy), hash.clone()]
         });
         write_rows(f, &["state", "time (s)", "kinetic energy (J)", "state hash"], rows.collect())
     }
+}
+
+fn write_deformables(f: &mut fmt::Formatter<'_>, deformables: &[DeformableOutcome]) -> fmt::Result {
+    let rows = deformables.iter().map(|it| {
+        let [x, y, z] = it.center_of_mass;
+        let lowest = it.vertices.iter().map(|vertex| vertex[2]).fold(f64::INFINITY, f64::min);
+        let fastest = it.velocities.iter().map(|velocity| vector(velocity).length()).fold(0.0, f64::max);
+        row(it.name.clone(), &[x, y, z, lowest, fastest, vector(&it.pin_force).length()])
+    });
+    let header = ["deformable", "x (m)", "y (m)", "z (m)", "lowest z (m)", "top speed (m/s)", "pin force (N)"];
+    write_rows(f, &header, rows.collect())
 }
 
 fn write_rows(f: &mut fmt::Formatter<'_>, header: &[&str], rows: Vec<Vec<String>>) -> fmt::Result {

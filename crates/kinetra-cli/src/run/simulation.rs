@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use kinetra::{BodyHandle, Event, Keyframe, Number, Scene, Settings, SpawnHandle, World, WorldError};
+use kinetra::math::Vec3;
+use kinetra::{BodyHandle, DeformableHandle, Event, Keyframe, Number, Scene, Settings, SpawnHandle, World, WorldError};
 
 use super::Controls;
-use super::report::{Frozen, Outcome};
+use super::report::{DeformableOutcome, Frozen, Outcome};
 use crate::coordinates::label;
 
 #[derive(Clone)]
@@ -28,6 +29,7 @@ pub struct Course<S> {
     ctrl: Vec<S>,
     /// Each body that stopped being finite, and the time at which it did.
     frozen: Vec<(BodyHandle, f64)>,
+    frozen_deformables: Vec<(DeformableHandle, f64)>,
 }
 
 impl<S: Number> Course<S> {
@@ -38,8 +40,10 @@ impl<S: Number> Course<S> {
     /// Notes what a step has frozen, and readies the next.
     pub fn follow_step(&mut self, world: &mut World<S>) -> Result<(), WorldError> {
         for event in world.events() {
-            if let &Event::Frozen(body) = event {
-                self.frozen.push((body, world.time()));
+            match *event {
+                Event::Frozen(body) => self.frozen.push((body, world.time())),
+                Event::DeformableFrozen(handle) => self.frozen_deformables.push((handle, world.time())),
+                _ => {}
             }
         }
         (self.steps, self.has_stepped) = (self.steps + 1, true);
@@ -67,7 +71,17 @@ impl<S: Number> Simulation<S> {
         let (controls, ctrl, frozen) = (controls.map(Arc::new), Vec::new(), Vec::new());
         Self {
             world,
-            course: Course { spawn, timestep, start_time: 0.0, steps: 0, has_stepped: false, controls, ctrl, frozen },
+            course: Course {
+                spawn,
+                timestep,
+                start_time: 0.0,
+                steps: 0,
+                has_stepped: false,
+                controls,
+                ctrl,
+                frozen,
+                frozen_deformables: Vec::new(),
+            },
         }
     }
 
@@ -101,6 +115,26 @@ impl<S: Number> Simulation<S> {
         Ok((widened(spawned.qpos()), widened(spawned.qvel())))
     }
 
+    /// Those of every deformable, in the scene's order.
+    pub fn vertices(&self) -> Result<Vec<[f64; 3]>, WorldError> {
+        let mut vertices = Vec::new();
+        for &handle in self.world.spawned(self.course.spawn)?.deformables() {
+            vertices.extend(self.world.deformable(handle)?.vertices().map(triple));
+        }
+        Ok(vertices)
+    }
+
+    fn deformable_outcome(&self, handle: DeformableHandle) -> Result<DeformableOutcome, WorldError> {
+        let deformable = self.world.deformable(handle)?;
+        Ok(DeformableOutcome {
+            name: deformable.description().name.clone(),
+            center_of_mass: triple(deformable.center_of_mass()),
+            pin_force: triple(deformable.total_pin_force()),
+            vertices: deformable.vertices().map(triple).collect(),
+            velocities: deformable.velocities().map(triple).collect(),
+        })
+    }
+
     pub fn sensordata(&self) -> Result<Vec<f64>, WorldError> {
         Ok(widened(self.world.spawned(self.course.spawn)?.sensordata().to_vec()))
     }
@@ -123,6 +157,11 @@ impl<S: Number> Simulation<S> {
             let &(_, time) = self.course.frozen.iter().find(|&&(body, _)| body == handle)?;
             Some(Frozen { body: label(name, "body", index), time })
         });
+        let deformables = self.world.spawned(self.course.spawn)?.deformables();
+        let mut frozen: Vec<_> = frozen.collect();
+        for &(handle, time) in &self.course.frozen_deformables {
+            frozen.push(Frozen { body: self.world.deformable(handle)?.description().name.clone(), time });
+        }
         let unfrozen = self.world.bodies().filter(|body| body.is_enabled());
         Ok(Outcome {
             time: self.time(),
@@ -132,9 +171,14 @@ impl<S: Number> Simulation<S> {
             sensordata: if self.course.has_stepped { self.sensordata()? } else { self.present_sensordata()? },
             hash: format!("{:016x}", self.world.state_hash()),
             kinetic_energy: unfrozen.fold(0.0, |sum, body| sum + body.kinetic_energy().to_f64()),
-            frozen: frozen.collect(),
+            deformables: deformables.iter().map(|&it| self.deformable_outcome(it)).collect::<Result<_, _>>()?,
+            frozen,
         })
     }
+}
+
+fn triple<S: Number>(vector: Vec3<S>) -> [f64; 3] {
+    vector.cast().to_array()
 }
 
 fn widened<S: Number>(values: Vec<S>) -> Vec<f64> {

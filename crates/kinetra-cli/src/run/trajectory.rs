@@ -1,4 +1,4 @@
-//! Writing every step's coordinates and sensor values to a CSV file.
+//! Writing every step's coordinates, vertices and sensor values to a CSV file.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -15,6 +15,7 @@ pub struct Trajectory {
     writer: csv::Writer<File>,
     /// The state, the time and the coordinates of the row that has been begun.
     row: (usize, f64, Vec<f64>, Vec<f64>),
+    vertices: Vec<[f64; 3]>,
 }
 
 impl Trajectory {
@@ -31,21 +32,26 @@ impl Trajectory {
         let positions = position_names(model).into_iter().map(|name| format!("qpos.{name}"));
         let velocities = velocity_names(model).into_iter().map(|name| format!("qvel.{name}"));
         let header = ["state".to_owned(), "time".to_owned()].into_iter().chain(positions).chain(velocities);
+        let header = header.chain(scene.deformables().iter().flat_map(|it| {
+            (0..it.vertices.len())
+                .flat_map(move |index| ["x", "y", "z"].map(|axis| format!("vertex.{}.{index}.{axis}", it.name)))
+        }));
         let header = header.chain(sensor_names(scene).into_iter().map(|name| format!("sensor.{name}")));
         let mut writer = csv::Writer::from_path(&path).with_context(|| cannot_write(&path))?;
         writer.write_record(header).with_context(|| cannot_write(&path))?;
-        Ok(Some(Self { path, writer, row: Default::default() }))
+        Ok(Some(Self { path, writer, row: Default::default(), vertices: Vec::new() }))
     }
 
     /// Begins a row for the world with this index. The sensors of its state are read by the step from there.
     pub fn begin_row<S: Number>(&mut self, index: usize, simulation: &Simulation<S>) -> Result<()> {
         let (qpos, qvel) = simulation.coordinates()?;
         self.row = (index, simulation.time(), qpos, qvel);
+        self.vertices = simulation.vertices()?;
         Ok(())
     }
 
     pub fn end_row(&mut self, sensordata: &[f64]) -> Result<()> {
-        self.writer.serialize((&self.row, sensordata)).with_context(|| cannot_write(&self.path))
+        self.writer.serialize((&self.row, &self.vertices, sensordata)).with_context(|| cannot_write(&self.path))
     }
 
     pub fn finish(mut self) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod bench;
 mod controls;
+mod deformables;
 mod dynamics;
 mod info;
 mod run;

@@ -12,6 +12,7 @@ mod deformables;
 mod determinism;
 mod driver;
 mod explosions;
+mod flexcomps;
 mod fluids;
 mod force_references;
 mod integrators;
