@@ -48,6 +48,7 @@ def judged(scene: SoftScene, seconds: float, vertices: list[Vector]) -> Run:
 def run_kinetra(scene: SoftScene, folder: Path, arguments: argparse.Namespace) -> Run:
     write("scene", scene, folder)
     options = ["--steps", scene.steps, "--solver", "impulse", "--precision", "f32", "--no-sleep", "--json"]
+    options += ["--deformable-substeps", scene.substeps]
     report = ask(arguments.binary, "run", folder / "scene.xml", *options, "--threads", arguments.threads)
     return judged(scene, report["step_seconds"], report["states"][0]["deformables"][0]["vertices"])
 

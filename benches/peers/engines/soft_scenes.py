@@ -42,6 +42,8 @@ class SoftScene:
     radius: float = 0.008
     friction: float = 0.6
     steps: int = 180
+    # kinetra's, in a step. Its default is 16.
+    substeps: int = 16
 
     def edges(self) -> set[tuple[int, ...]]:
         """The threads of cloth, or every edge of a solid."""
@@ -60,6 +62,7 @@ def drape(scale: float) -> SoftScene:
         [[x, y, 0.35] for x in places for y in places],
         0.2,
         ball=0.25,
+        substeps=32,
     )
 
 

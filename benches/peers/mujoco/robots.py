@@ -94,7 +94,9 @@ def main() -> int:
         ours, theirs = race(arguments.binary, path, 128 if arguments.batch else 8, arguments.batch)
         holds = theirs / ours >= arguments.ratio
         missed |= not holds
-        print(f"{'ok  ' if holds else 'FAIL'} {name}: {ours:.1f} µs, MuJoCo {theirs:.1f}: {theirs / ours:.2f}", flush=True)
+        print(
+            f"{'ok  ' if holds else 'FAIL'} {name}: {ours:.1f} µs, MuJoCo {theirs:.1f}: {theirs / ours:.2f}", flush=True
+        )
     return int(missed)
 
 

@@ -74,6 +74,9 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = Settings::default().substeps, help_heading = "Solver")]
     #[arg(value_parser = value_parser!(u32).range(1..=1024))]
     substeps: u32,
+    /// The substeps of every deformable in a step [default: 960 a second]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1024), help_heading = "Solver")]
+    deformable_substeps: Option<u32>,
     /// The most iterations of newton or pgs [default: the file's], or impulse's sweeps in each half substep [default: 1]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), help_heading = "Solver")]
     iterations: Option<u32>,
@@ -96,10 +99,10 @@ pub struct Arguments {
 }
 
 #[rustfmt::skip]
-const SETTLED_BY_A_SAVED_WORLD: [&str; 17] = [
+const SETTLED_BY_A_SAVED_WORLD: [&str; 18] = [
     "floating_base", "package_folder", "keyframe", "states", "ground", "hold", "no_contacts", "no_self_collision",
     "skip_missing_geometry", "solver", "integrator", "substeps", "iterations", "ls_iterations", "tolerance",
-    "precision", "no_sleep",
+    "precision", "no_sleep", "deformable_substeps",
 ];
 
 const SOLVERS: [Solver; 3] = [Solver::Impulse, Solver::Pgs, Solver::Newton];
@@ -143,6 +146,7 @@ impl Arguments {
         let mut scene = self.model.load(options)?;
         scene.options.timestep = self.timestep.unwrap_or(scene.options.timestep);
         scene.options.contacts &= !self.no_contacts;
+        scene.deformables_mut().iter_mut().for_each(|it| it.substeps = self.deformable_substeps.or(it.substeps));
         self.choose_solver(&mut scene);
         if self.ground {
             scene.add_floor().context("--ground")?;

@@ -49,3 +49,9 @@ fn run_reports_and_writes_their_vertices() {
     let cells: Vec<f64> = row(&text, "sheet")[1..].iter().map(|cell| cell.parse().unwrap()).collect();
     assert!((cells[2] - 3.774).abs() < 0.005 && (cells[4] - 4.905).abs() < 0.005, "{text}");
 }
+
+#[test]
+fn a_fall_has_the_error_of_its_substeps() {
+    let result = with_laundry().json("run laundry.xml --steps 1 --timestep 1 --deformable-substeps 4");
+    assert_near(&result["states"][0]["deformables"][0]["vertices"][0][2], 5.0 - 9.81 * 10.0 / 16.0, 1e-5);
+}
