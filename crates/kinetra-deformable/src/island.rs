@@ -10,10 +10,14 @@ use crate::elements::Sweep;
 use crate::elements::strand::{Spin, turned};
 use crate::mutual::Mutual;
 use crate::particle::{Particles, Slot};
+use crate::rigid::Turning;
 use crate::{Anchor, Obstacle, Proxies, SoftBody, Support, Tie};
 
 /// A particle that is farther than this from its island's origin is lost (m).
 const FARTHEST: f64 = 1e8;
+
+/// The most sweeps over the contacts in a substep. Only layers that are pressed into each other take more than one.
+const MOST_ROUNDS: u32 = 12;
 
 /// An overlap that a step starts with decays at this rate (1/s).
 const RECOVERY_RATE: i32 = 15;
@@ -69,6 +73,7 @@ pub struct Member<S> {
     pub(crate) particles: Range<usize>,
     /// From the island's origin to the body's.
     pub(crate) offset: Vec3<S>,
+    turning: Turning<S>,
     pub outcome: Outcome<S>,
 }
 
@@ -115,6 +120,7 @@ impl<S: Scalar> Island<S> {
             obstacles: obstacles..self.obstacles.len(),
             particles: particles..particles + body.positions.len(),
             offset: body.origin - self.origin,
+            turning: Turning::default(),
             outcome: Outcome::default(),
             body,
         });
@@ -132,8 +138,7 @@ impl<S: Scalar> Island<S> {
             self.proxies.predict(substep.progress, S::ONE / count, h, rate);
             self.particles.predict(step.gravity * h * h);
             self.deform(step, &substep);
-            self.mutual.solve(&mut self.members, &mut self.particles, step, &substep);
-            self.contacts.solve(&mut self.members, &self.obstacles, &mut self.proxies, &mut self.particles, &substep);
+            self.collide(step, &substep);
             for member in 0..self.members.len() {
                 self.for_anchors(member, |anchor, held| anchor.pass_on(held, &substep));
             }
@@ -146,8 +151,9 @@ impl<S: Scalar> Island<S> {
     fn load(&mut self, step: &Step<S>, h: S) {
         self.particles.slots.clear();
         self.particles.strides.clear();
-        for Member { body, offset, particles, .. } in &mut self.members {
-            body.damp(step.dt);
+        for Member { body, offset, particles, turning, .. } in &mut self.members {
+            *turning = Turning::of(body);
+            body.damp(turning, step.dt);
             let slots = body.positions.iter().zip(&body.model.weights);
             self.particles.slots.extend(slots.map(|(&at, &weight)| Slot::new(at + *offset, weight, Vec3::ZERO)));
             self.particles.strides.extend(body.velocities.iter().map(|&velocity| velocity * h));
@@ -206,13 +212,28 @@ impl<S: Scalar> Island<S> {
             }
             self.for_anchors(member, |anchor, held| anchor.place(held, substep));
 
-            let Member { body, particles: own, .. } = &mut self.members[member];
+            let Member { body, particles: own, anchors, turning, .. } = &mut self.members[member];
             let (slots, model, rate) = (&mut self.particles.slots[own.clone()], &*body.model, substep.rate);
             let sweep = Sweep { model, rate, instruction_set: step.instruction_set, threaded: step.threaded };
             sweep.run(slots, &mut body.spins, &mut self.lanes);
             solve_tethers(&body.tethers, slots);
             if let Some(gas) = &body.gas {
                 gas.solve(model, slots, rate, &mut self.vectors);
+            }
+            if model.side > S::ZERO && Range::is_empty(anchors) {
+                turning.cancel_torque(&model.masses, slots, &self.particles.strides[own.clone()]);
+            }
+        }
+    }
+
+    fn collide(&mut self, step: &Step<S>, substep: &Substep<S>) {
+        let Self { members, obstacles, proxies, particles, contacts, mutual, .. } = self;
+        mutual.prepare(members, particles, step, substep);
+        for _ in 0..MOST_ROUNDS {
+            mutual.solve(members, particles);
+            contacts.solve(members, obstacles, proxies, particles, substep);
+            if !mutual.is_pinched(particles) {
+                break;
             }
         }
     }

@@ -23,6 +23,7 @@ mod particle;
 mod pressure;
 mod proxy;
 mod ray;
+mod rigid;
 mod stored;
 mod support;
 mod tie;

@@ -1,11 +1,12 @@
 //! What slows a body: the fluid around it, and its own damping.
 
-use kinetra_math::{Scalar, Sym3, Vec3};
+use kinetra_math::{Scalar, Vec3};
 
 use crate::SoftBody;
 use crate::elements::strand::Spin;
 use crate::island::Substep;
 use crate::particle::Particles;
+use crate::rigid::Turning;
 
 /// The drag of a flow along a sheet or a strand, as a share of that of a flow against it.
 const SKIN_FRICTION: f64 = 0.02;
@@ -41,24 +42,14 @@ impl<S: Scalar> SoftBody<S> {
     /// Slows all motion by the linear damping, and what is not rigid by the damping too, which keeps both momenta.
     ///
     /// After Müller and others, *Position Based Dynamics* (2007), §3.5.
-    pub(crate) fn damp(&mut self, dt: S) {
+    pub(crate) fn damp(&mut self, turning: &Turning<S>, dt: S) {
         if self.damping == S::ZERO && self.linear_damping == S::ZERO {
             return;
         }
-        let (center, linear) = (self.mean(&self.positions), self.mean(&self.velocities));
-        let scale = self.bounds.half_extents().max_component().larger(self.model.spacing).inverse_or_zero();
-        let (mut momentum, mut spread) = (Vec3::ZERO, Sym3::ZERO);
-        for ((&position, &velocity), &mass) in self.positions.iter().zip(&self.velocities).zip(&self.model.masses) {
-            let arm = (position - center) * scale;
-            momentum += (arm * mass).cross(velocity - linear);
-            spread += Sym3::outer(arm * mass, arm);
-        }
-        // A straight strand has no inertia about itself.
-        let trace = spread.xx + spread.yy + spread.zz;
-        let inertia = Sym3::from_diagonal(Vec3::repeat(trace + trace * S::from_f64(1e-5))) - spread;
-        let unit = trace.inverse_or_zero();
-        let angular = (inertia * unit).inverse() * (momentum * unit) * scale;
-
+        let (center, linear) = (turning.center, self.mean(&self.velocities));
+        let particles = self.positions.iter().zip(&self.velocities).zip(&self.model.masses);
+        let angular =
+            turning.rate(particles.map(|((&at, &velocity), &mass)| (at - center, (velocity - linear) * mass)));
         let (kept, kept_of_all) = (S::ONE / (S::ONE + self.damping * dt), S::ONE / (S::ONE + self.linear_damping * dt));
         let damped = |own: Vec3<S>, rigid: Vec3<S>| (rigid + (own - rigid) * kept) * kept_of_all;
         for (&position, velocity) in self.positions.iter().zip(&mut self.velocities) {

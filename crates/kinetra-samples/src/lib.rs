@@ -3,6 +3,7 @@
 //! Each of [`Sample::features`] shows one part of the engine, and [`Sample::everything`] has them all side by side.
 
 mod bodies;
+mod deformables;
 mod drivers;
 mod joints;
 mod robots;
@@ -55,6 +56,9 @@ impl<S: Number> Sample<S> {
             ("robot", robots::robot),
             ("character", drivers::character),
             ("vehicles", drivers::vehicles),
+            ("cloth", deformables::cloth),
+            ("strands", deformables::strands),
+            ("soft solids", deformables::solids),
         ]
     }
 

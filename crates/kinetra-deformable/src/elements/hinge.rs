@@ -1,7 +1,7 @@
 //! Bending of cloth: the angle between two triangles.
 //!
-//! The energy is `B |e|² θ² / (2 A)` for an edge `e` between triangles of total area `A`, which sums to a plate's
-//! `B κ² / 2` for each unit of area. After Grinspun and others, *Discrete Shells* (2003).
+//! The energy is `B |e|² θ² / (2 A)` for an edge `e` between triangles of total area `A`. On a cylinder that sums to a
+//! plate's `B κ² / 2` for each unit of area. After Grinspun and others, *Discrete Shells* (2003).
 
 use kinetra_math::{Lanes, Real};
 
@@ -12,13 +12,22 @@ use crate::particle::{Particle, Slot, softness};
 /// The square of the least height that a triangle is taken to have, over its edge's length at rest.
 const FLATTEST: f64 = 1e-6;
 
+/// A grid of right triangles sheds a sixth of that energy by folding along its diagonals too. This makes it up.
+const GRID_FACTOR: f64 = 1.2;
+
 /// The triangles are `a b c` and `b a d`. Its values are the edge's length, the inverse of that, its period, and the
 /// sine and cosine of its angle.
 pub fn at_rest(rest: &Rest, [a, b, c, d]: [u32; 4], angle: f64) -> Element {
     let edge = rest.edge(a, b);
     let area = (edge.cross(rest.edge(a, c)).length() + edge.cross(rest.edge(a, d)).length()) / 2.0;
     let (sine, cosine) = angle.sine_cosine();
-    let values = vec![edge.length(), 1.0 / edge.length(), rest.period(area / rest.stiffness.bending), sine, cosine];
+    let values = vec![
+        edge.length(),
+        1.0 / edge.length(),
+        rest.period(area / (GRID_FACTOR * rest.stiffness.bending)),
+        sine,
+        cosine,
+    ];
     Element { kind: Kind::Hinge, indices: vec![a, b, c, d], values }
 }
 

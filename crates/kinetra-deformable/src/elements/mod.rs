@@ -15,6 +15,10 @@ use crate::particle::Slot;
 /// A longer period gives no force worth having (s).
 const LONGEST_PERIOD: f64 = 1e4;
 
+/// A sheet that cannot shear cannot drape, and its threads would stretch instead. So where a sheet is to do neither, its
+/// shear gets this softness, and gives way first. As a compliance, it vanishes with the substep.
+const RIGID_SHEAR_SOFTNESS: f64 = 16.0;
+
 /// A body at rest, in the model's order of particles.
 pub(crate) struct Rest {
     pub positions: Vec<Vec3<f64>>,
@@ -31,6 +35,7 @@ pub(crate) struct Rest {
     axes: Quat<f64>,
     stiffness: Stiffness,
     poissons_ratio: f64,
+    is_closed: bool,
 }
 
 impl Rest {
@@ -50,6 +55,7 @@ impl Rest {
             axes: source.pose.rotation.normalized().unwrap_or_default(),
             stiffness: mesh.stiffness,
             poissons_ratio: source.poissons_ratio,
+            is_closed: mesh.volume > 0.0,
         }
     }
 
@@ -82,6 +88,7 @@ pub(crate) struct Constants<S> {
     /// Of triangles (s).
     stretch_period: S,
     shear_period: S,
+    least_shear_softness: S,
     poissons_ratio: S,
     /// Of tetrahedra: the shear modulus over the bulk modulus.
     shear_over_bulk: S,
@@ -97,6 +104,11 @@ impl<S: Scalar> Constants<S> {
             // A triangle's area is half the square of its size.
             stretch_period: S::from_f64(rest.period(2.0 * stretch_compliance)),
             shear_period: S::from_f64(rest.period(2.0 * shear_compliance)),
+            least_shear_softness: S::from_f64(if shear_compliance == 0.0 && !rest.is_closed {
+                RIGID_SHEAR_SOFTNESS
+            } else {
+                0.0
+            }),
             poissons_ratio: S::from_f64(rest.poissons_ratio),
             shear_over_bulk: S::from_f64(if mu > 0.0 { mu / (lambda + mu * 2.0 / 3.0) } else { 0.0 }),
             spacing: S::from_f64(rest.spacing),

@@ -15,7 +15,7 @@ use crate::model::{Batches, Element, Kind, Pack};
 use crate::particle::{Particle, Slot, softness};
 
 /// A strand that is pulled straight between two pins has no solution without some compliance.
-const LEAST_SOFTNESS: f64 = 1e-3;
+const LEAST_SOFTNESS: f64 = 1e-4;
 
 /// A segment's values: its length over the spacing, its inertia, the periods of stretch and shear; and for the joint
 /// after it the periods of bending and twist, and the rotation at rest.

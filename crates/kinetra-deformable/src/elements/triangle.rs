@@ -30,7 +30,7 @@ pub fn solve<L: Lanes>(
 ) {
     let (zero, one) = (rate.zero(), rate.one());
     let stretch = softness(zero.splat(constants.stretch_period), rate);
-    let shear = softness(zero.splat(constants.shear_period), rate);
+    let shear = softness(zero.splat(constants.shear_period), rate).larger(zero.splat(constants.least_shear_softness));
     let narrowing = stretch * zero.splat(constants.poissons_ratio);
     group.for_lanes(
         zero,

@@ -17,6 +17,9 @@ use crate::{Member, Step};
 /// The margin, as a share of the finest spacing.
 const MARGIN: f64 = 0.2;
 
+/// The share of their gap by which features may be left to overlap.
+const PINCH: f64 = 0.2;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Features {
     /// A corner, then a triangle.
@@ -48,7 +51,8 @@ impl Features {
     #[inline]
     fn nearest<S: Scalar>(self, corners: [Vec3<S>; 4], spacing: S) -> Nearest<S> {
         let scale = S::ONE / spacing;
-        let [a, c, d] = [0, 2, 3].map(|k| (corners[k] - corners[1]) * scale);
+        let from_second = |k: usize| (corners[k] - corners[1]) * scale;
+        let (a, c, d) = (from_second(0), from_second(2), from_second(3));
         let shares = if self == Self::CornerTriangle {
             let [of_b, of_c, of_d] = nearest::in_triangle(c, d, a);
             [S::ONE, -of_b, -of_c, -of_d]
@@ -73,8 +77,22 @@ struct Pair<S> {
     growth: S,
     /// They cannot touch before the odometer shows this.
     due: S,
-    /// In the last substep, if they touched then.
+    /// In the last substep, if they were near then.
     normal: Vec3<S>,
+}
+
+/// A pair as one substep sees it.
+#[derive(Clone, Copy, Debug)]
+struct Touch<S> {
+    corners: [u32; 4],
+    couple: u32,
+    shares: [S; 4],
+    /// On each corner, to part the two by a unit of length.
+    pushes: [S; 4],
+    normal: Vec3<S>,
+    /// At the start of the substep, and the depth beyond which it is pinched (m).
+    clearance: S,
+    tolerance: S,
 }
 
 /// Two members that may touch, or one twice.
@@ -91,6 +109,7 @@ struct Couple<S> {
 pub(crate) struct Mutual<S> {
     couples: Vec<Couple<S>>,
     pairs: Vec<Pair<S>>,
+    touches: Vec<Touch<S>>,
     margin: S,
     /// A bound on how far any two particles have moved against each other since the search (m).
     odometer: S,
@@ -129,27 +148,38 @@ impl<S: Scalar> Mutual<S> {
         }
     }
 
-    pub fn solve(
-        &mut self,
-        members: &mut [Member<S>],
-        particles: &mut Particles<S>,
-        step: &Step<S>,
-        substep: &Substep<S>,
-    ) {
+    /// Lists the touches of this substep.
+    pub fn prepare(&mut self, members: &[Member<S>], particles: &Particles<S>, step: &Step<S>, substep: &Substep<S>) {
+        self.touches.clear();
         if self.couples.is_empty() {
             return;
         }
+        // But for gravity, which is the same for all, the strides are the last substep's motion.
+        let last_motion = spread(particles.strides.iter().copied());
+        self.odometer += last_motion;
         if self.horizon == 0 || self.strayed(particles, substep) {
             self.search(members, particles, step, substep);
         }
-        let before = self.odometer;
-        self.odometer += spread((0..particles.slots.len() as u32).map(|index| particles.travel(index)));
-        for pair in self.pairs.iter_mut().filter(|pair| pair.due <= self.odometer) {
+        let motion = spread((0..particles.slots.len() as u32).map(|index| particles.travel(index)));
+        let range = motion.larger(last_motion) * S::TWO;
+        for pair in self.pairs.iter_mut().filter(|pair| pair.due <= self.odometer + range) {
             let couple = &self.couples[pair.couple as usize];
-            if pair.solve(couple, particles, before, substep.progress) {
+            self.touches.extend(pair.touch(couple, particles, self.odometer, range, substep.progress));
+        }
+    }
+
+    pub fn solve(&self, members: &mut [Member<S>], particles: &mut Particles<S>) {
+        for touch in &self.touches {
+            let couple = &self.couples[touch.couple as usize];
+            if touch.solve(particles, couple.friction) {
                 couple.members.iter().for_each(|&member| members[member].outcome.touched = true);
             }
         }
+    }
+
+    /// Whether some features are so deep in each other that the next substep might find them crossed.
+    pub fn is_pinched(&self, particles: &Particles<S>) -> bool {
+        self.touches.iter().any(|touch| touch.depth(touch.travel(particles)) > touch.tolerance)
     }
 
     fn strayed(&self, particles: &Particles<S>, substep: &Substep<S>) -> bool {
@@ -161,36 +191,67 @@ impl<S: Scalar> Mutual<S> {
 }
 
 impl<S: Scalar> Pair<S> {
-    /// Returns whether they touched. `odometer` is what that showed at the start of the substep.
-    fn solve(&mut self, couple: &Couple<S>, particles: &mut Particles<S>, odometer: S, progress: S) -> bool {
-        // The start of the substep tells which side each is on.
-        let starts = self.corners.map(|corner| particles.start(corner));
+    /// `None` unless they are within `range` of touching. The start of the substep tells which side each is on.
+    fn touch(
+        &mut self,
+        couple: &Couple<S>,
+        particles: &Particles<S>,
+        odometer: S,
+        range: S,
+        progress: S,
+    ) -> Option<Touch<S>> {
+        let [a, b, c, d] = self.corners;
+        let starts = [particles.start(a), particles.start(b), particles.start(c), particles.start(d)];
         let Nearest { shares, mut normal, mut distance, inner } = self.features.nearest(starts, couple.spacing);
-        let gap = self.gap + self.growth * progress;
-        if inner && std::mem::replace(&mut self.normal, Vec3::ZERO).dot(normal) < S::ZERO {
+        if std::mem::replace(&mut self.normal, Vec3::ZERO).dot(normal) < S::ZERO && inner {
             (normal, distance) = (-normal, -distance);
         }
         self.due = odometer + (distance - self.gap - self.growth);
-        if !inner && self.features == Features::Edges {
-            return false;
+        let gap = self.gap + self.growth * progress;
+        if distance - gap > range || (!inner && self.features == Features::Edges) {
+            return None;
         }
-        let units = [0, 1, 2, 3].map(|k| if k < self.features.split() { S::ONE } else { couple.mass_ratio });
-        let (mut travel, mut weight) = (Vec3::ZERO, S::ZERO);
+        let (mut pushes, mut weight) = (shares, S::ZERO);
+        pushes[self.features.split()..].iter_mut().for_each(|push| *push *= couple.mass_ratio);
         for k in 0..4 {
-            travel += particles.travel(self.corners[k]) * shares[k];
-            weight += particles.get(self.corners[k]).weight * units[k] * shares[k] * shares[k];
+            weight += particles.get(self.corners[k]).weight * pushes[k] * shares[k];
         }
-        let depth = gap - distance - travel.dot(normal);
         // Beside a pin, the free corners have too short a lever to do any good.
-        if depth <= S::ZERO || weight < S::from_f64(0.01) * couple.mass_ratio.smaller(S::ONE) {
-            return false;
+        if weight < S::from_f64(0.01) * couple.mass_ratio.smaller(S::ONE) {
+            return None;
         }
         self.normal = normal;
-        let (way, slip) = split_motion(normal * travel.dot(normal) - travel);
-        let push = (normal * depth + way * slip.smaller(couple.friction * depth)) / weight;
-        for k in 0..4 {
-            particles.slots[self.corners[k] as usize].push(push * (shares[k] * units[k]));
+        let (Self { corners, couple, .. }, mass) = (*self, S::ONE / weight);
+        pushes.iter_mut().for_each(|push| *push *= mass);
+        let tolerance = gap * S::from_f64(PINCH);
+        Some(Touch { corners, couple, shares, pushes, normal, clearance: distance - gap, tolerance })
+    }
+}
+
+impl<S: Scalar> Touch<S> {
+    /// How far the first point has come against the second in this substep.
+    #[inline(always)]
+    fn travel(&self, particles: &Particles<S>) -> Vec3<S> {
+        let part = |k: usize| particles.travel(self.corners[k]) * self.shares[k];
+        (part(0) + part(1)) + (part(2) + part(3))
+    }
+
+    #[inline(always)]
+    fn depth(&self, travel: Vec3<S>) -> S {
+        -(self.clearance + travel.dot(self.normal))
+    }
+
+    /// Returns whether they pressed.
+    fn solve(&self, particles: &mut Particles<S>, friction: S) -> bool {
+        let travel = self.travel(particles);
+        let depth = self.depth(travel);
+        if depth > S::ZERO {
+            let (way, slip) = split_motion(self.normal * travel.dot(self.normal) - travel);
+            let change = self.normal * depth + way * slip.smaller(friction * depth);
+            for k in 0..4 {
+                particles.slots[self.corners[k] as usize].push(change * self.pushes[k]);
+            }
         }
-        true
+        depth > S::ZERO
     }
 }

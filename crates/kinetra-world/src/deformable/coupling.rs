@@ -12,6 +12,9 @@ use crate::state::State;
 use crate::store::NONE;
 use crate::{BodyRef, Number};
 
+/// Among deformables that are at rest, a sleeper bears an imbalance so many times as large. Its stopping makes one.
+const PATIENCE: i32 = 16;
+
 /// What a step knows of a body.
 #[derive(Clone, Copy)]
 pub(super) struct Note<S> {
@@ -185,7 +188,8 @@ impl<S: Number> Coupling<S> {
             // A sleeper keeps the load that it fell asleep under, and wakes when the true one is too far from that.
             let velocity = island.proxies.velocity_change(proxy);
             let speed = velocity.linear.length() + velocity.angular.length() * state.bodies[index].extent;
-            if !state.awake.contains(node) && speed * rate * state.tuning.sleep_time > state.tuning.sleep_speed {
+            let allowed = state.tuning.sleep_speed * if restless { S::ONE } else { S::from_int(PATIENCE) };
+            if !state.awake.contains(node) && speed * rate * state.tuning.sleep_time > allowed {
                 state.wake(node);
             }
         }

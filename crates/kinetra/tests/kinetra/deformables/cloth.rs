@@ -58,13 +58,13 @@ fn elastic_cloth_stretches_by_its_stiffness_at_any_resolution() {
 #[test]
 fn a_clamped_strip_sags_as_a_plate_does() {
     // Two rows of pins clamp it, half way between them. Then the tip sags by q L⁴ / (8 B).
-    let (bending, count) = (0.5, 22);
+    let (bending, count) = (0.25, 22);
     let strip = Deformable::cloth_grid([0.42, 0.04], [count, 3]).unwrap().with_thickness(0.01).with_density(500.0);
     let root = strip.vertices_where(|at| at.x < -0.18);
-    let strip = strip.with_pins(root).with_tethers(false).with_bending_stiffness(bending).with_linear_damping(12.0);
-    let (mut world, strip) = alone::<f64>(&strip.with_substeps(128), awake().with_gravity([0.0, 0.0, -1.0]));
-    run(&mut world, 1.5, FRAME);
-    let expected = 5.0 * (0.41 * 0.41 * 0.41 * 0.41) / (8.0 * bending);
+    let strip = strip.with_pins(root).with_tethers(false).with_bending_stiffness(bending).with_linear_damping(9.0);
+    let (mut world, strip) = alone::<f64>(&strip.with_substeps(128), awake().with_gravity([0.0, 0.0, -0.5]));
+    run(&mut world, 2.0, FRAME);
+    let expected = 2.5 * (0.41 * 0.41 * 0.41 * 0.41) / (8.0 * bending);
     assert_near(-vertices(&world, strip)[2 * count as usize - 1].z, expected, 0.05 * expected);
 }
 
@@ -113,8 +113,9 @@ pub fn check_inflated_balls<S: Number>() {
         run(&mut world, 3.0, FRAME);
         let points = vertices(&world, ball);
         assert!(points.chunks(17).all(|ring| ring[0] == ring[16]), "the seam has opened");
+        // It rocks on its pole, and the next vertices are 6 cm from that.
         let drift = center(&world, ball) - place;
-        assert_near(drift.x.abs() + drift.y.abs(), 0.0, 1e-3);
+        assert_near(drift.x.abs() + drift.y.abs(), 0.0, 0.01);
         let volume = world.deformable(ball).unwrap().volume().to_f64();
         assert!(volume > at_rest);
         volume
@@ -125,6 +126,14 @@ pub fn check_inflated_balls<S: Number>() {
 #[test]
 fn an_inflated_render_mesh_holds_its_air_and_its_place_near_and_far() {
     check_inflated_balls::<f64>();
+}
+
+#[test]
+fn an_inflated_ball_in_space_neither_drifts_nor_spins_up() {
+    let (mut world, ball) = alone::<f64>(&render_ball(0.2).with_pressure(2000.0).with_damping(10.0), weightless());
+    run(&mut world, 2.0, FRAME);
+    assert_near(center(&world, ball).length(), 0.0, 1e-9);
+    assert_near(top_speed(&world, ball), 0.0, 1e-3);
 }
 
 #[test]

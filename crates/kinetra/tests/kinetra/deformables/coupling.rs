@@ -120,7 +120,8 @@ fn a_chain_of_compliant_distances_falls_asleep_and_wakes_for_an_edit() {
     world.add_compliant_distance(loads[0], loads[1], &link).unwrap();
     run(&mut world, 3.0, FRAME);
     assert!(loads.iter().all(|&load| world.body(load).unwrap().is_asleep()));
-    assert_near(position(&world, loads[1]).z, -2.0 - 3e-3 * GRAVITY, 3e-4);
+    // Sleep stops them at up to 0.02 m/s, and they swing at 20 rad/s.
+    assert_near(position(&world, loads[1]).z, -2.0 - 3e-3 * GRAVITY, 1e-3);
     world.compliant_distance_mut(upper).unwrap().set_length(1.1).unwrap();
     world.remove_body(loads[1]).unwrap();
     run(&mut world, 3.0, FRAME);

@@ -77,5 +77,5 @@ fn a_spinning_solid_keeps_both_momenta_under_its_own_damping() {
     let before = spin(&world);
     run(&mut world, 1.0, FRAME);
     assert_near((center(&world, handle) - Vec3::new(1.0, 2.0, 3.0)).length(), 0.0, 1e-9);
-    assert_near((spin(&world) - before).length() / before.length(), 0.0, 0.02);
+    assert_near((spin(&world) - before).length() / before.length(), 0.0, 0.002);
 }

@@ -96,3 +96,14 @@ fn a_curled_rod_keeps_its_shape_and_a_net_hangs_together() {
     run(&mut world, 4.0, FRAME);
     assert_near(vertices(&world, net)[4].z, -1.5, 0.005);
 }
+
+#[test]
+fn a_rope_that_is_pulled_beyond_its_length_stays_straight_and_still() {
+    let rope = Deformable::rope_between([0.0; 3], [1.0, 0.0, 0.0], 20, 0.005).unwrap().with_pins([0, 20]);
+    let (mut world, rope) = alone::<f64>(&rope.with_damping(10.0), awake());
+    run(&mut world, 0.2, FRAME);
+    world.deformable_mut(rope).unwrap().move_pin(20, [1.2, 0.0, 0.3]).unwrap();
+    run(&mut world, 1.5, FRAME);
+    assert_near(vertices(&world, rope).iter().map(|it| (it.z - it.x / 4.0).abs()).fold(0.0, f64::max), 0.0, 0.01);
+    assert_near(top_speed(&world, rope), 0.0, 0.02);
+}
