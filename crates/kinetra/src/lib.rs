@@ -85,6 +85,8 @@ mod manual {
     mod determinism {}
     #[doc = include_str!("../../../docs/dynamics.md")]
     mod dynamics {}
+    #[doc = include_str!("../../../docs/deformables.md")]
+    mod deformables {}
     #[doc = include_str!("../../../docs/derivatives.md")]
     mod derivatives {}
     #[doc = include_str!("../../../docs/inverse-kinematics.md")]
