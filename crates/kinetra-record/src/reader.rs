@@ -79,12 +79,21 @@ pub struct Reader<'a> {
     depth: usize,
     with_cache: bool,
     size: usize,
+    /// How many more numbers may be made that the file does not hold.
+    spare_numbers: usize,
 }
 
 impl<'a> Reader<'a> {
     /// For a file of `size` bytes.
     pub fn new(shared: &'a [Value<'a>], with_cache: bool, size: usize) -> Self {
-        Self { shared, made: FxHashMap::default(), depth: 0, with_cache, size }
+        Self {
+            shared,
+            made: FxHashMap::default(),
+            depth: 0,
+            with_cache,
+            size,
+            spare_numbers: size.saturating_add(1 << 24),
+        }
     }
 
     /// Whether cached fields are read, and must then be there.
@@ -92,9 +101,9 @@ impl<'a> Reader<'a> {
         self.with_cache
     }
 
-    /// The number of bytes in the file.
-    pub fn size(&self) -> usize {
-        self.size
+    /// Takes from the whole file's allowance of numbers that it need not hold. False if too few are left.
+    pub fn allow_numbers(&mut self, count: usize) -> bool {
+        self.spare_numbers.checked_sub(count).map(|left| self.spare_numbers = left).is_some()
     }
 
     /// Refuses an index of more things than the file has bytes, so that no table is grown to reach it.

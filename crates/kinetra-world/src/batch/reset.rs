@@ -99,8 +99,17 @@ impl<S: Number> World<S> {
         if let Some(own) = self.spawned(spawn).ok().filter(|own| own.has_widths_of(first)) {
             for (quantity, width) in parameters() {
                 let start = kept.rows.len();
-                kept.rows.resize(start + width, S::ZERO);
-                S::read_quantity(own, quantity, &mut kept.rows[start..]);
+                kept.rows.resize(start + 2 * width, S::ZERO);
+                let (row, original) = kept.rows[start..].split_at_mut(width);
+                S::read_quantity(own, quantity, row);
+                // What has been removed or made immovable reads zero, and comes back as it was at first.
+                let size = quantity.item_width();
+                let mut lost = (0..width / size).filter(|&item| !own.has_item(quantity, item)).peekable();
+                if lost.peek().is_some() {
+                    S::read_quantity(first, quantity, original);
+                    lost.for_each(|item| row[item * size..][..size].copy_from_slice(&original[item * size..][..size]));
+                }
+                kept.rows.truncate(start + width);
             }
             for ((weights, &own), &first) in kept.weights.iter_mut().zip(own.tree_indices()).zip(first.tree_indices()) {
                 let tree = &self.state.trees[own];

@@ -44,7 +44,13 @@ impl Status {
             _ => None,
         });
         let named = |body| Some(world.state.body_name(body)).filter(|name| !name.is_empty()).map(String::from);
-        let body = frozen.clone().find_map(named).or_else(|| frozen.min().map(|body| format!("body {body}")))?;
+        let body = frozen.clone().find_map(named).or_else(|| frozen.min().map(|body| format!("body {body}")));
+        let deformable = |event: &Event<S>| match event {
+            &Event::DeformableFrozen(handle) => Some(world.deformable(handle).ok()?.description().name.as_str()),
+            _ => None,
+        };
+        let name = || world.events().iter().find_map(deformable);
+        let body = body.or_else(|| name().map(|name| if name.is_empty() { "a deformable" } else { name }.into()))?;
         Some(Self::Frozen { body, time: world.time() })
     }
 

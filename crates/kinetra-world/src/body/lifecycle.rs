@@ -250,6 +250,7 @@ impl<S: Number> State<S> {
         data.set_mass(mass);
         if data.is_in_tree() {
             self.trees[data.tree].set_link_mass(data.link as usize, mass);
+            self.trees[data.tree].twice_energy = None;
         }
         self.measure_extent(body);
         self.stir(body);

@@ -20,7 +20,6 @@ pub(crate) use nodes::{all_finite, free_joint_center};
 use crate::impulse::Islands;
 use crate::integrate::Stepper;
 use crate::state::State;
-use crate::store::NONE;
 use crate::together::run_on_trees;
 use crate::tree::Damping;
 use crate::workers::Workers;
@@ -129,8 +128,7 @@ impl<S: Number> Evaluator<S> {
 impl Roster {
     fn fill<S: Number>(&mut self, state: &State<S>, islands: &Islands<S>) {
         let island_of = |[a, b]: [u32; 2]| {
-            let place =
-                state.awake.place(if a == NONE { b } else { a }).expect("the nodes of what is active are awake");
+            let place = state.awake.place(a).or(state.awake.place(b)).expect("a node of what is active is awake");
             islands.nodes[place as usize].1
         };
         let Self { places: Members(places), patches: Members(patches), constraints: Members(constraints) } = self;

@@ -198,6 +198,8 @@ fn finish<S: Number>(
     if sensors.is_some() {
         layout.links_by_body = layout.links.iter().map(|link| link.body.0.index).zip(0..).collect();
         layout.links_by_body.sort_unstable();
+        // What is welded to a kinematic body comes after it, and has its slot.
+        layout.links_by_body.dedup_by_key(|it| it.0);
         state.sensing.insert(spawn);
     }
     Spawn { layout: Arc::new(layout), controls, pushes: Vec::new(), sensors: sensors.map(Sensors::new) }

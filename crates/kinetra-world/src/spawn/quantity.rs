@@ -51,6 +51,9 @@ pub enum Quantity {
     /// Each collider's sliding, torsional and rolling friction. An explicit contact pair keeps its own.
     Friction,
     /// Each actuator's gain: a constant, a part per unit of its length, and a part per unit of its velocity.
+    ///
+    /// One that its scene disables reads zero, and acts once it is given a gain or a bias. Whether a servo's target lies
+    /// on a circle stays as it was when it was spawned.
     Gain,
     /// Each actuator's bias, in the same three parts. A position servo has the gain `[kp, 0, 0]` and this `[0, −kp, −kv]`.
     Bias,
@@ -60,13 +63,14 @@ pub enum Quantity {
     LinkPoses,
     /// Each body's angular velocity, and the velocity of its origin.
     LinkVelocities,
-    /// Each body's centre of mass, in the world (m).
+    /// Each body's centre of mass, in the world (m). For one that forces do not move, it is its origin.
     LinkCenters,
     /// The sensors' values, as [`SpawnRef::sensordata`].
     Sensors,
     /// The force that each actuator last applied, before its gear.
     ActuatorForces,
-    /// The sum of the contacts' wrenches on each body in the last step, about its centre of mass.
+    /// The sum of the contacts' wrenches on each body in the last step, about its centre of mass. Each that is welded
+    /// to a kinematic body has that body's whole sum.
     ContactWrenches,
 }
 

@@ -89,6 +89,17 @@ impl<'a, S: Number> SpawnRef<'a, S> {
         }
     }
 
+    /// Whether the body or the collider that has an item of a parameter's row still has that parameter.
+    pub(crate) fn has_item(self, quantity: Quantity, item: usize) -> bool {
+        match quantity {
+            Quantity::Mass | Quantity::MassCenter | Quantity::Inertia => {
+                self.movable(&self.layout().links[item]).is_some()
+            }
+            Quantity::Friction => self.collider_index(item).is_some(),
+            _ => true,
+        }
+    }
+
     fn host(self, link: &NamedFrame<S>) -> Option<BodyRef<'a, S>> {
         Some(BodyRef { state: self.state, index: self.state.bodies.find(link.body.0)? })
     }

@@ -85,14 +85,12 @@ impl<S: Number> Part for Arena<Spawn<S>> {
 impl<S: Number> State<S> {
     /// Builds each scene's articulations, loose actuators and sensors again, around bodies that have been read.
     pub fn read_spawns(&mut self, value: &Value, reader: &mut Reader) -> Read {
-        // A sensor of a few bytes can ask for millions of values.
-        let mut spare_values = reader.size().max(1 << 16);
         let spawns = Arena::read_with(value, reader, Spawn::default(), |index, value, reader| {
             let mut fields = Fields::of(value)?;
             let scene: Arc<Scene> = fields.read("scene", reader)?;
             let values = scene.sensors.iter().fold(0usize, |sum, sensor| sum.saturating_add(sensor.size()));
-            ensure(values <= spare_values, "its sensors have more values than the file has bytes")?;
-            spare_values -= values;
+            // A sensor of a few bytes can ask for millions of values.
+            ensure(reader.allow_numbers(values), "its sensors have far more values than the file has bytes")?;
             let plan = Plan::new(&scene).map_err(|error| Fault::new(error).within("scene"))?;
             let mut spawn = plan.adopt(scene.clone(), &fields.read("handles", reader)?, index, self)?;
             fields.read_over("controls", &mut spawn.controls, reader)?;

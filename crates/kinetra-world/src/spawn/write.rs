@@ -121,6 +121,7 @@ impl<S: Number> SpawnMut<'_, S> {
             if *own != row[named.dofs()] {
                 own.copy_from_slice(&row[named.dofs()]);
                 tree.forget_weights();
+                tree.twice_energy = None;
                 self.state.stir(node);
             }
         }

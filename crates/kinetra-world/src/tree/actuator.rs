@@ -76,7 +76,10 @@ impl<S: Scalar> ActuatorData<S> {
             let [a, b, c] = values.map(|value| number(what, if actuator.enabled { value } else { 0.0 }));
             Ok([a?, b?, c?])
         };
-        let force_range = actuator.force_range.filter(|_| actuator.enabled);
+        let force_range = actuator.force_range.map(|[low, high]| {
+            // A disabled one gives no force, and keeps its bounds for when it is given gains.
+            if actuator.enabled { [low, high] } else { [low.min(0.0), high.max(0.0)] }
+        });
         let geared = force_range.map(|range| range.map(|force| force * actuator.gear));
         let dynamics = actuator.activation.map(|activation| Dynamics {
             index,

@@ -102,3 +102,16 @@ fn a_world_that_has_lost_its_scene_is_mended_by_a_reset() {
     batch.step(DT, 1).and_then(|()| batch.reset(None)).and_then(|()| batch.step(DT, 3)).unwrap();
     assert_same(&batch.worlds()[1], &batch.worlds()[0], batch.spawn(), "mended");
 }
+
+#[test]
+fn a_reset_brings_back_what_was_removed_with_its_parameters() {
+    let mut batch = Batch::<f64>::new(&yard(), 3).unwrap();
+    let spawned = batch.worlds()[0].spawned(batch.spawn()).unwrap();
+    let (floor, cargo) = (spawned.collider("floor").unwrap(), spawned.body("crate").unwrap());
+    batch.worlds_mut()[1].remove_collider(floor).unwrap();
+    batch.worlds_mut()[2].remove_body(cargo).unwrap();
+    batch.reset(None).and_then(|()| batch.step(DT, 30)).unwrap();
+    for world in &batch.worlds()[1..] {
+        assert_same(world, &batch.worlds()[0], batch.spawn(), "reset");
+    }
+}
