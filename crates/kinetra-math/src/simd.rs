@@ -304,6 +304,7 @@ chunk_dispatcher!(dispatch_f64_chunks, f64, f64x8);
 /// Calls `body`, an `#[inline(always)]` closure of scalar code, with AVX's three-operand instructions if `set` allows
 /// and the processor has them. That saves about a fifth of its instructions, and changes no result.
 #[inline(always)]
+#[allow(clippy::collapsible_if, reason = "only a constant condition on its own keeps code from being compiled")]
 pub fn with_compact_instructions<T>(set: InstructionSet, body: impl FnOnce() -> T) -> T {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if const { is_compiled("avx2") || is_compiled("avx512") } {

@@ -48,7 +48,6 @@ pub struct Batch<S: Number = f32> {
     spawn: SpawnHandle,
     pool: Option<Arc<ThreadPool>>,
     /// For each thread that has stepped a group, the memory that it lends to the group's worlds.
-    #[expect(clippy::vec_box, reason = "the boxes are swapped with the worlds' own")]
     crews: Mutex<Vec<Vec<Box<Scratch<S>>>>>,
 }
 
@@ -189,6 +188,7 @@ impl<S: Number> Batch<S> {
     fn for_each(&mut self, mask: Mask, cost: usize, visit: Visit<S>) -> Checked {
         let pool = self.pool_for(mask, cost)?.cloned();
         let Self { worlds, statuses, crews, .. } = self;
+        let crews = &*crews;
         let crews = || crews.lock().unwrap_or_else(PoisonError::into_inner);
         let run = |first: usize, worlds: &mut [World<S>], statuses: &mut [Status]| {
             let mut crew = crews().pop().unwrap_or_default();

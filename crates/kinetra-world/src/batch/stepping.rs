@@ -31,6 +31,7 @@ impl<S: Number> Batch<S> {
         let threads = pool.as_ref().map_or(1, |pool| pool.current_num_threads());
         let width =
             S::dispatch(worlds[0].state.settings.instruction_set, CountLanes).min(worlds.len().div_ceil(threads));
+        let crews = &*crews;
         let crews = || crews.lock().unwrap_or_else(PoisonError::into_inner);
         let step_group = |(group, worlds): (usize, &mut [World<S>])| {
             let mut crew = crews().pop().unwrap_or_default();

@@ -53,7 +53,8 @@ fn sleeping_cloth_wakes_for_whatever_changes_around_it_but_not_for_a_new_origin(
     let table = asleep.add_body(&Body::fixed().with_collider(Collider::cuboid([1.0, 1.0, 0.1]).unwrap())).unwrap();
     let cloth = asleep.add_deformable(&sheet(4, 0.11)).unwrap();
     run(&mut asleep, 1.0, FRAME);
-    let edits: [(bool, &dyn Fn(&mut World<f64>)); 7] = [
+    type Edit<'a> = &'a dyn Fn(&mut World<f64>);
+    let edits: [(bool, Edit); 7] = [
         (false, &|world| world.shift_origin([100.3, -7.0, 2.1]).unwrap()),
         (false, &|world| drop(world.add_body(&ball(0.1, 1.0).at([5.0, 0.0, 0.0])))),
         (true, &|world| world.remove_body(table).unwrap()),
