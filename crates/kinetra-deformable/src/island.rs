@@ -11,13 +11,18 @@ use crate::elements::strand::{Spin, turned};
 use crate::mutual::Mutual;
 use crate::particle::{Particles, Slot};
 use crate::rigid::Turning;
+use crate::support::{Given, solve_supports};
 use crate::{Anchor, Obstacle, Proxies, SoftBody, Support, Tie};
 
 /// A particle that is farther than this from its island's origin is lost (m).
 const FARTHEST: f64 = 1e8;
 
-/// The most sweeps over the contacts in a substep. Only layers that are pressed into each other take more than one.
+/// The most sweeps over the contacts in a substep. More than one is for layers that are pressed into each other, and
+/// for a light body that is pressed against its supports.
 const MOST_ROUNDS: u32 = 12;
+
+/// The most sweeps over the supports alone, before those.
+const FIRST_SUPPORT_ROUNDS: u32 = 4;
 
 /// An overlap that a step starts with decays at this rate (1/s).
 const RECOVERY_RATE: i32 = 15;
@@ -89,6 +94,8 @@ pub struct Island<S> {
     pub obstacles: Vec<Obstacle<S>>,
     pub ties: Vec<Tie<S>>,
     pub supports: Vec<Support<S>>,
+    /// By support.
+    given: Vec<Given<S>>,
     particles: Particles<S>,
     /// By particle, for drag.
     axes: Vec<Vec3<S>>,
@@ -143,7 +150,7 @@ impl<S: Scalar> Island<S> {
                 self.for_anchors(member, |anchor, held| anchor.pass_on(held, &substep));
             }
             self.ties.iter_mut().for_each(|tie| tie.solve(&mut self.proxies, &substep, &mut self.numbers));
-            self.supports.iter().for_each(|support| support.solve(&mut self.proxies, &substep));
+            solve_supports(&self.supports, &mut self.given, &mut self.proxies, &substep);
         }
         self.store(step, rate);
     }
@@ -227,12 +234,20 @@ impl<S: Scalar> Island<S> {
     }
 
     fn collide(&mut self, step: &Step<S>, substep: &Substep<S>) {
-        let Self { members, obstacles, proxies, particles, contacts, mutual, .. } = self;
+        let Self { members, obstacles, proxies, particles, contacts, mutual, supports, given, .. } = self;
+        given.clear();
+        given.resize(supports.len(), Given::default());
         mutual.prepare(members, particles, step, substep);
+        // Supports first take back what held up the old load, which would otherwise strike the particles.
+        for _ in 0..FIRST_SUPPORT_ROUNDS {
+            if !solve_supports(supports, given, proxies, substep) {
+                break;
+            }
+        }
         for _ in 0..MOST_ROUNDS {
             mutual.solve(members, particles);
             contacts.solve(members, obstacles, proxies, particles, substep);
-            if !mutual.is_pinched(particles) {
+            if !solve_supports(supports, given, proxies, substep) && !mutual.is_pinched(particles) {
                 break;
             }
         }
