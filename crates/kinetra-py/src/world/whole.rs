@@ -54,7 +54,8 @@ pub fn read<'py, S: Precision>(held: &Held<S>, call: &Call<'_, 'py>) -> Reply<'p
         "save" => {
             let snapshot = call.object(0)?;
             let mut snapshot = snapshot.cast::<NativeSnapshot>()?.try_borrow_mut().map_err(|_| in_use("snapshot"))?;
-            call.give(world.save((&mut *snapshot.0 as &mut dyn Any).downcast_mut().ok_or_else(of_another_number_type)?))
+            world.save((&mut *snapshot.0 as &mut dyn Any).downcast_mut().ok_or_else(of_another_number_type)?);
+            call.give(())
         }
         "to_bytes" => {
             let write = if call.arg(0)? { World::to_compact_bytes } else { World::to_bytes };
