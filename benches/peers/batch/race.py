@@ -72,10 +72,10 @@ def course(path: Path, worlds: int, ticks: int) -> tuple[Any, Any, Any]:
 def race(path: Path, sides: list[tuple[Any, int, int]], ticks: int) -> tuple[list[float], list[Any]]:
     """For each engine, count and number of threads: its best time for a step of one world (µs), and its end."""
     qpos, qvel, controls = course(path, max(worlds for _, worlds, _ in sides), ticks + 1)
-    runners = [(*engine(path, worlds, threads), worlds) for engine, worlds, threads in sides]
+    runners = [(engine(path, worlds, threads), worlds) for engine, worlds, threads in sides]
     best, ends = [np.inf] * len(sides), [None] * len(sides)
     for _ in range(ROUNDS):
-        for index, (start, tick, worlds) in enumerate(runners):
+        for index, ((start, tick), worlds) in enumerate(runners):
             start(qpos[:worlds], qvel[:worlds])
             tick(controls[0, :worlds])
             began = time.perf_counter()

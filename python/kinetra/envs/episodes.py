@@ -62,8 +62,8 @@ class Episodes:
     def reset(self, mask: Flags, generators: Sequence[np.random.Generator]) -> None:
         """Each chosen world draws its start from its own generator, in the order in which Gymnasium does."""
         scale = self.task.reset_noise_scale
-        qpos, qvel = np.zeros(self._now.qpos.shape), np.zeros(self._now.qvel.shape)
-        for slot in np.flatnonzero(mask):
+        qpos, qvel = np.zeros_like(self._now.qpos, np.float64), np.zeros_like(self._now.qvel, np.float64)
+        for slot in np.flatnonzero(mask).tolist():
             random = generators[slot]
             qpos[slot] = random.uniform(-scale, scale, qpos.shape[1])
             if self.task.normal_velocity_noise:
