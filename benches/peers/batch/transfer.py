@@ -27,7 +27,7 @@ def returns_in(task: str, policy: dict[str, Any], episodes: int) -> NDArray[np.f
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("policy", type=Path)
-    parser.add_argument("--episodes", type=int, default=32)
+    parser.add_argument("--episodes", type=int, default=400, help="many, since one fall halves a return")
     arguments = parser.parse_args()
     policy, means = dict(np.load(arguments.policy)), []
     for task in (f"kinetra/{policy['task']}-v5", f"{policy['task']}-v5"):

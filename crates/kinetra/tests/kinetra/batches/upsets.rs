@@ -1,6 +1,6 @@
 //! Bad input and failures stay in their own world.
 
-use kinetra::{Keyframe, Status};
+use kinetra::{Deformable, Keyframe, Status};
 
 use super::*;
 use crate::support::*;
@@ -38,6 +38,21 @@ fn one_nan_control_and_one_explosion_among_64_worlds_touch_no_other() {
     [&mut clean, &mut upset].into_iter().for_each(|it| it.reset(Some(&blasted)).and_then(|()| it.step(DT, 5)).unwrap());
     assert_same(&upset.worlds()[42], &clean.worlds()[42], handle, "thawed");
     assert!(upset.statuses()[42].is_sound() && !upset.statuses()[17].is_sound());
+}
+
+#[test]
+fn a_cloth_that_blows_up_is_flagged_and_reset_with_its_world() {
+    let mut scene = yard();
+    scene.add_deformable(Deformable::cloth_grid([0.3; 2], [4; 2]).unwrap().named("rug").at([0.0, 0.0, 0.25])).unwrap();
+    let mut batch = Batch::<f64>::new(&scene, 3).unwrap();
+    let (rug, (mut alone, handle)) = (batch.initial().deformable("rug").unwrap(), World::from_scene(&scene).unwrap());
+    batch.worlds_mut()[1].deformable_mut(rug).unwrap().apply_force(5, [0.0, 0.0, 1e308]).unwrap();
+    batch.step(DT, 20).unwrap();
+    step_alone(&mut alone, 20);
+    assert_same(&batch.worlds()[2], &alone, handle, "beside it");
+    assert!(matches!(&batch.statuses()[1], Status::Frozen { body, .. } if body == "rug"), "{}", batch.statuses()[1]);
+    batch.reset(None).and_then(|()| batch.step(DT, 20)).unwrap();
+    assert_same(&batch.worlds()[1], &alone, handle, "reset");
 }
 
 #[test]
