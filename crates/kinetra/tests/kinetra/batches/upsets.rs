@@ -46,7 +46,7 @@ fn a_cloth_that_blows_up_is_flagged_and_reset_with_its_world() {
     scene.add_deformable(Deformable::cloth_grid([0.3; 2], [4; 2]).unwrap().named("rug").at([0.0, 0.0, 0.25])).unwrap();
     let mut batch = Batch::<f64>::new(&scene, 3).unwrap();
     let (rug, (mut alone, handle)) = (batch.initial().deformable("rug").unwrap(), World::from_scene(&scene).unwrap());
-    batch.worlds_mut()[1].deformable_mut(rug).unwrap().apply_force(5, [0.0, 0.0, 1e308]).unwrap();
+    batch.worlds_mut()[1].deformable_mut(rug).unwrap().apply_force(5, [0.0, 0.0, 1e300]).unwrap();
     batch.step(DT, 20).unwrap();
     step_alone(&mut alone, 20);
     assert_same(&batch.worlds()[2], &alone, handle, "beside it");
