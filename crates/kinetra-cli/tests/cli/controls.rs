@@ -76,10 +76,10 @@ fn a_bad_table_is_refused_with_its_line() {
 #[test]
 fn strict_makes_an_unsupported_feature_an_error() {
     let folder = with_rails();
-    folder.write("cloth.xml", "<mujoco><worldbody>\n<flexcomp/></worldbody></mujoco>");
-    assert!(folder.run("run cloth.xml --steps 1").stderr.contains("<flexcomp>"));
+    folder.write("cloth.xml", "<mujoco><worldbody>\n<composite/></worldbody></mujoco>");
+    assert!(folder.run("run cloth.xml --steps 1").stderr.contains("<composite>"));
     for command in ["run", "info"] {
-        folder.assert_refuses(&format!("{command} cloth.xml --strict"), "cloth.xml:2: <flexcomp> in <worldbody>");
+        folder.assert_refuses(&format!("{command} cloth.xml --strict"), "cloth.xml:2: <composite> in <worldbody>");
     }
     folder.text("run rails.xml --steps 1 --strict");
 }

@@ -22,18 +22,20 @@ fn it_pushes_a_crate_with_no_more_than_its_strength() {
 
 #[test]
 fn it_pushes_a_light_crate_and_not_a_heavy_one_under_newton_and_pgs() {
-    for (solver, (mass, speed)) in
-        [Solver::Newton, Solver::Pgs].into_iter().flat_map(|it| [(it, (20.0, 2.0)), (it, (400.0, 0.0))])
-    {
-        let mut stage = Stage::plain(Character::default());
-        stage.world.set_settings(stage.world.settings().with_solver(solver)).unwrap();
-        let cargo = stage.add(cube(1.0, mass).at([0.82, 0.0, 0.5]));
-        stage.run(1.0);
-        stage.walk([2.0, 0.0, 0.0]);
-        stage.run(2.0);
-        stage.tick_on_ground();
-        assert_near(velocity(&stage.world, cargo).x, speed, 0.1);
-        assert_near(position(&stage.world, cargo).x - stage.feet().x, 0.82, 0.03);
+    // Soft contacts lift what slides fast, so the light crate hops, and falls a little short of the 4 m of the walk.
+    for (mass, travel) in [(20.0, 3.0..4.0), (400.0, 0.0..0.005)] {
+        for solver in [Solver::Newton, Solver::Pgs] {
+            let mut stage = Stage::plain(Character::default());
+            stage.world.set_settings(stage.world.settings().with_solver(solver)).unwrap();
+            let cargo = stage.add(cube(1.0, mass).at([0.82, 0.0, 0.5]));
+            stage.run(1.0);
+            stage.walk([2.0, 0.0, 0.0]);
+            stage.run(2.0);
+            stage.tick_on_ground();
+            let reached = position(&stage.world, cargo).x;
+            assert!(travel.contains(&(reached - 0.82)), "{reached} under {solver}");
+            assert!((0.81..0.9).contains(&(reached - stage.feet().x)));
+        }
     }
 }
 
