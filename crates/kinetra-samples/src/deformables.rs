@@ -24,7 +24,7 @@ pub fn cloth<S: Number>(sample: &mut Sample<S>, origin: Vec3<f64>) -> Outcome {
     let mut scene = Scene::new();
     scene.options.fluid = Fluid::AIR.with_wind([0.0, 1.0, 1.0]);
     let load = Collider::cuboid([0.15; 3])?.with_mass(1.0);
-    scene.add_body(Body::dynamic().at([0.0, 0.0, 1.2]).with_collider(load).with_damping(2.0, 2.0));
+    scene.add_body(Body::dynamic().at([0.0, 0.0, 1.2]).with_collider(load));
     let hammock = Deformable::cloth_grid([1.0; 2], [6; 2])?.at([0.0, 0.0, 1.0]).with_mass(2.0);
     let edges = hammock.vertices_where(|at| at.x.abs() > 0.49);
     watch(sample, scene, vec![hammock.with_pins(edges).with_bending_stiffness(1e-3).with_self_collision(true)], origin)
