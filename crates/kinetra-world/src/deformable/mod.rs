@@ -263,6 +263,14 @@ impl<S: Number> State<S> {
         }
     }
 
+    /// Does nothing if the deformable has been removed.
+    pub fn set_wind_around(&mut self, deformable: DeformableHandle, wind: Vec3<S>) {
+        let Ok(index) = deformable.find(&self.deformables.all) else { return };
+        if std::mem::replace(&mut self.deformables.all[index].soft_mut().medium.wind, wind) != wind {
+            self.wake_deformable(index);
+        }
+    }
+
     pub fn wake_deformables(&mut self) {
         self.for_deformables(Self::wake_deformable);
     }

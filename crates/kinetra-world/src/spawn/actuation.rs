@@ -166,6 +166,7 @@ impl<S: Number> SpawnMut<'_, S> {
                 self.state.stir(node);
             }
         }
+        self.layout.soft.deformables.iter().for_each(|&handle| self.state.set_wind_around(handle, wind));
         Ok(())
     }
 }

@@ -81,6 +81,19 @@ fn a_level_sheet_falls_at_the_terminal_speed_of_its_drag() {
 }
 
 #[test]
+fn the_wind_of_its_scene_carries_a_weightless_sheet() {
+    let mut scene = Scene::new();
+    scene.options.fluid = Fluid::new(1.2, 0.0);
+    scene.add_deformable(sheet(5, 0.0).with_mass(0.2).with_drag(1.0).named("sheet")).unwrap();
+    let (mut world, spawn) = spawn::<f64>(&scene, awake().with_gravity([0.0; 3]));
+    world.spawned_mut(spawn).unwrap().set_wind([0.0, 0.0, 2.0]).unwrap();
+    run(&mut world, 1.0, FRAME);
+    // What it lacks of the wind's speed falls as 1 / (1 / U + ½ ρ C t / σ).
+    let sheet = world.deformable(world.spawned(spawn).unwrap().deformable("sheet").unwrap()).unwrap();
+    assert_near(sheet.linear_velocity().z, 2.0 - 1.0 / 3.5, 0.02);
+}
+
+#[test]
 fn wind_lifts_a_hanging_sheet_to_where_drag_and_weight_balance() {
     // Across the sheet, ½ ρ (U cos θ)² = σ g sin θ.
     let (mut world, cloth) = alone::<f64>(&curtain(6).with_linear_damping(4.0), awake());
