@@ -109,7 +109,7 @@ impl<S: Scalar> Contacts<S> {
                     face_count: 0,
                 });
             } else {
-                self.at_convex.push(AtConvex { particle, plane: obstacle.plane(&nearest), gap });
+                self.at_convex.push(AtConvex { particle, plane: obstacle.plane(&nearest), gap, grip: None });
             }
         }
         any

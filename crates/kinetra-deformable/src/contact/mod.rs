@@ -74,6 +74,8 @@ struct AtConvex<S> {
     particle: u32,
     plane: Plane<S>,
     gap: Gap<S>,
+    /// Where on a body that moves it has taken hold in this step, in the proxy's frame.
+    grip: Option<Vec3<S>>,
 }
 
 /// A particle near a shape of many parts.

@@ -10,6 +10,11 @@ use crate::mutual::shares_in_facet;
 use crate::particle::{Particles, split_motion};
 use crate::{Member, Proxies, Proxy, SoftBody};
 
+/// How far friction remembers that a particle has slipped, as a share of the spacing.
+const MOST_LAG: f64 = 1e-3;
+/// The share of that which a substep makes up. All of it would shake the body.
+const LAG_MADE_UP: f64 = 0.3;
+
 /// One body against one obstacle in one substep.
 struct Press<'a, S> {
     body: &'a SoftBody<S>,
@@ -87,7 +92,11 @@ impl<S: Scalar> Press<'_, S> {
 
     fn at_convex(&mut self, contacts: &mut [AtConvex<S>], rub: Rub<S>) {
         let is_flat = matches!(self.obstacle.shape.view(), ShapeView::Plane);
-        for AtConvex { particle, plane, gap } in contacts {
+        // A light body gives way to the first particles, and so shortchanges the last. In one order they would creep.
+        let (count, backward) = (contacts.len(), self.proxy.is_movable() && self.substep.left % 2 == 1);
+        for place in 0..count {
+            let AtConvex { particle, plane, gap, grip } =
+                &mut contacts[if backward { count - 1 - place } else { place }];
             let ((now, start), gap) = (self.track(*particle), gap.at(self.substep.progress));
             if (now - plane.point).dot(plane.normal) >= gap {
                 continue;
@@ -98,7 +107,14 @@ impl<S: Scalar> Press<'_, S> {
                 let nearest = closest_point(&self.obstacle.shape, self.obstacle.pose.inverse_point(start), S::MAX);
                 *plane = nearest.map_or(*plane, |nearest| self.obstacle.plane(&nearest));
             }
-            self.resolve([(*particle, S::ONE)], (now, now - start), plane, gap, &rub);
+            let mut from = start;
+            if self.proxy.is_movable() && rub.belt == Vec3::ZERO {
+                // Supports move the body after friction has acted. What that leaves is made up in later substeps.
+                let (way, lag) = split_motion(grip.unwrap_or(start) - start);
+                let lag = way * lag.smaller(self.body.model.spacing * S::from_f64(MOST_LAG));
+                (*grip, from) = (Some(start + lag), start + lag * S::from_f64(LAG_MADE_UP));
+            }
+            self.resolve([(*particle, S::ONE)], (now, now - from), plane, gap, &rub);
         }
     }
 
