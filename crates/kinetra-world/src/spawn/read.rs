@@ -34,8 +34,8 @@ impl<'a, S: Number> SpawnRef<'a, S> {
         let masses = || layout.links.iter().map(|link| self.movable(link).map_or(MassProperties::ZERO, |it| it.mass));
         match quantity {
             Quantity::Time => row[0] = state.clock.reading(),
-            Quantity::Qpos => layout.joints.iter().for_each(|joint| self.read_position(joint, &mut row[joint.qpos()])),
-            Quantity::Qvel => layout.joints.iter().for_each(|joint| self.read_velocity(joint, &mut row[joint.dofs()])),
+            Quantity::Qpos => self.read_qpos(row),
+            Quantity::Qvel => self.read_qvel(row),
             Quantity::Act => fill(row, self.activations().map(|activation| [activation])),
             Quantity::Ctrl => row.copy_from_slice(self.ctrl()),
             Quantity::JointForces | Quantity::AppliedWrenches => self.read_pushes(quantity, row),

@@ -8,6 +8,7 @@ use kinetra_math::Vec3;
 use super::{FrameRef, Home, Layout, NamedJoint, find_name};
 use crate::error::{Checked, applicable, has_length};
 use crate::state::State;
+use crate::tree::Tree;
 use crate::{BodyHandle, ColliderHandle, ConstraintHandle, Number, SpawnHandle, World, WorldError};
 
 /// A scene in a world, to read: by name, or in the coordinates of its file.
@@ -96,11 +97,34 @@ impl<'a, S: Number> SpawnRef<'a, S> {
     pub fn read_state(self, qpos: &mut [S], qvel: &mut [S]) -> Result<(), WorldError> {
         has_length("qpos", qpos, self.qpos_count())?;
         has_length("qvel", qvel, self.dof_count())?;
-        for joint in &self.layout().joints {
-            self.read_position(joint, &mut qpos[joint.qpos()]);
-            self.read_velocity(joint, &mut qvel[joint.dofs()]);
-        }
+        self.read_qpos(qpos);
+        self.read_qvel(qvel);
         Ok(())
+    }
+
+    /// The articulation that has all its joints, if one does. Reading that whole spares a large batch most of its cache
+    /// misses.
+    fn sole_tree(self) -> Option<&'a Tree<S>> {
+        let &[tree] = self.tree_indices() else { return None };
+        Some(&self.state.trees[tree]).filter(|tree| tree.qvel.len() == self.dof_count())
+    }
+
+    pub(super) fn read_qpos(self, qpos: &mut [S]) {
+        let joints = self.layout().joints.iter();
+        let Some(tree) = self.sole_tree() else {
+            return joints.for_each(|joint| self.read_position(joint, &mut qpos[joint.qpos()]));
+        };
+        qpos.copy_from_slice(&tree.qpos);
+        for joint in joints.filter(|joint| joint.kind == JointKind::Free) {
+            (0..3).for_each(|axis| qpos[joint.qpos_index + axis] += tree.origin[axis]);
+        }
+    }
+
+    pub(super) fn read_qvel(self, qvel: &mut [S]) {
+        match self.sole_tree() {
+            Some(tree) => qvel.copy_from_slice(&tree.qvel),
+            None => self.layout().joints.iter().for_each(|joint| self.read_velocity(joint, &mut qvel[joint.dofs()])),
+        }
     }
 
     /// The actuators' controls, as last set.
