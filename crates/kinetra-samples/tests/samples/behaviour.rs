@@ -92,7 +92,11 @@ fn every_feature_follows_floating_point_near_the_origin_and_far_from_it() {
             errors.sort_by(f64::total_cmp);
             // Bodies that tumble off each other magnify the least difference, so there the typical one counts.
             let is_chaotic = ["pile", "shapes", "bullets"].contains(&name);
-            let error = errors[if is_chaotic { errors.len() / 2 } else { errors.len() - 1 }];
+            // A scene of deformables alone has no bodies, and is compared by its readings.
+            assert!(!errors.is_empty() || !floating.readings.is_empty(), "{name}");
+            let Some(&error) = (if is_chaotic { errors.get(errors.len() / 2) } else { errors.last() }) else {
+                continue;
+            };
             assert!(error < if is_chaotic { 0.02 } else { 0.005 }, "{name} at {origin:?} is off by {error} m");
         }
     }
