@@ -9,6 +9,7 @@ use super::{CharacterData, CharacterHit, Footing, Ground, Scratch};
 
 use crate::body::BodyData;
 use crate::nearby::Touch;
+use crate::query::reported_material;
 use crate::state::State;
 use crate::{BodyKind, Number};
 
@@ -171,7 +172,7 @@ impl<S: Number> CharacterData<S> {
             normal: touch.normal,
             velocity: body.velocity_at(touch.point) + belt,
             angular_velocity: body.velocity.angular,
-            material: state.surface_at(touch).to_material(),
+            material: reported_material(state.surface_at(touch)),
         };
         let (start_pose, node) = (body.pose, body.node);
         let mut carrier = ground.velocity;

@@ -1,6 +1,7 @@
 //! Rays, casts, overlaps and distances against everything in a world.
 
 mod filter;
+mod material;
 mod scratch;
 mod search;
 
@@ -10,6 +11,7 @@ use kinetra_collision::internal::{
 };
 use kinetra_collision::{CastOptions, Material, QueryError, Ray, Shape};
 use kinetra_math::{Pose, Vec3};
+pub(crate) use material::reported_material;
 pub(crate) use scratch::with_scratch;
 
 use crate::workers::Workers;

@@ -4,7 +4,7 @@ use kinetra_collision::internal::{self as collision, PairCache, cast_reach, part
 use kinetra_collision::{Aabb, CastOptions, Interior, Shape};
 use kinetra_math::{Pose, Scalar, Vec3};
 
-use super::{Hit, QueryFilter, with_scratch};
+use super::{Hit, QueryFilter, reported_material, with_scratch};
 use crate::Number;
 use crate::collider::ColliderData;
 use crate::state::State;
@@ -58,7 +58,7 @@ impl<S: Number> State<S> {
     #[inline]
     fn hit(&self, collider: u32, point: Vec3<S>, local: LocalHit<S>) -> Hit<S> {
         let (data, LocalHit { part, normal, distance, separation, .. }) = (&self.colliders[collider], local);
-        let material = part_surface(&data.shape, part).unwrap_or(&data.surface).to_material();
+        let material = reported_material(part_surface(&data.shape, part).unwrap_or(&data.surface));
         let normal = data.world_pose.rotation * normal;
         Hit { party: self.party(collider), part, point, normal, distance, separation, material }
     }
