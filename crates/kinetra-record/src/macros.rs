@@ -6,7 +6,7 @@
 /// - `added`: the same, for a field that older files lack. It is then its type's default.
 /// - `cached`, with the value to start from without it: what only lets a run go on to the bit.
 /// - `derived`, with a value: what follows from the rest. Reading leaves it to `check` or to the owner. It is copied by
-///   `clone_from`, so a struct there that owns memory needs [`reusing_clone!`].
+///   `clone_from`, so a struct there that owns memory needs `reusing_clone!`.
 ///
 /// `check` names a function of `&mut Self` that is called after reading, and refuses what could cause a panic.
 /// Start with `reusing` if a field owns memory: a copy then goes field by field.
