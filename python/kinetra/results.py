@@ -33,6 +33,15 @@ class StepReport(NamedTuple):
     """The number of bodies that were frozen because their state stopped being finite."""
 
 
+class Profile(NamedTuple):
+    """Where a step's time went. The names follow the step's design, and may change in any version."""
+
+    seconds: dict[str, float]
+    """The wall time of each stage."""
+    counts: dict[str, int]
+    """Of pairs, contacts, rows and more."""
+
+
 class Rollout(NamedTuple):
     """A row for each row of controls, as things were after it."""
 

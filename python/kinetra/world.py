@@ -19,7 +19,7 @@ from kinetra.deformable_handle import CompliantDistanceHandle, DeformableHandle
 from kinetra.errors import FrozenWarning, NotApplicableError, UnknownNameError, _warn
 from kinetra.handles import BodyHandle, ColliderHandle, ConstraintHandle
 from kinetra.queries import Queries
-from kinetra.results import Contact, DeformableFrozen, Event, Frozen, PendingContact, StepReport
+from kinetra.results import Contact, DeformableFrozen, Event, Frozen, PendingContact, Profile, StepReport
 from kinetra.scene import Scene
 from kinetra.settings import Number, Settings
 from kinetra.spawned import SpawnHandle
@@ -77,6 +77,13 @@ class World(Queries):
     deformables = Reading[tuple[DeformableHandle, ...]]("All deformables.")
     characters = Reading[tuple[CharacterHandle, ...]]("All characters.")
     vehicles = Reading[tuple[VehicleHandle, ...]]("All vehicles.")
+    profiling = Setting[bool, bool]("Whether steps leave a `profile`. It is no part of the state, and off in a copy.")
+
+    @property
+    def profile(self) -> Profile | None:
+        """That of the last step, while `profiling` is on."""
+        named = self._read("profile")
+        return None if named is None else Profile(*map(dict, named))
 
     @property
     def settings(self) -> Settings:

@@ -270,3 +270,13 @@ def test_edits_are_read_back():
         for name, value in values.items():
             setattr(thing, name, value)
         assert {name: getattr(thing, name) for name in values} == values
+
+
+def test_a_profile_counts_the_last_step():
+    world, _ = world_with_floor()
+    world.add_body(ball((0, 0, 0.1)))
+    assert world.profile is None
+    world.profiling = True
+    world.step(steps=2)
+    assert (world.profile.counts["awake_bodies"], world.profile.counts["contacts"]) == (1, 1)
+    assert world.profile.seconds["solver"] > 0

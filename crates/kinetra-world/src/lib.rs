@@ -22,6 +22,7 @@ mod impulse;
 mod integrate;
 mod nearby;
 mod number;
+mod profile;
 mod query;
 mod range;
 mod rollback;
@@ -57,6 +58,7 @@ pub use handle::{
     SpawnHandle, VehicleHandle,
 };
 pub use number::Number;
+pub use profile::Profile;
 pub use query::{Hit, QueryFilter};
 pub use rollback::{Difference, History, SavedWorldError, Snapshot};
 pub use settings::{BroadPhase, Settings};

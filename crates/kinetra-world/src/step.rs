@@ -6,6 +6,7 @@ use crate::contact::Hook;
 use crate::error::{Checked, positive, require};
 use crate::forward::Moment;
 use crate::integrate::Stepper;
+use crate::profile::{Stage, Stopwatch};
 use crate::settings::require_optimizers;
 use crate::workers::Workers;
 use crate::{
@@ -41,7 +42,7 @@ pub struct StepReport<S> {
 pub(crate) struct Scratch<S> {
     broad: broad::Scratch<S>,
     narrow: contact::Scratch<S>,
-    solver: impulse::Solver<S>,
+    pub solver: impulse::Solver<S>,
     pub stepper: Stepper<S>,
     pub solutions: Vec<forward::Solutions<S>>,
     pub companies: Vec<Company>,
@@ -56,7 +57,8 @@ pub(crate) struct Scratch<S> {
     triggers: trigger::Scratch<S>,
     deformables: crate::deformable::Scratch<S>,
     /// Of the last step.
-    report: StepReport<S>,
+    pub report: StepReport<S>,
+    pub stopwatch: Stopwatch,
 }
 
 impl<S: Number> World<S> {
@@ -107,6 +109,7 @@ impl<S: Number> World<S> {
     }
 
     pub(crate) fn step_checked(&mut self, dt: S, hook: Option<Hook<'_, S>>) -> StepReport<S> {
+        self.scratch.stopwatch.start();
         let busy = self.state.awake.len().max(self.moved.len()) >= LEAST_FOR_THREADS
             || (self.pool.is_some() && self.state.deformables.awake_particles() >= LEAST_PARTICLES_FOR_THREADS);
         let (pool, alone) = (self.pool.as_ref().filter(|_| busy).cloned(), std::slice::from_mut(self));
@@ -114,6 +117,7 @@ impl<S: Number> World<S> {
             Some(pool) => pool.install(|| run_stages(alone, dt, hook, Workers(pool.current_num_threads()))),
             None => run_stages(alone, dt, hook, Workers::ONE),
         }
+        self.scratch.stopwatch.stop();
         self.scratch.report
     }
 }
@@ -136,78 +140,109 @@ pub(crate) fn run_stages<S: Number>(worlds: &mut [World<S>], dt: S, mut hook: Op
     for world in worlds.iter_mut() {
         world.begin_step(dt, workers);
         world.state.call_hook(hook.as_mut().map(|hook| &mut **hook as Hook<S>), &mut world.scratch.hooked);
+        world.scratch.stopwatch.lap(Stage::NarrowPhase);
         world.state.drive_vehicles(&mut world.scratch.vehicles);
         world.state.record_trail();
+        world.scratch.stopwatch.lap(Stage::CharactersAndVehicles);
     }
     let mut collide_again = |World { state, scratch, moved, .. }: &mut World<S>| {
+        scratch.stopwatch.lap(Stage::Integration);
         state.list_moved_bodies(moved);
         state.follow_moved_bodies(moved, &mut scratch.broad, workers);
         state.find_pairs(&mut scratch.broad, workers);
+        scratch.stopwatch.lap(Stage::BroadPhase);
         state.update_contacts(&mut scratch.narrow, workers);
         state.call_hook(hook.as_mut().map(|hook| &mut **hook as Hook<S>), &mut scratch.hooked);
+        scratch.stopwatch.lap(Stage::NarrowPhase);
     };
     integrate::advance(worlds, &mut collide_again, workers);
     for world in worlds {
         world.scratch.report = world.scratch.stepper.report;
         world.state.move_kinematic_bodies();
+        world.scratch.stopwatch.lap(Stage::Integration);
         world.end_step(workers);
     }
 }
 
 impl<S: Number> World<S> {
     fn begin_step(&mut self, dt: S, workers: Workers) {
-        let (state, Scratch { broad, narrow, characters, adhesion, pushed, deformables, .. }) =
+        let (state, Scratch { broad, narrow, characters, adhesion, pushed, deformables, stopwatch, .. }) =
             (&mut self.state, &mut *self.scratch);
         let longer = dt > state.clock.dt;
         state.load_bodies_with_deformables(deformables);
         state.push(pushed);
+        stopwatch.lap(Stage::Forces);
         state.prepare_sensors();
         if !state.has_fresh_contacts() {
             state.read_state_sensors();
         }
+        stopwatch.lap(Stage::Sensors);
         state.clock.advance(dt);
 
         state.aim_kinematic_bodies();
         state.cover_coming_motion(longer);
+        stopwatch.lap(Stage::BroadPhase);
         state.brace_characters(characters);
+        stopwatch.lap(Stage::CharactersAndVehicles);
         state.find_pairs(broad, workers);
+        stopwatch.lap(Stage::BroadPhase);
         state.update_contacts(narrow, workers);
         state.wake_neighbours_of_driven_bodies();
+        stopwatch.lap(Stage::NarrowPhase);
         state.adhere(adhesion, dt);
+        stopwatch.lap(Stage::Forces);
     }
 
     fn solve_impulses(&mut self, hook: Option<Hook<'_, S>>, workers: Workers) {
-        let (state, Scratch { solver, vehicles, sweeps, hooked, footings, report, .. }) =
+        let (state, Scratch { solver, vehicles, sweeps, hooked, footings, report, stopwatch, .. }) =
             (&mut self.state, &mut *self.scratch);
         state.coast_rigid_bodies();
+        stopwatch.lap(Stage::Integration);
         state.anticipate_impacts(sweeps, workers);
+        stopwatch.lap(Stage::Continuous);
         state.call_hook(hook, hooked);
         state.mute_seams(footings);
+        stopwatch.lap(Stage::NarrowPhase);
         state.drive_vehicles(vehicles);
         state.record_trail();
+        stopwatch.lap(Stage::CharactersAndVehicles);
         solver.build_islands(state);
+        stopwatch.lap(Stage::Islands);
         *report = solver.solve_islands(state, workers);
+        stopwatch.lap(Stage::Solver);
         state.move_kinematic_bodies();
         state.rescue_fast_bodies(sweeps, workers);
+        stopwatch.lap(Stage::Continuous);
     }
 
     fn end_step(&mut self, workers: Workers) {
+        if self.scratch.stopwatch.is_wanted() {
+            self.count_work();
+        }
         let Self { state, scratch, events, moved, .. } = self;
-        let Scratch { broad, solver, stepper, characters, triggers, deformables, report, .. } = &mut **scratch;
+        let Scratch { broad, solver, stepper, characters, triggers, deformables, report, stopwatch, .. } =
+            &mut **scratch;
         let optimizes = state.has_fresh_contacts();
         state.move_characters(characters);
+        stopwatch.lap(Stage::CharactersAndVehicles);
         report.frozen = state.step_deformables(deformables, workers);
+        stopwatch.lap(Stage::Deformables);
         state.list_moved_bodies(moved);
         stepper.as_before_stages(state, |state| state.update_triggers(moved, triggers));
+        stopwatch.lap(Stage::EventsAndSleep);
         state.follow_moved_bodies(moved, broad, workers);
+        stopwatch.lap(Stage::BroadPhase);
         state.report_contacts();
+        stopwatch.lap(Stage::EventsAndSleep);
         if !optimizes {
             state.read_force_sensors();
+            stopwatch.lap(Stage::Sensors);
         }
         state.advance_loose_activations();
         state.review_constraints();
         state.sleep_resting_islands(if optimizes { &mut stepper.evaluator.islands } else { solver.islands() });
         report.frozen += state.freeze(if optimizes { &stepper.failed } else { solver.failed_nodes() });
         state.publish_events(events);
+        stopwatch.lap(Stage::EventsAndSleep);
     }
 }

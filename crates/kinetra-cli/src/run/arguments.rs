@@ -31,6 +31,9 @@ pub struct Arguments {
     /// MODEL is a saved world: go on from where it stopped, with its scene, settings and number type
     #[arg(long, conflicts_with_all = SETTLED_BY_A_SAVED_WORLD)]
     pub resume: bool,
+    /// Report the time of each stage of a step, and counts of pairs, contacts and more
+    #[arg(long)]
+    pub profile: bool,
 
     /// Start from the keyframe with this name or index
     #[arg(long, value_name = "NAME", help_heading = "Scene")]

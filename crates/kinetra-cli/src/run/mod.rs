@@ -2,6 +2,7 @@
 
 mod arguments;
 mod controls;
+mod profile;
 mod progress;
 mod report;
 mod saved;
@@ -17,6 +18,7 @@ use kinetra::{Keyframe, Number, Scene};
 pub use arguments::Arguments;
 use arguments::Precision;
 use controls::Controls;
+use profile::MeanProfile;
 use progress::Progress;
 use report::Report;
 use simulation::Simulation;
@@ -89,9 +91,10 @@ fn simulate_in<S: Number>(
     run(arguments, scene, model, simulations, starts[0].qpos.clone())
 }
 
-/// Whole worlds share lanes and threads better than the stages of one step do, but a trajectory is written in order.
+/// Whole worlds share lanes and threads better than the stages of one step do, but a trajectory is written in order,
+/// and only a world that steps alone has a profile.
 fn side_by_side(arguments: &Arguments, worlds: usize) -> bool {
-    worlds > 1 && worlds >= arguments.threads.into() && arguments.out.is_none()
+    worlds > 1 && worlds >= arguments.threads.into() && arguments.out.is_none() && !arguments.profile
 }
 
 fn run<S: Number>(
@@ -103,6 +106,7 @@ fn run<S: Number>(
 ) -> Result<Report> {
     let steps = arguments.step_count(&scene)?;
     let progress = Progress::new(steps.saturating_mul(simulations.len() as u64));
+    simulations.iter_mut().for_each(|simulation| simulation.world.set_profiling(arguments.profile));
     let stepping = if side_by_side(arguments, simulations.len()) {
         step_in_batches(&mut simulations, steps, arguments.threads.into(), &progress)?
     } else if let Some(file) = Trajectory::create(arguments, &scene, &model)? {
@@ -120,6 +124,7 @@ fn run<S: Number>(
         timestep: scene.options.timestep,
         steps,
         step_seconds: stepping.as_secs_f64(),
+        profile: arguments.profile.then(|| MeanProfile::of(simulations.iter().map(|it| &it.profile))),
         states: simulations.iter().map(Simulation::outcome).collect::<Result<_, _>>()?,
         first_qpos,
         model,

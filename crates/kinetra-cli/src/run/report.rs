@@ -8,6 +8,7 @@ use kinetra::dynamics::Model;
 use kinetra::math::{Quat, Vec3};
 use serde::Serialize;
 
+use super::MeanProfile;
 use crate::coordinates::label;
 use crate::output::{counted, number, table};
 
@@ -23,6 +24,8 @@ pub struct Report {
     pub steps: u64,
     /// The wall time of all the stepping, and of nothing else.
     pub step_seconds: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub profile: Option<MeanProfile>,
     pub states: Vec<Outcome>,
     /// Where the first world started.
     #[serde(skip)]
@@ -89,6 +92,18 @@ impl Report {
         writeln!(f, "stepping took {total:.3} s: {per_step} a step, {ratio:.1} times real time")
     }
 
+    fn write_outcomes(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let [only @ Outcome { time, kinetic_energy, hash, .. }] = &self.states[..] {
+            writeln!(f, "at {} s: kinetic energy {} J, state hash {hash}", seconds(*time), number(*kinetic_energy))?;
+            self.write_joints(f, only)?;
+            return write_deformables(f, &only.deformables);
+        }
+        let rows = self.states.iter().enumerate().map(|(index, Outcome { time, kinetic_energy, hash, .. })| {
+            vec![index.to_string(), seconds(*time).to_string(), number(*kinetic_energy), hash.clone()]
+        });
+        write_rows(f, &["state", "time (s)", "kinetic energy (J)", "state hash"], rows.collect())
+    }
+
     fn write_joints(&self, f: &mut fmt::Formatter<'_>, Outcome { qpos, qvel, .. }: &Outcome) -> fmt::Result {
         let (mut bodies, mut joints) = (Vec::new(), Vec::new());
         let link_names: Vec<_> = self.model.link_names().collect();
@@ -119,15 +134,8 @@ impl fmt::Display for Report {
         if *steps > 0 {
             self.write_speed(f)?;
         }
-        if let [only @ Outcome { time, kinetic_energy, hash, .. }] = &self.states[..] {
-            writeln!(f, "at {} s: kinetic energy {} J, state hash {hash}", seconds(*time), number(*kinetic_energy))?;
-            self.write_joints(f, only)?;
-            return write_deformables(f, &only.deformables);
-        }
-        let rows = self.states.iter().enumerate().map(|(index, Outcome { time, kinetic_energy, hash, .. })| {
-            vec![index.to_string(), seconds(*time).to_string(), number(*kinetic_energy), hash.clone()]
-        });
-        write_rows(f, &["state", "time (s)", "kinetic energy (J)", "state hash"], rows.collect())
+        self.write_outcomes(f)?;
+        self.profile.iter().try_for_each(|profile| write!(f, "\n{profile}"))
     }
 }
 

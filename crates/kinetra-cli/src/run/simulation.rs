@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use kinetra::math::Vec3;
-use kinetra::{BodyHandle, DeformableHandle, Event, Keyframe, Number, Scene, Settings, SpawnHandle, World, WorldError};
+use kinetra::{
+    BodyHandle, DeformableHandle, Event, Keyframe, Number, Profile, Scene, Settings, SpawnHandle, World, WorldError,
+};
 
 use super::Controls;
 use super::report::{DeformableOutcome, Frozen, Outcome};
@@ -13,6 +15,8 @@ use crate::coordinates::label;
 pub struct Simulation<S: Number> {
     pub world: World<S>,
     pub course: Course<S>,
+    /// The sum over its steps, if the world is profiled.
+    pub profile: Profile,
 }
 
 /// What a run does to a world between its steps, and notes of them.
@@ -71,6 +75,7 @@ impl<S: Number> Simulation<S> {
         let (controls, ctrl, frozen) = (controls.map(Arc::new), Vec::new(), Vec::new());
         Self {
             world,
+            profile: Profile::default(),
             course: Course {
                 spawn,
                 timestep,
@@ -102,6 +107,7 @@ impl<S: Number> Simulation<S> {
 
     pub fn step(&mut self) -> Result<(), WorldError> {
         self.world.step(self.course.timestep())?;
+        self.world.profile().into_iter().for_each(|profile| self.profile += profile);
         self.course.follow_step(&mut self.world)
     }
 

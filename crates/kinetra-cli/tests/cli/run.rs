@@ -195,3 +195,18 @@ fn a_long_run_reports_progress() {
     let line = line.unwrap().unwrap();
     assert!(line.starts_with("progress: ") && line.contains(" of 1000000000000 steps"), "{line}");
 }
+
+#[test]
+fn a_profile_gives_the_mean_step_and_changes_no_result() {
+    let folder = Folder::new();
+    folder.write("two.json", "[{}, {}]");
+    let run = "run humanoid.xml --steps 20 --states two.json";
+    let (plain, profiled) = (folder.json(run), folder.json(&format!("{run} --profile")));
+    assert_eq!((plain.get("profile"), &plain["states"]), (None, &profiled["states"]));
+    assert_eq!(profiled["profile"]["counts"]["islands"], 1.0);
+    let stages = profiled["profile"]["seconds"].as_object().unwrap().values();
+    let total: f64 = stages.map(|seconds| seconds.as_f64().unwrap()).sum();
+    assert!(total > 0.0 && 40.0 * total <= profiled["step_seconds"].as_f64().unwrap());
+    let text = folder.text("run pendulum.urdf --steps 3 --profile");
+    assert_eq!((row(&text, "total")[2], row(&text, "awake bodies")[1]), ("100.0%", "1.0"));
+}

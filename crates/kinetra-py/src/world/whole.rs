@@ -4,7 +4,7 @@ use std::any::Any;
 use std::path::PathBuf;
 
 use kinetra::math::Vec3;
-use kinetra::{BodyHandle, Settings, Snapshot, World};
+use kinetra::{BodyHandle, Profile, Settings, Snapshot, World};
 use pyo3::IntoPyObjectExt;
 use pyo3::types::PyBytes;
 
@@ -39,6 +39,14 @@ pub fn read<'py, S: Precision>(held: &Held<S>, call: &Call<'_, 'py>) -> Reply<'p
         "vehicles" => call.give_all(world.vehicles().map(|it| it.handle())),
         "deformables" => call.give_all(world.deformables().map(|it| it.handle())),
         "contacts" => call.give_all(world.contacts()),
+        "profiling" => call.give(world.profile().is_some()),
+        "profile" => {
+            let named = |profile: &Profile| {
+                let seconds: Vec<_> = profile.stages().map(|(name, time)| (name, time.as_secs_f64())).collect();
+                (seconds, profile.counts().collect::<Vec<_>>())
+            };
+            Ok(world.profile().map(named).into_bound_py_any(py)?)
+        }
         "state_hash" => call.give(world.state_hash()),
         "diff" => {
             let other = call.object(0)?;
@@ -75,6 +83,10 @@ pub fn edit<'py, S: Precision>(held: &mut Held<S>, call: &Call<'_, 'py>) -> Repl
     match call.name {
         "time" => call.give(world.set_time(call.arg(0)?)?),
         "settings" => call.give(world.set_settings(call.arg::<Settings>(0)?)?),
+        "profiling" => {
+            world.set_profiling(call.arg(0)?);
+            call.give(())
+        }
         "shift_origin" => call.give(world.shift_origin(call.arg::<Vec3<S>>(0)?)?),
         "spawn" => {
             let scene = NativeScene::within(&call.object(0)?)?;

@@ -104,6 +104,10 @@ impl<S: Scalar> Patch<S> {
         vector(&self.head, 0)
     }
 
+    pub fn rolls(&self) -> bool {
+        self.head[5] > S::ZERO
+    }
+
     #[inline]
     pub fn point_count(&self) -> usize {
         (self.head[7].floor_to_int() as usize).min(4)

@@ -27,6 +27,8 @@ pub(crate) struct Solutions<S> {
     /// The worst of its islands'.
     pub(super) iterations: u32,
     pub(super) residual: S,
+    /// Of all its islands.
+    pub(super) rows: usize,
 
     pub(super) problem: Problem<S>,
     pub(super) points: Vec<PointRows<S>>,
@@ -43,7 +45,7 @@ impl<S: Number> Solutions<S> {
         self.added.clear();
         self.patches.clear();
         self.readings.clear();
-        (self.iterations, self.residual) = (0, S::ZERO);
+        (self.iterations, self.residual, self.rows) = (0, S::ZERO, 0);
     }
 }
 
@@ -164,6 +166,7 @@ impl<'a, S: Number> Island<'a, S> {
         };
         let method = if settings.solver == Solver::Pgs { Method::Pgs } else { Method::Newton };
         let outcome = out.problem.solve(method, &budget, settings.instruction_set);
+        out.rows += out.problem.row_count();
         out.iterations = out.iterations.max(outcome.iterations);
         out.residual = (outcome.residual * inertia.inverse_or_zero()).larger(out.residual);
     }

@@ -19,6 +19,7 @@ pub(crate) use nodes::{all_finite, free_joint_center};
 
 use crate::impulse::Islands;
 use crate::integrate::Stepper;
+use crate::profile::{Stage, Stopwatch, lap};
 use crate::state::State;
 use crate::together::run_on_trees;
 use crate::tree::Damping;
@@ -64,6 +65,7 @@ pub(crate) struct Evaluator<S> {
     pub islands: Islands<S>,
     /// Of the last evaluation.
     pub report: StepReport<S>,
+    pub rows: usize,
     nodes: Nodes<S>,
     roster: Roster,
 }
@@ -75,15 +77,18 @@ pub(crate) fn evaluate<S: Number>(worlds: &mut [World<S>], moment: Moment<S>, wo
         scratch.stepper.evaluator.nodes.begin(state, moment);
     }
     run_on_trees(worlds, count, nodes::accelerate_freely);
+    lap(worlds, Stage::Dynamics);
     // One world's memory serves all, and stays in the cache.
     let mut solutions = std::mem::take(&mut worlds[0].scratch.solutions);
     for World { state, scratch, .. } in worlds.iter_mut() {
-        scratch.stepper.evaluator.constrain(state, moment, &mut solutions, workers);
+        scratch.stepper.evaluator.constrain(state, moment, &mut solutions, &mut scratch.stopwatch, workers);
     }
     worlds[0].scratch.solutions = solutions;
+    lap(worlds, Stage::Solver);
     run_on_trees(worlds, count, nodes::finish_accelerating);
     for World { state, scratch, .. } in worlds {
         scratch.stepper.evaluator.nodes.end(state);
+        scratch.stopwatch.lap(Stage::Dynamics);
     }
 }
 
@@ -104,12 +109,14 @@ impl<S: Number> Evaluator<S> {
         state: &mut State<S>,
         moment: Moment<S>,
         solutions: &mut Vec<Solutions<S>>,
+        stopwatch: &mut Stopwatch,
         workers: Workers,
     ) {
-        let Self { islands, report, nodes, roster } = self;
+        let Self { islands, report, rows, nodes, roster } = self;
         islands.find(state);
         roster.fill(state, islands);
         nodes.number_within_islands(&roster.places.0);
+        stopwatch.lap(Stage::Islands);
 
         let solutions = workers.collect(islands.islands.len(), 4, solutions, &|range, solutions| {
             solutions.clear();
@@ -117,6 +124,7 @@ impl<S: Number> Evaluator<S> {
         });
         results::forget_forces(state);
         *report = StepReport { islands: islands.islands.len(), contacts: roster.patches.0.len(), ..Default::default() };
+        *rows = solutions.iter().map(|solutions| solutions.rows).sum();
         for solutions in solutions {
             solutions.store(state, nodes);
             report.iterations = report.iterations.max(solutions.iterations);

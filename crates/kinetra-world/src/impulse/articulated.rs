@@ -142,6 +142,7 @@ impl<S: Number> Articulated<S> {
         let forces = &mut group.forces[group.contacts.len()..];
         forces.iter_mut().zip(&self.contacts).for_each(|(forces, contact)| *forces = contact.forces(pace));
         self.constraints.finish(pace, group);
+        group.joint_rows = self.own_rows.len() + self.tendon_rows.len();
         group.residual = self.own_rows.residual.larger(self.tendon_rows.residual).larger(group.residual);
     }
 }

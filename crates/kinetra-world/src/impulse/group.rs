@@ -42,6 +42,7 @@ pub(super) struct Group<S> {
     /// For each row of `constraints`, then of `link_constraints`.
     pub constraint_forces: Vec<CoordinateForces<S>>,
     pub residual: S,
+    pub joint_rows: usize,
 }
 
 pub(super) struct LentTree<S> {

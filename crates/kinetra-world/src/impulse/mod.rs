@@ -57,6 +57,11 @@ impl<S: Number> Solver<S> {
         &self.failed
     }
 
+    /// How many rows the articulations' own joints and tendons had in the last substep.
+    pub fn joint_rows(&self) -> usize {
+        self.groups[..self.group_count].iter().map(|group| group.joint_rows).sum()
+    }
+
     pub fn build_islands(&mut self, state: &mut State<S>) {
         self.islands.find(state);
         self.group_count = schedule::fill_groups(&mut self.islands, state, &mut self.groups);

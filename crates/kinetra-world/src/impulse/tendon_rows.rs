@@ -77,6 +77,10 @@ struct Place<S> {
 }
 
 impl<S: Number> TendonRows<S> {
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
     pub fn clear(&mut self) {
         self.rows.clear();
         self.runs.clear();

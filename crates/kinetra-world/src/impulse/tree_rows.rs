@@ -67,6 +67,10 @@ pub(super) fn push<S: Scalar>(entries: &[(u32, S)], velocities: &mut [S], impuls
 }
 
 impl<S: Number> TreeRows<S> {
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
     pub fn clear(&mut self) {
         self.rows.clear();
         self.entries.clear();

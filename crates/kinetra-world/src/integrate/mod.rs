@@ -9,6 +9,7 @@ use kinetra_math::{Motion, Pose, Wrench};
 use kinetra_scene::{ConstraintAxis, Integrator};
 
 use crate::forward::{Evaluator, Moment, evaluate};
+use crate::profile::{Stage, lap};
 use crate::state::State;
 use crate::together::run_on_trees;
 use crate::workers::Workers;
@@ -45,6 +46,8 @@ pub(crate) fn advance<S: Number>(worlds: &mut [World<S>], collide: Collide<S>, w
     let staged = matches!(integrator, Integrator::Verlet | Integrator::Rk4);
     let implicit = !staged && integrator != Integrator::ExplicitEuler;
     evaluate(worlds, Moment { dt, elapsed: S::ZERO, implicit }, workers);
+    for_each(worlds, |_, state| state.read_sensors());
+    lap(worlds, Stage::Sensors);
     for_each(worlds, |stepper, state| stepper.begin(state, staged));
 
     match integrator {
@@ -72,7 +75,6 @@ impl<S: Number> Stepper<S> {
     /// Follows the first evaluation.
     fn begin(&mut self, state: &mut State<S>, staged: bool) {
         self.report = StepReport { substeps: 1, ..self.evaluator.report };
-        state.read_sensors();
         self.coordinates.begin(state);
         self.coordinates.read_rates(state, &self.evaluator);
         self.driven.clear();

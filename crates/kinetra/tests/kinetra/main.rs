@@ -19,6 +19,7 @@ mod integrators;
 mod misuse;
 mod multi_body_car;
 mod optimizers;
+mod profile;
 mod queries;
 mod reference_motion;
 mod reference_values;
