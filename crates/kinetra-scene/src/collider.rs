@@ -33,7 +33,8 @@ pub struct Collider {
     pub trigger: bool,
     /// Whether a step's hook gets its contacts, to drop or change them.
     pub hooked: bool,
-    /// Red, green, blue and opacity, from 0 to 1. `None` leaves the choice to the viewer.
+    /// Red, green, blue and opacity, from 0 to 1. `None` leaves the choice to the viewer, and on a body that has
+    /// visuals it is then not drawn.
     pub color: Option<[f32; 4]>,
     /// The user's own; kinetra only hands it back.
     pub user_data: u64,

@@ -12,6 +12,7 @@ use crate::contact::Contacts;
 use crate::deformable::Deformables;
 use crate::driver::Trail;
 use crate::error::Checked;
+use crate::looks::Looks;
 use crate::rules::Rules;
 use crate::settings::{Settings, Tuning};
 use crate::spawn::{LooseActuator, Spawn};
@@ -55,6 +56,8 @@ pub(crate) struct State<S> {
     pub triggers: Triggers<S>,
     pub constraints: Constraints<S>,
     pub trail: Trail<S>,
+    /// A file has it beside the state, which keeps it out of the hash.
+    pub looks: Looks,
     /// Raised since the last step ended.
     pub events: Vec<Event<S>>,
 }
@@ -65,7 +68,7 @@ overlay!(State<S: Number> {
     saved { trees, loose, characters, vehicles, constraints, awake, driven, contacts, triggers, rules, clock }
     added { deformables }
     cached { edited, broad }
-    derived { tuning, sensing, pushed, trail }
+    derived { tuning, sensing, pushed, trail, looks }
 });
 
 impl<S: Number> State<S> {
@@ -93,6 +96,7 @@ impl<S: Number> State<S> {
             triggers: Triggers::default(),
             constraints: Constraints::default(),
             trail: Trail::default(),
+            looks: Looks::default(),
             events: Vec::new(),
         })
     }

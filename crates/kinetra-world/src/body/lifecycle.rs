@@ -8,6 +8,7 @@ use kinetra_scene::{Body, LockedAxes};
 use super::{BodyData, BodyKind, Strain, check_mass};
 use crate::collider::ColliderData;
 use crate::error::{Checked, applicable, finite, finite_vector, not_negative, valid_pose};
+use crate::looks::NewLook;
 use crate::range::check_mass_range;
 use crate::rules::Family;
 use crate::sleep::Rest;
@@ -19,6 +20,7 @@ use crate::{BodyHandle, Event, Number, World, WorldError};
 pub(crate) struct NewBody<S> {
     pub data: BodyData<S>,
     pub colliders: Vec<ColliderData<S>>,
+    pub look: NewLook,
 }
 
 impl<S: Number> NewBody<S> {
@@ -78,7 +80,7 @@ impl<S: Number> NewBody<S> {
                 linear: finite_vector("the linear velocity", body.linear_velocity.cast())?,
             });
             let colliders = body.colliders.iter().map(|collider| ColliderData::new(collider, shapes));
-            Ok(Self { data, colliders: colliders.collect::<Checked<_>>()? })
+            Ok(Self { data, colliders: colliders.collect::<Checked<_>>()?, look: NewLook::of(body) })
         };
         convert().map_err(|error: WorldError| error.within("body", &body.name))
     }
@@ -124,14 +126,16 @@ impl BodyKind {
 
 impl<S: Number> State<S> {
     /// Stores a body, which takes no part until it [enters](Self::enter).
-    pub fn insert_body(&mut self, NewBody { mut data, colliders }: NewBody<S>) -> u32 {
+    pub fn insert_body(&mut self, NewBody { mut data, colliders, look }: NewBody<S>) -> u32 {
         data.enabled = false;
         data.apply_locks(self.settings.locked_axes);
         let body = self.bodies.insert(data);
         let mut last = NONE;
-        for collider in colliders {
+        for (index, collider) in colliders.into_iter().enumerate() {
             last = self.insert_collider(body, last, collider);
+            self.looks.set_color(last, look.colors.get(index).copied().flatten());
         }
+        self.looks.set_body(body, look);
         self.measure_extent(body);
         body
     }
@@ -144,6 +148,7 @@ impl<S: Number> State<S> {
         }
         self.unpin_from(body);
         self.rules.forget_body(body);
+        self.looks.set_body(body, NewLook::default());
         self.bodies.remove(body);
     }
 

@@ -152,6 +152,7 @@ impl<S: Number> World<S> {
         state.check_mass_with(body, &data, NONE)?;
         let last = state.colliders_of(body).last().unwrap_or(NONE);
         let index = state.insert_collider(body, last, data);
+        state.looks.set_color(index, collider.color);
         state.recount_mass(body);
         state.show_collider(index);
         state.stir(body);
@@ -201,6 +202,7 @@ impl<S: Number> State<S> {
         let previous = self.colliders_of(body).take_while(|&other| other != collider).last().unwrap_or(NONE);
         *self.link_after(body, previous) = next;
         self.rules.forget_collider(collider);
+        self.looks.set_color(collider, None);
         // The slot lingers, and must not keep a mesh alive.
         self.colliders[collider].shape = Shape::plane();
         self.colliders.remove(collider);

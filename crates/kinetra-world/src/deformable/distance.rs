@@ -137,6 +137,11 @@ impl<S: Number> World<S> {
         Ok(CompliantDistanceRef { state: &self.state, index: distance.find(&self.state.deformables.distances)? })
     }
 
+    /// Every compliant distance.
+    pub fn compliant_distances(&self) -> impl Iterator<Item = CompliantDistanceRef<'_, S>> {
+        self.state.deformables.distances.indices().map(|index| CompliantDistanceRef { state: &self.state, index })
+    }
+
     /// A compliant distance, to change.
     pub fn compliant_distance_mut(
         &mut self,

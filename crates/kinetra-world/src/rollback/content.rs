@@ -53,6 +53,7 @@ impl<S: Number> World<S> {
     pub(crate) fn write_state(&self, out: &mut Writer) {
         out.begin();
         out.field("state", &self.state);
+        self.state.looks.write(out);
         if out.begin_cache() {
             out.field("events", &self.events);
             out.field("moved", &self.moved);
@@ -68,6 +69,7 @@ impl<S: Number> World<S> {
     pub(crate) fn read_state(value: &Value, reader: &mut Reader) -> Read<Self> {
         let mut fields = Fields::of(value)?;
         let mut world = Self::around(State::read(fields.take("state")?, reader)?);
+        world.state.looks.read(&mut fields, reader)?;
         if let Some(mut cache) = fields.cache(reader)? {
             (world.events, world.moved) = (cache.read("events", reader)?, cache.read("moved", reader)?);
         }

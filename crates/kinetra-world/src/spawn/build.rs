@@ -10,6 +10,7 @@ use kinetra_scene::internal::{Resolved, Target};
 
 use super::actuation::NamedTendon;
 use super::group::articulations;
+use super::joint_frames::JointSeat;
 use super::stored::Handles;
 use super::{Home, Layout, LooseActuator, NamedFrame, NamedJoint, Spawn};
 use crate::body::NewBody;
@@ -65,7 +66,9 @@ impl<'a, S: Number> Plan<'a, S> {
             let mut body = NewBody::new(it.body, kind, poses[index], it.mass_properties, &mut shapes)?;
             if carried.is_some() {
                 body.colliders.iter_mut().for_each(|collider| collider.pose = hosts[index].1.cast() * collider.pose);
-                bodies[hosts[index].0].colliders.append(&mut body.colliders);
+                let host = &mut bodies[hosts[index].0];
+                host.look.weld(host.colliders.len(), std::mem::take(&mut body.look), hosts[index].1);
+                host.colliders.append(&mut body.colliders);
             }
             bodies.push(body);
         }
@@ -225,6 +228,7 @@ fn name_parts<S: Number>(
         qpos_index: it.qpos_index,
         dof_index: it.qvel_index,
         home: Home::Body(bodies[it.body]),
+        seat: JointSeat::new(it),
     });
     Layout {
         scene: source,

@@ -5,6 +5,7 @@ mod build;
 mod edit;
 mod frame;
 mod group;
+mod joint_frames;
 mod lookup;
 mod loose;
 mod pushes;
@@ -80,6 +81,7 @@ struct NamedJoint {
     qpos_index: usize,
     dof_index: usize,
     home: Home,
+    seat: joint_frames::JointSeat,
 }
 
 /// Where a joint's coordinates are kept.

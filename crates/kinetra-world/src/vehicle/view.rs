@@ -3,7 +3,7 @@
 use kinetra_math::{Pose, Quat, Vec3};
 
 use super::solve::{ACROSS, ALONG, LOAD};
-use super::{Controls, VehicleData, WheelData};
+use super::{Controls, VehicleData, Wheel, WheelData};
 use crate::error::{Checked, applicable, require};
 use crate::state::State;
 use crate::{BodyHandle, Number, Party, VehicleHandle, World, WorldError};
@@ -139,6 +139,11 @@ impl<'a, S: Number> VehicleRef<'a, S> {
 impl<'a, S: Number> WheelRef<'a, S> {
     fn data(self) -> &'a WheelData<S> {
         &self.vehicle.data().wheels[self.index]
+    }
+
+    /// What it was made from, with its radius and its width.
+    pub fn description(self) -> &'a Wheel {
+        &self.vehicle.data().design.brief.vehicle.wheels[self.index]
     }
 
     /// Its frame in the chassis's: at its hub, with y along its axle to the left. It steers and spins.
