@@ -32,6 +32,7 @@ use std::path::Path;
 use kinetra_scene::Scene;
 
 pub use error::{LoadError, Problem};
+pub use mesh::{Painted, read_painted};
 pub use options::{Drive, LoadOptions};
 use xml::Document;
 

@@ -23,6 +23,13 @@ pub use kinetra_scene::{
 };
 pub use kinetra_world::*;
 
+/// Seeing a world: its [`Appearance`](draw::Appearance) as coloured meshes, and [`Overlays`](draw::Overlays) of lines.
+///
+/// Nothing here opens a window or changes a world. Everything is in the world's axes, and in metres.
+pub mod draw {
+    pub use kinetra_draw::*;
+}
+
 /// Kinematics and dynamics of articulated trees, without contacts and without stepping.
 ///
 /// A [`Model`](dynamics::Model) never changes. A [`Context`](dynamics::Context) holds the memory that the

@@ -3,6 +3,7 @@
 mod collada;
 mod msh;
 mod obj;
+mod painted;
 mod simplify;
 mod stl;
 
@@ -11,6 +12,7 @@ use std::path::Path;
 use kinetra_collision::{Shape, ShapeError};
 use kinetra_math::Vec3;
 
+pub use painted::{Painted, read_painted};
 pub use simplify::limit_corners;
 
 use crate::{LoadOptions, Problem, files};

@@ -169,6 +169,10 @@ fn add_geoms<'a>(
         body.sites.extend(geom.site);
         geom.ray_surface.into_iter().for_each(|surface| body.ray_surfaces.get_or_insert_default().push(surface));
     }
+    // Beside visuals, a collider is drawn only if it has a colour.
+    for collider in body.colliders.iter_mut().filter(|_| !body.visuals.is_empty()) {
+        collider.color.get_or_insert(geom::GREY.map(|channel| channel as f32));
+    }
     body.colliders.shrink_to_fit();
     Ok(())
 }

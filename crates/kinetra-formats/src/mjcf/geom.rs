@@ -45,6 +45,9 @@ pub enum Geometry<'c, 'a> {
     Mesh(&'c MeshAsset<'a>),
 }
 
+/// The colour of a geom that is given none.
+pub const GREY: [f64; 4] = [0.5, 0.5, 0.5, 1.0];
+
 /// What a geom adds to its body, in the body's frame.
 #[derive(Default)]
 pub struct Geom {
@@ -232,7 +235,6 @@ fn bits(attribute: Option<Attribute>) -> Loaded<u32> {
 }
 
 pub fn color(context: &Context, styled: &Styled, group: i32) -> Loaded<Option<[f32; 4]>> {
-    const GREY: [f64; 4] = [0.5, 0.5, 0.5, 1.0];
     let of_material = styled.get("material").and_then(|name| context.assets.materials.get(name.text())).copied();
     let rgba = styled.overlay("rgba", GREY)?;
     let own = rgba.map(|channel| channel as f32);
