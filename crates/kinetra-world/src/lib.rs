@@ -20,6 +20,7 @@ mod forward;
 mod handle;
 mod impulse;
 mod integrate;
+mod lender;
 mod looks;
 mod nearby;
 mod number;
@@ -58,6 +59,8 @@ pub use handle::{
     BodyHandle, CharacterHandle, ColliderHandle, CompliantDistanceHandle, ConstraintHandle, DeformableHandle,
     SpawnHandle, VehicleHandle,
 };
+#[doc(hidden)]
+pub use lender::Lender;
 pub use number::Number;
 pub use profile::Profile;
 pub use query::{Hit, QueryFilter};

@@ -108,13 +108,14 @@ impl<S: Number> World<S> {
         check_time_step(dt).map(|()| S::step_world(self, dt, hook))
     }
 
-    pub(crate) fn step_checked(&mut self, dt: S, hook: Option<Hook<'_, S>>) -> StepReport<S> {
+    pub(crate) fn step_checked(&mut self, dt: S, mut hook: Option<Hook<'_, S>>) -> StepReport<S> {
         self.scratch.stopwatch.start();
+        let threads = self.threads();
         let busy = self.state.awake.len().max(self.moved.len()) >= LEAST_FOR_THREADS
-            || (self.pool.is_some() && self.state.deformables.awake_particles() >= LEAST_PARTICLES_FOR_THREADS);
-        let (pool, alone) = (self.pool.as_ref().filter(|_| busy).cloned(), std::slice::from_mut(self));
-        match pool {
-            Some(pool) => pool.install(|| run_stages(alone, dt, hook, Workers(pool.current_num_threads()))),
+            || (threads.is_some() && self.state.deformables.awake_particles() >= LEAST_PARTICLES_FOR_THREADS);
+        let alone = std::slice::from_mut(self);
+        match threads.filter(|_| busy) {
+            Some(threads) => threads.lend(&mut |count| run_stages(alone, dt, hook.take(), Workers(count))),
             None => run_stages(alone, dt, hook, Workers::ONE),
         }
         self.scratch.stopwatch.stop();

@@ -9,7 +9,7 @@ use crate::error::{Checked, finite, finite_vector};
 use crate::settings::Tuning;
 use crate::state::State;
 use crate::step::Scratch;
-use crate::{BodyHandle, Event, Number, Settings, WorldError};
+use crate::{BodyHandle, Event, Lender, Number, Settings, WorldError};
 
 /// Bodies and articulations that move, collide and hold on to each other.
 ///
@@ -19,6 +19,7 @@ pub struct World<S: Number = f32> {
     pub(crate) state: State<S>,
     pub(crate) scratch: Box<Scratch<S>>,
     pub(crate) pool: Option<Arc<ThreadPool>>,
+    pub(crate) lender: Option<Arc<dyn Lender>>,
     pub(crate) events: Vec<Event<S>>,
     pub(crate) moved: Vec<BodyHandle>,
     pub(crate) replaying: bool,
@@ -33,7 +34,7 @@ impl<S: Number> Default for World<S> {
 impl<S: Number> Clone for World<S> {
     fn clone(&self) -> Self {
         let (events, moved) = (self.events.clone(), self.moved.clone());
-        Self { pool: self.pool.clone(), events, moved, ..Self::around(self.state.clone()) }
+        Self { pool: self.pool.clone(), lender: self.lender.clone(), events, moved, ..Self::around(self.state.clone()) }
     }
 }
 
@@ -66,7 +67,15 @@ impl<S: Number> World<S> {
 
     /// One without threads, that has not been stepped.
     pub(crate) fn around(state: State<S>) -> Self {
-        Self { state, scratch: Box::default(), pool: None, events: Vec::new(), moved: Vec::new(), replaying: false }
+        Self {
+            state,
+            scratch: Box::default(),
+            pool: None,
+            lender: None,
+            events: Vec::new(),
+            moved: Vec::new(),
+            replaying: false,
+        }
     }
 
     /// The settings.

@@ -83,6 +83,7 @@ impl<S: Number> Batch<S> {
         world.spawned(spawn)?;
         let mut initial = world.clone();
         let pool = initial.pool.take();
+        initial.lender = None;
         initial.state.settings.threads = 1;
         S::weigh_trees(&mut initial);
         let (worlds, statuses) = (vec![initial.clone(); count], vec![Status::Sound; count]);

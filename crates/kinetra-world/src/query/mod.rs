@@ -84,10 +84,8 @@ impl<S: Number> World<S> {
                 *hit = checked_ray(ray).ok().and_then(|ray| state.cast_ray(ray, filter));
             }
         };
-        match self.pool.as_ref().filter(|_| rays.len() >= 2 * LEAST_RAYS_PER_THREAD) {
-            Some(pool) => {
-                pool.install(|| Workers(pool.current_num_threads()).split(hits, LEAST_RAYS_PER_THREAD, &cast))
-            }
+        match self.threads().filter(|_| rays.len() >= 2 * LEAST_RAYS_PER_THREAD) {
+            Some(threads) => threads.lend(&mut |count| Workers(count).split(hits, LEAST_RAYS_PER_THREAD, &cast)),
             None => cast(0, hits),
         }
         Ok(())

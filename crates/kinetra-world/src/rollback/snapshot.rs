@@ -43,7 +43,7 @@ impl<S: Number> World<S> {
     }
 
     pub(crate) fn copy_state(&mut self, from: &Self) {
-        let Self { state, events, moved, scratch: _, pool: _, replaying: _ } = self;
+        let Self { state, events, moved, scratch: _, pool: _, lender: _, replaying: _ } = self;
         let Settings { threads, instruction_set, .. } = state.settings;
         state.copy_from(&from.state);
         state.settings = Settings { threads, instruction_set, ..state.settings };
