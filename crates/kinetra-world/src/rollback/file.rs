@@ -1,7 +1,7 @@
 //! A saved world's frame: what marks it, says how to read it, and shows that it is whole.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use kinetra_math::{Fixed, Scalar};
@@ -104,26 +104,14 @@ pub(crate) fn unframed<'a>(expected: &'static str, bytes: &'a [u8]) -> Result<&'
     }
 }
 
-/// Whatever happens, `path` then holds all of its old bytes or all of the new.
-fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // A link stays one, and its target is replaced.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-    let old = fs::metadata(&path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return Err(io::Error::other("it is not a regular file"));
+/// A file's bytes, up to one past the length that it states. So a foreign file of any size is refused at once.
+fn read_frame(path: &Path) -> io::Result<Vec<u8>> {
+    let (file, mut bytes) = (File::open(path)?, Vec::new());
+    (&file).take(HEADER as u64).read_to_end(&mut bytes)?;
+    if let Some(length) = bytes.get(16..HEADER).filter(|_| bytes.starts_with(MAGIC)).map(little_endian) {
+        file.take(length.saturating_add(CHECKSUM as u64 + 1)).read_to_end(&mut bytes)?;
     }
-    let mut attempt = 0u64;
-    let (draft, mut file) = loop {
-        let draft = path.with_added_extension(format!("{attempt}.part"));
-        match File::create_new(&draft) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists && attempt < 10_000 => attempt += 1,
-            created => break (draft, created?),
-        }
-    };
-    let permitted = old.map_or(Ok(()), |old| file.set_permissions(old.permissions()));
-    let written = permitted.and_then(|()| file.write_all(bytes)).and_then(|()| file.sync_all());
-    drop(file);
-    written.and_then(|()| fs::rename(&draft, &path)).inspect_err(|_| _ = fs::remove_file(&draft))
+    Ok(bytes)
 }
 
 fn refusal_of(path: &Path) -> impl FnOnce(io::Error) -> SavedWorldError {
@@ -150,11 +138,11 @@ impl<S: Number> World<S> {
 
     /// Writes [`Self::to_bytes`] to a file, atomically: a failure or a crash leaves any old file as it was.
     pub fn write_file(&self, path: impl AsRef<Path>) -> Result<(), SavedWorldError> {
-        replace_file(path.as_ref(), &self.to_bytes()).map_err(refusal_of(path.as_ref()))
+        kinetra_files::replace(path.as_ref(), &self.to_bytes()).map_err(refusal_of(path.as_ref()))
     }
 
     /// [`Self::from_bytes`], from a file.
     pub fn read_file(path: impl AsRef<Path>) -> Result<Self, SavedWorldError> {
-        Self::from_bytes(&fs::read(&path).map_err(refusal_of(path.as_ref()))?)
+        Self::from_bytes(&read_frame(path.as_ref()).map_err(refusal_of(path.as_ref()))?)
     }
 }
