@@ -89,7 +89,7 @@ pub enum Problem {
         name: String,
     },
     /// A mesh, a height field or an included file is not there.
-    #[error("cannot find {name:?}; correct the path, or put the file at one of those tried: {}", list(.tried))]
+    #[error("cannot find {name:?}; {}", where_to_put(.name, .tried))]
     #[non_exhaustive]
     FileNotFound {
         /// As the model spells it.
@@ -105,6 +105,15 @@ pub enum Problem {
         path: PathBuf,
         /// What is wrong with it.
         reason: String,
+    },
+    /// The model is past one of the limits that the manual's page on file formats lists.
+    #[error("it has more than {most} {what}; make it smaller, or load its parts separately")]
+    #[non_exhaustive]
+    TooLarge {
+        /// What is counted.
+        what: &'static str,
+        /// How many are allowed.
+        most: usize,
     },
     /// The element breaks this rule of its format.
     #[error("{0}")]
@@ -126,8 +135,12 @@ impl From<SceneError> for Problem {
     }
 }
 
-fn list(paths: &[PathBuf]) -> String {
-    paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ")
+fn where_to_put(name: &str, tried: &[PathBuf]) -> String {
+    if crate::xacro::has_expression(name) {
+        return "run xacro on the file first".to_owned();
+    }
+    let tried: Vec<_> = tried.iter().map(|path| path.display().to_string()).collect();
+    format!("correct the path, or put the file at one of those tried: {}", tried.join(", "))
 }
 
 fn lines(warnings: &[Warning]) -> String {

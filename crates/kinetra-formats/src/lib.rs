@@ -21,36 +21,46 @@
 mod error;
 mod files;
 mod inertia;
+mod limits;
 mod mesh;
 mod mjcf;
 mod options;
 mod urdf;
+mod xacro;
 mod xml;
 
 use std::path::Path;
+use std::rc::Rc;
 
 use kinetra_scene::Scene;
 
 pub use error::{LoadError, Problem};
 pub use mesh::{Painted, read_painted};
 pub use options::{Drive, LoadOptions};
-use xml::Document;
+use xml::{Document, Shared};
 
 /// Loads an MJCF or a URDF file, whichever its root element says that it is.
 ///
 /// What the file asks for and kinetra does not apply is listed in the scene's [`warnings`](Scene::warnings).
 pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Scene, LoadError> {
-    let path = path.as_ref();
+    load_sharing(path.as_ref(), options, Rc::default())
+}
+
+/// What it reads counts toward the limits of the load that it shares with.
+fn load_sharing(path: &Path, options: &LoadOptions, shared: Rc<Shared>) -> Result<Scene, LoadError> {
     let bytes = files::read(path).map_err(|problem| LoadError::in_file(path, None, problem))?;
-    read(Document::parse(&xml::decode(&bytes), path)?, path.parent().unwrap_or(Path::new("")), options)
+    let document = Document::parse(&kinetra_files::decode_text(&bytes), path, shared)?;
+    drop(bytes);
+    read(document, path.parent().unwrap_or(Path::new("")), options)
 }
 
 /// As [`load`], from text. The files that it names are looked for as if it were a file in `folder`.
 pub fn load_str(text: &str, folder: impl AsRef<Path>, options: &LoadOptions) -> Result<Scene, LoadError> {
-    read(Document::parse(text, Path::new("<text>"))?, folder.as_ref(), options)
+    read(Document::parse(text, Path::new("<text>"), Rc::default())?, folder.as_ref(), options)
 }
 
 fn read(mut document: Document, folder: &Path, options: &LoadOptions) -> Result<Scene, LoadError> {
+    xacro::check(document.root())?;
     let mut scene = match document.root().tag() {
         "robot" => urdf::read(document.root(), folder, options)?,
         "mujoco" => {

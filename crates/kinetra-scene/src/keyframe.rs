@@ -1,6 +1,6 @@
 //! Named states of a whole scene.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use kinetra_dynamics::JointKind;
 use kinetra_math::Pose;
@@ -95,6 +95,39 @@ pub(crate) struct JointState {
 }
 
 impl StoredKeyframe {
+    fn new(keyframe: Keyframe, index: usize, resolved: &Resolved) -> Result<Self, SceneError> {
+        let Keyframe { name, time, qpos, qvel, ctrl, act, kinematic_poses } = keyframe;
+        let (item, initial) = (Item::numbered(ItemKind::Keyframe, &name, index), &resolved.initial);
+        item.finite("time", &[time])?;
+        for (what, given, all) in [
+            ("qpos", &qpos, &initial.qpos),
+            ("qvel", &qvel, &initial.qvel),
+            ("ctrl", &ctrl, &initial.ctrl),
+            ("act", &act, &initial.act),
+        ] {
+            item.finite(what, given)?;
+            if given.len() > all.len() {
+                let (given, most) = (given.len(), all.len());
+                return Err(item.error(format_args!("its {what} has {given} numbers; give at most {most}")));
+            }
+        }
+        let few_enough = kinematic_poses.len() <= initial.kinematic_poses.len();
+        item.require(few_enough, "it has more poses than the scene has kinematic bodies; remove the extra ones")?;
+        let poses = kinematic_bodies(resolved).zip(kinematic_poses).map(|(id, pose)| Ok((id, item.pose(pose)?)));
+        let poses = poses.collect::<Result<_, SceneError>>()?;
+        let given = |index: Option<usize>| index.and_then(|index| act.get(index).copied()).unwrap_or(0.0);
+        let act = resolved.actuators.iter().map(|it| given(it.activation)).collect();
+        let mut bodies = BTreeMap::<_, Vec<_>>::new();
+        for joint in resolved.joints.iter().take_while(|it| it.qpos_index < qpos.len() || it.qvel_index < qvel.len()) {
+            let kind = joint.joint.kind;
+            let qpos = share(&qpos, &initial.qpos, joint.qpos_index, kind.qpos_count());
+            let qvel = share(&qvel, &initial.qvel, joint.qvel_index, kind.dof_count());
+            bodies.entry(resolved.bodies[joint.body].id).or_default().push(JointState { kind, qpos, qvel });
+        }
+        let ctrl = ctrl.into_iter().map(Some).collect();
+        Ok(Self { name, time, bodies, ctrl, act, poses })
+    }
+
     /// Checks that each body still begins with the joints that it had when the keyframe was added.
     pub fn check(&self, scene: &Scene, index: usize) -> Result<(), SceneError> {
         for (&id, states) in &self.bodies {
@@ -147,6 +180,22 @@ fn share(given: &[f64], initial: &[f64], start: usize, count: usize) -> Vec<f64>
     (start..start + count).map(|index| *given.get(index).unwrap_or(&initial[index])).collect()
 }
 
+/// [`Scene::add_keyframe`] for many, with one pass over the scene. An error has the index of the keyframe at fault.
+pub fn add_keyframes(scene: &mut Scene, keyframes: Vec<Keyframe>) -> Result<(), (usize, SceneError)> {
+    let resolved = Resolved::new(scene).map_err(|error| (0, error))?;
+    let mut names: HashSet<_> = scene.keyframes.iter().map(|keyframe| keyframe.name.clone()).collect();
+    let mut stored = Vec::new();
+    for (index, keyframe) in keyframes.into_iter().enumerate() {
+        if !keyframe.name.is_empty() && !names.insert(keyframe.name.clone()) {
+            return Err((index, SceneError::DuplicateName { kind: ItemKind::Keyframe, name: keyframe.name }));
+        }
+        let number = scene.keyframes.len() + index;
+        stored.push(StoredKeyframe::new(keyframe, number, &resolved).map_err(|error| (index, error))?);
+    }
+    scene.keyframes.append(&mut stored);
+    Ok(())
+}
+
 impl Scene {
     /// The state in which the scene starts.
     pub fn initial_state(&self) -> Result<Keyframe, SceneError> {
@@ -155,41 +204,7 @@ impl Scene {
 
     /// Adds a keyframe, given in the coordinates that the scene has now. It follows later edits.
     pub fn add_keyframe(&mut self, keyframe: Keyframe) -> Result<(), SceneError> {
-        let resolved = Resolved::new(self)?;
-        let Keyframe { name, time, qpos, qvel, ctrl, act, kinematic_poses } = keyframe;
-        if !name.is_empty() && self.keyframes.iter().any(|other| other.name == name) {
-            return Err(SceneError::DuplicateName { kind: ItemKind::Keyframe, name });
-        }
-        let (item, initial) = (Item::numbered(ItemKind::Keyframe, &name, self.keyframes.len()), &resolved.initial);
-        item.finite("time", &[time])?;
-        for (what, given, all) in [
-            ("qpos", &qpos, &initial.qpos),
-            ("qvel", &qvel, &initial.qvel),
-            ("ctrl", &ctrl, &initial.ctrl),
-            ("act", &act, &initial.act),
-        ] {
-            item.finite(what, given)?;
-            if given.len() > all.len() {
-                let (given, most) = (given.len(), all.len());
-                return Err(item.error(format_args!("its {what} has {given} numbers; give at most {most}")));
-            }
-        }
-        let few_enough = kinematic_poses.len() <= initial.kinematic_poses.len();
-        item.require(few_enough, "it has more poses than the scene has kinematic bodies; remove the extra ones")?;
-        let poses = kinematic_bodies(&resolved).zip(kinematic_poses).map(|(id, pose)| Ok((id, item.pose(pose)?)));
-        let poses = poses.collect::<Result<_, SceneError>>()?;
-        let given = |index: Option<usize>| index.and_then(|index| act.get(index).copied()).unwrap_or(0.0);
-        let act = resolved.actuators.iter().map(|it| given(it.activation)).collect();
-        let mut bodies = BTreeMap::<_, Vec<_>>::new();
-        for joint in resolved.joints.iter().take_while(|it| it.qpos_index < qpos.len() || it.qvel_index < qvel.len()) {
-            let kind = joint.joint.kind;
-            let qpos = share(&qpos, &initial.qpos, joint.qpos_index, kind.qpos_count());
-            let qvel = share(&qvel, &initial.qvel, joint.qvel_index, kind.dof_count());
-            bodies.entry(resolved.bodies[joint.body].id).or_default().push(JointState { kind, qpos, qvel });
-        }
-        let ctrl = ctrl.into_iter().map(Some).collect();
-        self.keyframes.push(StoredKeyframe { name, time, bodies, ctrl, act, poses });
-        Ok(())
+        add_keyframes(self, vec![keyframe]).map_err(|(_, error)| error)
     }
 
     /// Every keyframe, at full length, in the coordinates that the scene has now.

@@ -72,6 +72,7 @@ pub mod internal {
         Edge, Hinge, Prepared, PreparedPin, ResolvedDeformable, ResolvedDistance, Stiffness, Tether, check_distance,
         prepare_deformable,
     };
+    pub use crate::keyframe::add_keyframes;
     pub use crate::placement::Placement;
     pub use crate::resolve::{
         Resolved, ResolvedBody, ResolvedCollider, ResolvedConstraint, ResolvedCoupling, ResolvedJoint, ResolvedPair,

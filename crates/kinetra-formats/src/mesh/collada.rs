@@ -5,16 +5,17 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::path::Path;
+use std::rc::Rc;
 use std::str::FromStr;
 
 use kinetra_math::{Mat3, Quat, Vec3};
 
 use super::{Mesh, fan};
-use crate::xml::{self, Attribute, Document, Element};
+use crate::limits::Limit;
+use crate::xml::{Attribute, Document, Element};
 
-/// Instances of instances multiply, and may form a cycle. These bound what a file can expand to.
+/// Instances of instances multiply, and may form a cycle. This bounds what a file can expand to.
 const MOST_NODES: usize = 100_000;
-const MOST_VERTICES_AND_TRIANGLES: usize = 10_000_000;
 
 type Decoded<T> = Result<T, String>;
 
@@ -48,7 +49,8 @@ impl Affine {
 }
 
 pub fn decode(bytes: &[u8]) -> Decoded<Vec<Mesh>> {
-    let document = Document::parse(&xml::decode(bytes), Path::new("COLLADA")).map_err(|error| error.to_string())?;
+    let document = Document::parse(&kinetra_files::decode_text(bytes), Path::new("COLLADA"), Rc::default())
+        .map_err(|error| error.to_string())?;
     let root = document.root();
     let unit = root.child("asset").and_then(|asset| asset.child("unit"));
     let metres = unit.map_or(Ok(1.0), |unit| unit.number_or("meter", 1.0)).map_err(|error| error.to_string())?;
@@ -100,14 +102,14 @@ impl<'a> File<'a> {
                                 entry.insert(self.geometry(self.target(child, "url", "geometry")?)?)
                             }
                         };
-                        size += mesh.vertices.len() + mesh.triangles.len();
+                        size += mesh.part_count();
                         pieces.push(transform.apply(mesh.clone())?);
                     }
                     "instance_controller" => return Err("it has a skinned or morphed mesh".to_owned()),
                     _ => {}
                 }
                 nodes += 1;
-                if nodes > MOST_NODES || size > MOST_VERTICES_AND_TRIANGLES {
+                if nodes > MOST_NODES || Limit::MeshParts.check(size).is_err() {
                     return Err("its nodes instance each other without end, or too often".to_owned());
                 }
             }
@@ -181,6 +183,7 @@ fn add_triangles(primitive: Element, triangles: &mut Vec<[u32; 3]>) -> Decoded<(
     // Each corner has one index for each distinct offset of the inputs.
     let last = primitive.all("input").try_fold(0, |last, it| count(it, "offset", 0).map(|offset| offset.max(last)))?;
     let offset = count(input(primitive, "VERTEX").ok_or("a primitive has no vertices")?, "offset", 0)?;
+    let sizes = (kind == "polylist").then(|| primitive.child("vcount")).flatten();
     for list in primitive.all("p").chain(primitive.all("ph").filter_map(|holed| holed.child("p"))) {
         let corners: Vec<u32> = words(list)?.into_iter().skip(offset).step_by(last.saturating_add(1)).collect();
         match kind {
@@ -192,7 +195,7 @@ fn add_triangles(primitive: Element, triangles: &mut Vec<[u32; 3]>) -> Decoded<(
             })),
             "polylist" => {
                 let mut rest = &corners[..];
-                for size in words(primitive.child("vcount").ok_or("a <polylist> has no <vcount>")?)? {
+                for size in words(sizes.ok_or("a <polylist> has no <vcount>")?)? {
                     let (polygon, after) = rest.split_at_checked(size).ok_or("a polygon is cut short")?;
                     triangles.extend(fan(polygon));
                     rest = after;
@@ -214,6 +217,8 @@ fn count(element: Element, name: &str, default: usize) -> Decoded<usize> {
 }
 
 fn words<T: FromStr>(element: Element) -> Decoded<Vec<T>> {
+    // Geometries may share a source, which each then reads.
+    element.spend(Limit::Visits, 1 + element.text().len() / 16).map_err(|error| error.problem.to_string())?;
     let parse = |word: &str| word.parse().map_err(|_| format!("a <{}> holds \"{word:.40}\"", element.tag()));
     element.text().split_ascii_whitespace().map(parse).collect()
 }

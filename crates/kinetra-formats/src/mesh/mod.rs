@@ -36,6 +36,11 @@ impl Mesh {
         }
     }
 
+    /// What it counts for among the limits.
+    pub fn part_count(&self) -> usize {
+        self.vertices.len() + self.triangles.len()
+    }
+
     pub fn joined(pieces: Vec<Self>) -> Self {
         let mut whole = Self::default();
         for Self { vertices, triangles } in pieces {

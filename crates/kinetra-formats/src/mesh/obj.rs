@@ -3,6 +3,7 @@
 use kinetra_math::Vec3;
 
 use super::{Mesh, fan, widened};
+use crate::limits::Limit;
 
 pub fn decode(bytes: &[u8]) -> Result<Vec<Mesh>, String> {
     let mut text = lines(bytes);
@@ -27,11 +28,24 @@ pub fn decode_in_order(bytes: &[u8]) -> Result<Mesh, String> {
 }
 
 fn lines(bytes: &[u8]) -> String {
-    let text = crate::xml::decode(bytes);
+    let text = kinetra_files::decode_text(bytes);
     if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") }
 }
 
+/// The decoder holds some 80 bytes for a face that the file gives in 8, so a large file is counted first.
+fn check_size(text: &str) -> Result<(), String> {
+    let parts = |line: &str| match line.trim_start().split_at_checked(2) {
+        Some(("v " | "v\t", _)) => 1,
+        Some(("f " | "f\t" | "l " | "l\t", corners)) => corners.split_ascii_whitespace().count().max(3) - 2,
+        _ => 0,
+    };
+    let count =
+        Limit::MeshParts.check(text.len() / 2).or_else(|_| Limit::MeshParts.check(text.lines().map(parts).sum()));
+    count.map_err(|problem| problem.to_string())
+}
+
 fn models(text: &str) -> Result<Vec<tobj::Model>, String> {
+    check_size(text)?;
     let options = tobj::LoadOptions { ignore_points: true, ignore_lines: true, ..Default::default() };
     let no_materials = |_: &_| Ok(Default::default());
     Ok(tobj::load_obj_buf(&mut text.as_bytes(), &options, no_materials).map_err(|error| error.to_string())?.0)

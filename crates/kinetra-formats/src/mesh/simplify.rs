@@ -3,9 +3,13 @@
 use kinetra_collision::{Shape, ShapeError, ShapeView};
 use kinetra_math::Vec3;
 
+/// About this many corners are chosen one at a time.
+const ONE_BY_ONE: usize = 64;
+
 /// The hull of at most `most` of a hull's corners, which is at least 4. Any other shape is left as it is.
 ///
-/// It starts from a large tetrahedron, and then takes the corner that is farthest outside, again and again.
+/// It starts from a large tetrahedron, and then takes the corner that is farthest outside, again and again. Once it
+/// has many, it takes the farthest beyond several faces at once, which keeps the time in proportion to `most`.
 pub fn limit_corners(shape: Shape<f64>, most: usize) -> Result<Shape<f64>, ShapeError> {
     let corners = match shape.view() {
         ShapeView::ConvexHull(hull) if hull.vertices().len() > most => hull.vertices(),
@@ -26,8 +30,18 @@ pub fn limit_corners(shape: Shape<f64>, most: usize) -> Result<Shape<f64>, Shape
             return Ok(simple);
         }
         let planes: Vec<_> = hull.faces().map(|(normal, face)| (normal, hull.vertices()[face[0] as usize])).collect();
-        let outside =
-            |corner: Vec3<f64>| planes.iter().map(|&(normal, on)| normal.dot(corner - on)).fold(0.0, f64::max);
-        kept.push(farthest(&outside));
+        // By face: the farthest of the corners that are farther beyond it than beyond any other.
+        let mut beyond = vec![None::<(f64, Vec3<f64>)>; planes.len()];
+        for &corner in corners {
+            let heights = planes.iter().map(|&(normal, on)| normal.dot(corner - on)).zip(0..);
+            let (height, face) = heights.fold((0.0, 0), |best, it| if it.0 > best.0 { it } else { best });
+            if beyond[face].is_none_or(|(best, _)| height >= best) {
+                beyond[face] = Some((height, corner));
+            }
+        }
+        let mut candidates: Vec<_> = beyond.into_iter().flatten().collect();
+        candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let count = (kept.len().saturating_sub(ONE_BY_ONE) / 4).clamp(1, most - kept.len());
+        kept.extend(candidates.into_iter().take(count).map(|(_, corner)| corner));
     }
 }

@@ -14,7 +14,7 @@ pub fn decode(bytes: &[u8]) -> Result<Vec<Mesh>, String> {
     let data = match binary_length {
         Some(length) => [&[0; 80], &bytes[80..length as usize]].concat(),
         None => {
-            let text = crate::xml::decode(bytes).trim_start().to_ascii_lowercase();
+            let text = kinetra_files::decode_text(bytes).trim_start().to_ascii_lowercase();
             if !text.starts_with("solid") || text.contains('\0') {
                 return Err(format!("its {} bytes are too few for the triangles that its header counts", bytes.len()));
             }

@@ -12,9 +12,13 @@ use super::defaults::{Class, Defaults, Styled};
 use super::mesh_mass::{self, Method};
 use super::{builtin_mesh, height_field, items, placement};
 use crate::error::Loaded;
+use crate::limits::Limit;
 use crate::mesh::{self, Mesh};
 use crate::xml::{Attribute, Element, Names};
 use crate::{LoadOptions, Problem, files};
+
+/// Choosing a hull's corners takes time in proportion to their number, for each corner of the mesh.
+const MOST_CHOSEN_CORNERS: i32 = 1000;
 
 pub struct Assets<'a> {
     pub meshes: Names<'a, MeshAsset<'a>>,
@@ -81,8 +85,8 @@ impl HeightFieldAsset<'_> {
     }
 
     pub fn shape(&self) -> Loaded<Shape<f64>> {
-        let path = self.path.clone().transpose().map_err(|problem| self.element.error(problem))?;
-        cached(&self.shape, || height_field::read(self.element, path.as_deref())).cloned()
+        let path = || self.path.clone().transpose().map_err(|problem| self.element.error(problem));
+        cached(&self.shape, || height_field::read(self.element, path()?.as_deref())).cloned()
     }
 }
 
@@ -93,6 +97,8 @@ pub struct MeshAsset<'a> {
     /// The frame that the vertices are taken into before they are scaled, in the file's.
     reference: Pose<f64>,
     method: Method,
+    /// Whether a plugin would generate it, or it is a built-in surface.
+    pub is_generated: bool,
     mesh: OnceCell<Mesh>,
     shape: OnceCell<Shape<f64>>,
     surface: OnceCell<Shape<f64>>,
@@ -106,7 +112,10 @@ impl<'a> MeshAsset<'a> {
         // These are read if the mesh is used.
         styled.ignore(&["vertex", "face", "content_type", "maxhullvert", "builtin", "params"]);
         let rotation = styled.get("refquat").map_or(Ok(Quat::IDENTITY), placement::quaternion)?;
+        let is_generated = styled.element.peek("builtin").is_some_and(|it| !builtin_mesh::is_supported(it))
+            || styled.element.children().any(|child| child.tag() == "plugin");
         Ok(Self {
+            is_generated,
             path,
             scale: styled.array("scale", [1.0; 3])?.into(),
             reference: Pose::new(styled.array("refpos", [0.0; 3])?.into(), rotation),
@@ -124,32 +133,30 @@ impl<'a> MeshAsset<'a> {
         matches!(self.path, Some(Err(_)))
     }
 
-    /// Whether a plugin would generate it, or it is a built-in surface.
-    pub fn is_generated(&self) -> bool {
-        let element = self.styled.element;
-        element.peek("builtin").is_some_and(|it| !builtin_mesh::is_supported(it))
-            || element.children().any(|child| child.tag() == "plugin")
-    }
-
     pub fn mesh(&self) -> Loaded<&Mesh> {
         cached(&self.mesh, || self.load(|path, format| mesh::read(path, format).map(Mesh::joined)))
     }
 
     /// Its mesh, with the vertices numbered as in its file.
     pub fn in_file_order(&self) -> Loaded<Mesh> {
+        self.styled.element.spend(Limit::TextBytes, self.styled.element.size())?;
         self.load(mesh::read_in_order)
     }
 
     fn load(&self, read: fn(&Path, &str) -> Result<Mesh, Problem>) -> Loaded<Mesh> {
         let element = self.styled.element;
         let mut mesh = match self.path.clone().transpose().map_err(|problem| element.error(problem))? {
-            Some(path) => read(&path, &self.format()?.map_or_else(|| files::extension(&path), Into::into))
-                .map_err(|problem| element.error(problem))?,
+            Some(path) => {
+                element.spend_on_file(&path)?;
+                let format = self.format()?.map_or_else(|| files::extension(&path), Into::into);
+                read(&path, &format).map_err(|problem| element.error(problem))?
+            }
             None => match element.get("builtin") {
                 Some(builtin) => builtin_mesh::generate(element, builtin)?,
                 None => inline_mesh(element)?,
             },
         };
+        element.spend(Limit::MeshParts, mesh.part_count())?;
         mesh.vertices.iter_mut().for_each(|vertex| *vertex = self.reference.inverse_point(*vertex));
         Ok(mesh.scaled(self.scale))
     }
@@ -163,6 +170,10 @@ impl<'a> MeshAsset<'a> {
     pub fn shape(&self, options: &LoadOptions) -> Loaded<Shape<f64>> {
         let make = || {
             let most = match self.styled.get("maxhullvert") {
+                Some(most) if most.integer()? > MOST_CHOSEN_CORNERS => {
+                    most.element.warn(format!("a <mesh maxhullvert> above {MOST_CHOSEN_CORNERS} is not applied"));
+                    usize::MAX
+                }
                 Some(most) if most.integer()? > 3 => most.integer()? as usize,
                 Some(most) if most.integer()? != -1 => return Err(most.invalid("a number above 3, or -1 for no limit")),
                 _ => usize::MAX,

@@ -1,5 +1,6 @@
 //! A body's mass: from `<inertial>` or from its geoms, and then as `<compiler>` adjusts it.
 
+use kinetra_collision::ShapeView;
 use kinetra_math::{MassProperties, Pose, Sym3, Vec3};
 use kinetra_scene::internal::check_body;
 use kinetra_scene::{ColliderMass, Scene};
@@ -39,6 +40,8 @@ impl BodyMass {
     }
 
     pub fn add(&mut self, geom: &Geom) {
+        // A height field weighs nothing, and the scene would visit all of its cells to find that.
+        self.colliders_suffice &= !geom.collider.iter().any(|it| matches!(it.shape.view(), ShapeView::HeightField(_)));
         if let Some(mass) = geom.mass {
             let sum = self.of_geoms.map(|sum| sum.combined(mass));
             (self.of_geoms, self.frame) = (sum.or(Some(mass)), Some(sum.map_or(geom.frame, inertia::principal_frame)));

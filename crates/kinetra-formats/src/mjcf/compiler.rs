@@ -1,5 +1,6 @@
 //! `<compiler>`: units, folders, and the rules for mass.
 
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -29,28 +30,31 @@ pub struct Compiler<'a> {
     folder: PathBuf,
     mesh_folder: PathBuf,
     /// Those of attached models, by their numbers.
-    attached: Vec<(usize, Self)>,
+    attached: HashMap<usize, Self>,
 }
 
 impl<'a> Compiler<'a> {
     /// The settings of the model itself, with those of the models that it attaches.
     pub fn read_all(root: Element<'a>, folder: &Path, models: &[(usize, PathBuf)]) -> Loaded<Self> {
-        let attached = models.iter().map(|(model, folder)| Ok((*model, Self::read_model(root, *model, folder)?)));
+        let mut by_model = HashMap::<_, Vec<_>>::new();
+        root.all("compiler").for_each(|element| by_model.entry(element.model()).or_default().push(element));
+        let of_model = |model| by_model.get(model).map_or(&[][..], Vec::as_slice);
+        let attached = models.iter().map(|(model, folder)| Ok((*model, Self::read_model(of_model(model), folder)?)));
         Ok(Self { attached: attached.collect::<Loaded<_>>()?, ..Self::read(root, folder)? })
     }
 
     pub fn read(root: Element<'a>, folder: &Path) -> Loaded<Self> {
-        Self::read_model(root, root.model(), folder)
+        Self::read_model(&root.all("compiler").filter(|it| it.model() == root.model()).collect::<Vec<_>>(), folder)
     }
 
     /// The settings of the model that an element was written in.
     pub fn of(&self, element: Element) -> &Self {
-        self.attached.iter().find(|(model, _)| *model == element.model()).map_or(self, |(_, compiler)| compiler)
+        self.attached.get(&element.model()).unwrap_or(self)
     }
 
     /// There may be several, as after includes; the last to give an attribute holds.
-    fn read_model(root: Element<'a>, model: usize, folder: &Path) -> Loaded<Self> {
-        let all = || root.all("compiler").filter(|element| element.model() == model);
+    fn read_model(elements: &[Element<'a>], folder: &Path) -> Loaded<Self> {
+        let all = || elements.iter().copied();
         for element in all() {
             element.ignore_parts(&["texturedir", "usethread", "discardvisual", "fusestatic", "passthrough"]);
             element.ignore_parts(&["saveinertial", "savecompiled", "savecanonical", "conflict", "lengthrange"]);
@@ -60,7 +64,7 @@ impl<'a> Compiler<'a> {
         let bound = |name| get(name).map_or(Ok(0.0), Attribute::not_negative);
         get("coordinate").map(|it| it.keyword(&[("local", ())])).transpose()?;
         let degree = std::f64::consts::PI / 180.0;
-        let asset_folder = get("assetdir");
+        let mesh_folder = get("meshdir").or(get("assetdir")).map_or("", Attribute::text);
         Ok(Self {
             angle_unit: get("angle").map_or(Ok(degree), |it| it.keyword(&[("degree", degree), ("radian", 1.0)]))?,
             euler_sequence: get("eulerseq").map_or(Ok(*b"xyz"), euler_sequence)?,
@@ -75,8 +79,8 @@ impl<'a> Compiler<'a> {
             align_free: flag("alignfree", false)?,
             strip_paths: flag("strippath", false)?,
             folder: folder.to_owned(),
-            mesh_folder: files::portable(get("meshdir").or(asset_folder).map_or("", Attribute::text)),
-            attached: Vec::new(),
+            mesh_folder: files::portable(mesh_folder),
+            attached: HashMap::new(),
         })
     }
 
@@ -86,7 +90,8 @@ impl<'a> Compiler<'a> {
         let name = spelled.file_name().filter(|_| self.strip_paths).map_or(spelled.as_path(), Path::new);
         let beside = file.element.included_from_folder().into_iter();
         let beside = beside.flat_map(|folder| [folder.join(name), folder.join(&self.mesh_folder).join(name)]);
-        files::find(file.text(), std::iter::once(self.folder.join(&self.mesh_folder).join(name)).chain(beside))
+        let candidates = std::iter::once(self.folder.join(&self.mesh_folder).join(name)).chain(beside);
+        file.element.shared().finder.find(file.text(), candidates)
     }
 }
 

@@ -1,18 +1,21 @@
 //! Default classes. They hold elements rather than values, so they serve any attribute of any element.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use super::actuator;
 use super::compiler::{Compiler, TRISTATE};
 use crate::error::Loaded;
+use crate::limits::at_most;
 use crate::xml::{Attribute, Element, Names};
 
 /// The elements that have defaults, other than actuators.
 const KINDS: [&str; 11] =
     ["mesh", "material", "joint", "geom", "site", "camera", "light", "pair", "equality", "tendon", "flex"];
 
-/// Bounds the work of reading one attribute.
+/// These bound the work of reading an element's defaults, which is done again for each that inherits them.
 const MOST_LAYERS: usize = 100;
+const MOST_BYTES: usize = 4096;
 
 #[derive(Clone, Copy)]
 pub struct Class(usize);
@@ -23,7 +26,7 @@ impl Class {
 
 pub struct Defaults<'a> {
     /// For each class and kind, the elements that it inherits and then its own.
-    classes: Vec<BTreeMap<&'a str, Vec<Element<'a>>>>,
+    classes: Vec<BTreeMap<&'a str, Rc<Vec<Element<'a>>>>>,
     names: Names<'a, Class>,
 }
 
@@ -57,7 +60,9 @@ impl<'a> Defaults<'a> {
             };
             // Until something inherits from it, it changes nothing.
             child.ignore();
-            let layers = self.classes[class.0].entry(kind).or_default();
+            let size = child.descendants().map(Element::size).sum();
+            at_most(MOST_BYTES, "bytes in one default", size).map_err(|problem| child.error(problem))?;
+            let layers = Rc::make_mut(self.classes[class.0].entry(kind).or_default());
             layers.push(child);
             child.require(layers.len() <= MOST_LAYERS, "it inherits from over 100 defaults; nest the classes less")?;
         }
@@ -83,7 +88,7 @@ impl<'a> Defaults<'a> {
     /// An element with the defaults of this kind from its own class, or else from the inherited one.
     pub fn style(&self, element: Element<'a>, kind: &str, inherited: Class) -> Loaded<Styled<'a>> {
         let class = self.class_or(element.get("class"), inherited)?;
-        let inherited = self.classes[class.0].get(kind).into_iter().flatten().copied();
+        let inherited = self.classes[class.0].get(kind).into_iter().flat_map(|layers| layers.iter().copied());
         Ok(Styled { element, layers: inherited.chain([element]).map(Element::mark_relevant).collect() })
     }
 }

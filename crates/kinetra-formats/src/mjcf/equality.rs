@@ -1,5 +1,7 @@
 //! `<equality>`: `connect` and `weld` become constraints, and `joint` and `tendon` couplings.
 
+use std::collections::BTreeMap;
+
 use kinetra_math::{Pose, Quat, Vec3};
 use kinetra_scene::{Constraint, Coupling};
 
@@ -9,7 +11,7 @@ use crate::error::Loaded;
 use crate::xml::{Attribute, Element, Names};
 
 pub fn read(context: &Context, model: &mut Model) -> Loaded {
-    let mut names = Names::new("equality");
+    let (mut names, mut connected) = (Names::new("equality"), BTreeMap::new());
     for element in
         items(context.root, "equality").filter(|it| ["connect", "weld", "joint", "tendon"].contains(&it.tag()))
     {
@@ -18,9 +20,12 @@ pub fn read(context: &Context, model: &mut Model) -> Loaded {
         match element.tag() {
             "joint" => add_coupling(&styled, model)?,
             "tendon" => add_tendon_coupling(&styled, model)?,
-            _ if flexcomp::connect(context, &styled, model)? => {}
+            _ if flexcomp::connect(context, &styled, model, &mut connected)? => {}
             _ => add_constraint(&styled, model)?,
         }
+    }
+    for (index, element) in connected {
+        model.scene.deformables()[index].validate().map_err(|error| element.error(error))?;
     }
     Ok(())
 }

@@ -11,6 +11,7 @@ use super::defaults::Styled;
 use super::primitive::Primitive;
 use super::{Context, placement};
 use crate::error::Loaded;
+use crate::limits::Limit;
 use crate::xml::{Attribute, Element};
 use crate::{Problem, inertia};
 
@@ -119,7 +120,7 @@ fn geometry<'c, 'a>(context: &'c Context<'a>, styled: &Styled) -> Loaded<Option<
     let mesh = styled.get("mesh").filter(|name| !name.text().is_empty());
     let mesh = mesh.map(|name| context.assets.meshes.find(name)).transpose()?;
     let kind = styled.keyword("type", &TYPES, Type::Primitive(Primitive::Sphere))?;
-    if kind == Type::DistanceField || mesh.is_some_and(MeshAsset::is_generated) {
+    if kind == Type::DistanceField || mesh.is_some_and(|mesh| mesh.is_generated) {
         element.warn_by_name("an `sdf` or a generated mesh is not supported, so it has no mass and touches nothing");
         return Ok(None);
     }
@@ -128,8 +129,9 @@ fn geometry<'c, 'a>(context: &'c Context<'a>, styled: &Styled) -> Loaded<Option<
         Type::Primitive(primitive) => {
             let mut size = styled.overlay("size", [0.0; 3])?;
             if let Some(asset) = mesh {
-                let (fitted, offset) =
-                    primitive.fitted(asset.mesh()?, asset.unit_mass()?, context.compiler.of(element).fit_to_bounds);
+                let (mesh, to_bounds) = (asset.mesh()?, context.compiler.of(element).fit_to_bounds);
+                element.spend(Limit::Visits, if to_bounds { mesh.vertices.len() / 32 } else { 0 })?;
+                let (fitted, offset) = primitive.fitted(mesh, asset.unit_mass()?, to_bounds);
                 let scale = styled.number("fitscale", 1.0)?;
                 (size, pose) = (fitted.map(|length| length * scale), pose * offset);
             } else if styled.get("size").is_none() {
@@ -231,7 +233,10 @@ pub fn filter(styled: &Styled) -> Loaded<Filter> {
 /// A mask, which may be written with a sign or without.
 fn bits(attribute: Option<Attribute>) -> Loaded<u32> {
     let Some(attribute) = attribute else { return Ok(1) };
-    attribute.text().trim().parse().or_else(|_| attribute.integer().map(i32::cast_unsigned))
+    match attribute.list("a whole number")?[..] {
+        [bits @ -0x8000_0000..=0xffff_ffff_i64] => Ok(bits as u32),
+        _ => Err(attribute.invalid("a whole number of 32 bits")),
+    }
 }
 
 pub fn color(context: &Context, styled: &Styled, group: i32) -> Loaded<Option<[f32; 4]>> {

@@ -7,6 +7,7 @@ use kinetra_collision::Shape;
 
 use crate::error::Loaded;
 use crate::files;
+use crate::limits::Limit;
 use crate::xml::{Attribute, Element};
 
 /// A small PNG can claim any size.
@@ -33,6 +34,7 @@ pub fn read(element: Element, path: Option<&Path>) -> Loaded<Shape<f64>> {
     }
     let Grid { columns, mut values } = match path {
         Some(path) => {
+            element.spend_on_file(path)?;
             let types = [("image/png", true), ("image/vnd.mujoco.hfield", false)];
             let is_png =
                 element.get("content_type").map_or(Ok(files::extension(path) == "png"), |it| it.keyword(&types));
@@ -40,6 +42,7 @@ pub fn read(element: Element, path: Option<&Path>) -> Loaded<Shape<f64>> {
         }
         None => inline(element)?,
     };
+    element.spend(Limit::Heights, values.len())?;
     let (low, high) = values.iter().fold((f64::MAX, f64::MIN), |(low, high), &it| (low.min(it), high.max(it)));
     let relief = if high > low { height } else { 0.0 };
     values.iter_mut().for_each(|value| *value = if high > low { (*value - low) / (high - low) * height } else { 0.0 });

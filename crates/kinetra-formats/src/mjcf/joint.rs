@@ -13,6 +13,7 @@ use super::compiler::TRISTATE;
 use super::defaults::Styled;
 use super::{Context, Model, softness};
 use crate::error::Loaded;
+use crate::limits::Limit;
 use crate::xml::Element;
 
 const KINDS: [(&str, JointKind); 4] =
@@ -126,6 +127,10 @@ pub fn tune_spring_dampers(model: &mut Model) -> Loaded {
 fn reflected_inertias(scene: &Scene, joints: &[(Element, JointPlace)]) -> Loaded<Vec<f64>> {
     let Some((first, _)) = joints.first() else { return Ok(Vec::new()) };
     let resolved = Resolved::new(scene).map_err(|error| first.error(error))?;
+    for &(element, place) in joints {
+        let tree = &resolved.trees[resolved.bodies[resolved.joints[place.number].body].tree];
+        element.spend(Limit::Visits, tree.bodies.len() + tree.qvel.len())?;
+    }
     let mut dynamics_of_trees = BTreeMap::new();
     let mut inertia = |place: JointPlace| -> Result<f64, Box<dyn std::error::Error>> {
         let joint = &resolved.joints[place.number];

@@ -1,16 +1,38 @@
 //! `<keyframe>`.
 
 use kinetra_math::{Pose, Quat, Vec3};
+use kinetra_scene::internal::add_keyframes;
 use kinetra_scene::{Keyframe, Scene};
 
+use super::expand::{AttachedKeyframes, attached_keyframes};
 use super::items;
+use crate::LoadOptions;
 use crate::error::Loaded;
+use crate::limits::Limit;
 use crate::xml::{Attribute, Element};
 
 /// Elements that add coordinates in MuJoCo, and none here.
 const GENERATORS: [&str; 2] = ["composite", "flexcomp"];
 
-pub fn read(root: Element, scene: &mut Scene) -> Loaded {
+/// The model's own, and then those of the models that it attaches.
+pub fn read(root: Element, attached: &[AttachedKeyframes], options: &LoadOptions, scene: &mut Scene) -> Loaded {
+    let mut all = own(root, scene)?;
+    all.extend(attached_keyframes(attached, scene, root, options)?);
+    let (elements, keyframes): (Vec<_>, Vec<_>) = all.into_iter().unzip();
+    if keyframes.is_empty() {
+        return Ok(());
+    }
+    add_keyframes(scene, keyframes).map_err(|(index, error)| elements[index].error(error))
+}
+
+/// What each keyframe counts for: the scene's bodies, coordinates and controls.
+pub fn width(scene: &Scene) -> usize {
+    let joints = scene.bodies().flat_map(|(_, body)| &body.joints);
+    scene.bodies().len() + joints.map(|joint| joint.kind.qpos_count()).sum::<usize>() + scene.actuators().len()
+}
+
+fn own<'a>(root: Element<'a>, scene: &Scene) -> Loaded<Vec<(Element<'a>, Keyframe)>> {
+    let (width, mut keyframes) = (width(scene), Vec::new());
     let lacks_coordinates = root.descendants().any(|element| GENERATORS.contains(&element.tag()));
     for key in items(root, "keyframe").filter(|element| element.tag() == "key") {
         if lacks_coordinates && key.peek("qpos").or(key.peek("qvel")).is_some() {
@@ -18,14 +40,14 @@ pub fn read(root: Element, scene: &mut Scene) -> Loaded {
             key.warn("<key> is not applied, because it may count the coordinates of a <composite> or a <flexcomp>");
             continue;
         }
-        key.mark_read();
+        key.mark_read().spend(Limit::KeyframeValues, width)?;
         let values = |name| key.get(name).map_or(Ok(Vec::new()), Attribute::numbers);
         let keyframe = Keyframe::new(key.name()).with_time(key.number_or("time", 0.0)?);
         let keyframe = keyframe.with_qpos(values("qpos")?).with_qvel(values("qvel")?).with_ctrl(values("ctrl")?);
         let keyframe = keyframe.with_act(values("act")?).with_kinematic_poses(mocap_poses(key, scene)?);
-        scene.add_keyframe(keyframe).map_err(|error| key.error(error))?;
+        keyframes.push((key, keyframe));
     }
-    Ok(())
+    Ok(keyframes)
 }
 
 /// Empty if the key gives none, so that it follows edits of the bodies.

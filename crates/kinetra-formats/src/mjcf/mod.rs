@@ -35,6 +35,7 @@ use kinetra_math::Pose;
 use kinetra_scene::{BodyId, Scene};
 
 use crate::error::Loaded;
+use crate::limits::Limit;
 use crate::xml::{Element, Names};
 use crate::{Drive, LoadOptions};
 
@@ -81,6 +82,10 @@ pub fn read(root: Element, folder: &Path, expansion: &expand::Expansion, options
     if options.floating_base || options.drive != Drive::default() || !options.joint_drives.is_empty() {
         root.warn("a floating base and drives are options for URDF, and are not applied: MJCF states its own");
     }
+    for (tag, limit) in [("body", Limit::Bodies), ("geom", Limit::Shapes)] {
+        let tree = root.all("worldbody").flat_map(Element::descendants);
+        root.spend(limit, tree.filter(|element| element.tag() == tag).count())?;
+    }
     let (compiler, defaults) =
         (compiler::Compiler::read_all(root, folder, &expansion.models)?, defaults::Defaults::read(root)?);
     let (settings, assets) = (option::Settings::read(root)?, assets::Assets::read(root, &compiler, &defaults)?);
@@ -108,8 +113,7 @@ pub fn read(root: Element, folder: &Path, expansion: &expand::Expansion, options
     actuator::read(&context, &mut model)?;
     sensor::read(&context, &mut model)?;
     joint::tune_spring_dampers(&mut model)?;
-    keyframe::read(root, &mut model.scene)?;
-    expansion.keyframes.iter().try_for_each(|attached| attached.add_to(&mut model.scene, root, options))?;
+    keyframe::read(root, &expansion.keyframes, options, &mut model.scene)?;
     context.settings.apply(&mut model.scene);
     // With the section read, each kind of element in it gets a warning of its own.
     for section in ["deformable", "extension"].into_iter().flat_map(|tag| root.all(tag)) {

@@ -42,7 +42,7 @@ fn orientation(spelling: &str, attribute: Attribute, compiler: &Compiler) -> Loa
             let [x, y, z, angle] = attribute.array()?;
             Vec3::new(x, y, z).normalized().map(|axis| Quat::from_axis_angle(axis, angle * compiler.angle_unit))
         }
-        "euler" => Some(euler(attribute.array()?, compiler)),
+        "euler" => Some(euler(attribute.array()?.map(|angle| angle * compiler.angle_unit), compiler.euler_sequence)),
         "xyaxes" => {
             let [x, y] = two_vectors(attribute)?;
             let axes = x.normalized().and_then(|x| Some((x, (y - x * x.dot(y)).normalized()?)));
@@ -56,10 +56,11 @@ pub fn quaternion(attribute: Attribute) -> Loaded<Quat<f64>> {
     Quat::from(attribute.array()?).normalized().ok_or_else(|| attribute.invalid("a quaternion that is not zero"))
 }
 
-pub fn euler(angles: [f64; 3], compiler: &Compiler) -> Quat<f64> {
-    compiler.euler_sequence.iter().zip(angles).fold(Quat::IDENTITY, |so_far, (letter, angle)| {
+/// From angles (rad) about the axes that `sequence` names.
+pub fn euler(angles: [f64; 3], sequence: [u8; 3]) -> Quat<f64> {
+    sequence.iter().zip(angles).fold(Quat::IDENTITY, |so_far, (letter, angle)| {
         let axis = [Vec3::X, Vec3::Y, Vec3::Z][usize::from(letter.to_ascii_lowercase() - b'x')];
-        let turn = Quat::from_axis_angle(axis, angle * compiler.angle_unit);
+        let turn = Quat::from_axis_angle(axis, angle);
         if letter.is_ascii_lowercase() { so_far * turn } else { turn * so_far }
     })
 }

@@ -9,7 +9,8 @@ use kinetra_scene::VisualGeometry;
 
 use super::packages::Packages;
 use crate::error::Loaded;
-use crate::mesh;
+use crate::limits::Limit;
+use crate::mesh::{self, Mesh};
 use crate::xml::Element;
 use crate::{LoadOptions, Problem, files};
 
@@ -40,7 +41,7 @@ impl<'a> GeometryReader<'a> {
         // PyBullet's mark for terrain and the like.
         let keeps_triangles = collision.get("concave").is_some_and(|it| matches!(it.text(), "yes" | "true"));
         let (scale, name) = (scale(element)?, element.required("filename")?.text());
-        let path = match self.packages.find(name) {
+        let path = match self.packages.find(element.required("filename")?) {
             Err(_) if self.options.skip_missing_geometry => {
                 element.doubt_by_name(format_args!("it touches nothing: cannot find {name:?}"));
                 return Ok(Vec::new());
@@ -51,8 +52,11 @@ impl<'a> GeometryReader<'a> {
         if let Some(shapes) = self.meshes.get(&key) {
             return Ok(shapes.clone());
         }
+        element.spend_on_file(&key.0)?;
+        let pieces = mesh::read(&key.0, &files::extension(&key.0)).map_err(|problem| element.error(problem))?;
+        element.spend(Limit::MeshParts, pieces.iter().map(Mesh::part_count).sum())?;
         let mut shapes = Vec::new();
-        for piece in mesh::read(&key.0, &files::extension(&key.0)).map_err(|problem| element.error(problem))? {
+        for piece in pieces {
             let piece = piece.scaled(scale);
             match if keeps_triangles { piece.surface() } else { piece.collision_shape(self.options) } {
                 Err(ShapeError::Empty) => element.doubt_by_name("an object in it has no area, and touches nothing"),
@@ -69,8 +73,7 @@ impl<'a> GeometryReader<'a> {
         if element.tag() != "mesh" {
             return primitive(element).map(VisualGeometry::Shape);
         }
-        let path =
-            self.packages.find(element.required("filename")?.text()).map_err(|problem| element.error(problem))?;
+        let path = self.packages.find(element.required("filename")?).map_err(|problem| element.error(problem))?;
         Ok(VisualGeometry::MeshFile { path, scale: scale(element)? })
     }
 }

@@ -10,6 +10,7 @@ use kinetra_scene::{Body, Collider, Visual};
 use super::geometry::GeometryReader;
 use super::origin;
 use crate::error::Loaded;
+use crate::limits::Limit;
 use crate::xml::Element;
 use crate::{LoadOptions, inertia};
 
@@ -48,7 +49,9 @@ impl<'a> LinkReader<'a> {
         for collision in link.all("collision") {
             collision.ignore_parts(&["material"]);
             let pose = origin(collision)?;
-            for shape in self.geometry.shapes(collision)? {
+            let shapes = self.geometry.shapes(collision)?;
+            collision.spend(Limit::Shapes, shapes.len())?;
+            for shape in shapes {
                 let name = self.unique_name(collision.name());
                 body.colliders.push(Collider::new(shape).named(name).with_pose(pose).with_material(material));
             }

@@ -14,14 +14,12 @@ use kinetra_scene::{BodyId, Joint, Scene};
 
 use crate::LoadOptions;
 use crate::error::Loaded;
+use crate::limits::Limit;
 use crate::xml::{Element, Names};
 use joint::{Kind, UrdfJoint};
 use link::LinkReader;
 
 pub fn read(robot: Element, folder: &Path, options: &LoadOptions) -> Loaded<Scene> {
-    if let Some(element) = robot.children().find(|child| child.tag().starts_with("xacro:")) {
-        return Err(element.broken_rule("this is a xacro template; run xacro on it, and load the URDF that it prints"));
-    }
     // These configure ROS's controllers and drivers, not the mechanism.
     robot.ignore_parts(&["version", "transmission", "ros2_control"]);
     let tree = Tree::new(robot)?;
@@ -56,6 +54,7 @@ impl<'a> Tree<'a> {
     fn new(robot: Element<'a>) -> Loaded<Self> {
         robot.required_child("link")?;
         let links: Vec<_> = robot.all("link").collect();
+        robot.spend(Limit::Bodies, links.len())?;
         let (mut link_names, mut joint_names) = (Names::new("link"), Names::new("joint"));
         for (index, &link) in links.iter().enumerate() {
             link_names.insert(link, required_name(link)?, index)?;

@@ -3,6 +3,9 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
+use percent_encoding::percent_decode_str;
+
+use crate::xml::Attribute;
 use crate::{Problem, files};
 
 /// How many folders, from the model's own upward, may be the root of a package that has been renamed.
@@ -21,10 +24,10 @@ impl Packages {
         Self { ancestors: folder.ancestors().map(Path::to_owned).collect(), given: given.to_vec() }
     }
 
-    pub fn find(&self, uri: &str) -> Result<PathBuf, Problem> {
-        let spelled = uri.trim().replace('\\', "/");
-        let decoded = spelled.replace("%20", " ");
-        files::find(uri, [spelled, decoded].iter().flat_map(|uri| self.candidates(uri)))
+    pub fn find(&self, uri: Attribute) -> Result<PathBuf, Problem> {
+        let spelled = uri.text().trim().replace('\\', "/");
+        let spellings = [&spelled, &*percent_decode_str(&spelled).decode_utf8_lossy()].map(str::to_owned);
+        uri.element.shared().finder.find(uri.text(), spellings.iter().flat_map(|uri| self.candidates(uri)))
     }
 
     fn candidates(&self, uri: &str) -> Vec<PathBuf> {

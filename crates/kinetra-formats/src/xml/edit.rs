@@ -3,12 +3,12 @@
 use std::cell::Cell;
 use std::path::Path;
 
-use super::{Document, Element, Node, StoredAttribute, Usage, decode};
+use kinetra_files::decode_text;
+
+use super::{Document, Element, Node, StoredAttribute, Usage};
 use crate::error::Loaded;
 use crate::files;
-
-/// Copies may not make a tree larger than this, since a few nested lines can ask for any number.
-const MOST_NODES: usize = 2_000_000;
+use crate::limits::Limit;
 
 /// An element, as it is known while its document changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,13 +42,12 @@ impl Document {
     /// Reads the file of another model, which `user` names. Its root is no part of this tree.
     pub fn add_model(&mut self, path: &Path, user: Id) -> Loaded<Id> {
         let bytes = files::read(path).map_err(|problem| self.element(user).error(problem))?;
-        self.add_file(&decode(&bytes), path, self.files.len()).map(Id)
+        self.add_file(&decode_text(&bytes), path, self.files.len()).map(Id)
     }
 
     /// An empty element without a parent, which counts as written where `source` is.
     pub fn create(&mut self, tag: &str, source: Id) -> Loaded<Id> {
-        let message = "its copies come to over two million elements; ask for fewer";
-        self.element(source).require(self.nodes.len() < MOST_NODES, message)?;
+        self.element(source).spend(Limit::Elements, 1)?;
         let (&Node { file, line, .. }, usage) = (&self.nodes[source.0], Cell::new(Usage::Unread));
         let (tag, attributes, children, text) = (tag.to_owned(), Vec::new(), Vec::new(), String::new());
         self.nodes.push(Node { tag, file, line, parent: None, attributes, children, text, usage });
@@ -59,6 +58,9 @@ impl Document {
     pub fn copy(&mut self, original: Id, parent: Id) -> Loaded<Vec<(Id, Id)>> {
         let (mut pending, mut pairs) = (vec![(original, parent)], Vec::new());
         while let Some((original, parent)) = pending.pop() {
+            let element = self.element(original);
+            element.spend(Limit::TextBytes, element.size())?;
+            element.spend(Limit::Attributes, element.node().attributes.len())?;
             let Node { tag, attributes, text, children, .. } = &self.nodes[original.0];
             let (tag, attributes, text, children) = (tag.clone(), attributes.clone(), text.clone(), children.clone());
             let copy = self.create(&tag, original)?;
@@ -75,11 +77,16 @@ impl Document {
         self.nodes[child.0].parent = Some(parent.0);
     }
 
-    /// Takes an element out of the tree.
-    pub fn remove(&mut self, element: Id) {
-        if let Some(parent) = self.nodes[element.0].parent {
-            self.nodes[parent].children.retain(|&child| child != element.0);
-        }
+    /// Leaves an element without a parent. It is listed among that one's children until [`Self::prune`].
+    pub fn detach(&mut self, element: Id) {
+        self.nodes[element.0].parent = None;
+    }
+
+    /// Forgets the children that have been detached from an element.
+    pub fn prune(&mut self, element: Id) {
+        let mut children = std::mem::take(&mut self.nodes[element.0].children);
+        children.retain(|&child| self.nodes[child].parent.is_some());
+        self.nodes[element.0].children = children;
     }
 
     /// Gives an element another tag, and takes its children out of it.
@@ -90,12 +97,14 @@ impl Document {
     }
 
     /// Replaces an attribute's text, or adds one that needs no reader.
-    pub fn set(&mut self, element: Id, name: &str, value: String) {
+    pub fn set(&mut self, element: Id, name: &str, value: String) -> Loaded {
+        self.element(element).spend(Limit::TextBytes, value.len())?;
         let attributes = &mut self.nodes[element.0].attributes;
         match attributes.iter_mut().find(|attribute| attribute.name == name) {
             Some(attribute) => attribute.value = value,
             None => attributes.push(StoredAttribute { name: name.to_owned(), value, read: Cell::new(true) }),
         }
+        Ok(())
     }
 }
 

@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::{Document, Element, Id, decode};
+use kinetra_files::decode_text;
+
+use super::{Document, Element, Id};
 use crate::error::Loaded;
 use crate::files;
 
@@ -32,19 +34,24 @@ impl Document {
     /// Adds the file that an `<include>` names, and returns the index of its root.
     fn include(&mut self, index: usize, folder: &Path, included: &mut HashSet<PathBuf>) -> Loaded<usize> {
         let element = Element { document: self, index };
-        let name = element.required("file")?.text();
-        let folders = std::iter::once(folder).chain(element.included_from_folder());
-        let path = files::find(name, folders.map(|folder| folder.join(files::portable(name))));
-        let path = path.map_err(|problem| element.error(problem))?;
+        let (name, path) = (element.required("file")?.text(), element.find_model_file(folder)?);
         if !included.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
             return Err(element.broken_rule(format!("{name:?} is already part of the model; include a file only once")));
         }
         let bytes = files::read(&path).map_err(|problem| element.error(problem))?;
-        self.add_file(&decode(&bytes), &path, element.model())
+        self.add_file(&decode_text(&bytes), &path, element.model())
     }
 }
 
 impl<'a> Element<'a> {
+    /// The `file` that it names, in the model's folder or else beside the included file that it is in.
+    pub fn find_model_file(self, folder: &Path) -> Loaded<PathBuf> {
+        let name = self.required("file")?.text();
+        let folders = std::iter::once(folder).chain(self.included_from_folder());
+        let path = self.shared().finder.find(name, folders.map(|folder| folder.join(files::portable(name))));
+        path.map_err(|problem| self.error(problem))
+    }
+
     /// The folder of its file, if that is an included one.
     pub fn included_from_folder(self) -> Option<&'a Path> {
         self.file().parent().filter(|_| self.node().file != self.model())

@@ -11,13 +11,22 @@ mod warnings;
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 pub use edit::Id;
-pub use parse::decode;
 pub use values::Attribute;
 
 use crate::error::Loaded;
+use crate::files::{self, Finder};
+use crate::limits::{Budget, Limit};
 use crate::{LoadError, Problem};
+
+/// What all the documents of one load have in common.
+#[derive(Default)]
+pub struct Shared {
+    pub budget: Budget,
+    pub finder: Finder,
+}
 
 /// One file, with those that it includes. The root is node 0.
 #[derive(Default)]
@@ -27,6 +36,7 @@ pub struct Document {
     models: Vec<usize>,
     nodes: Vec<Node>,
     warnings: RefCell<warnings::Log>,
+    shared: Rc<Shared>,
 }
 
 struct Node {
@@ -89,7 +99,12 @@ impl<'a> Element<'a> {
 
     /// Every child, without marking any as read.
     pub fn children(self) -> impl DoubleEndedIterator<Item = Element<'a>> {
-        self.node().children.iter().map(move |&index| Element { index, ..self })
+        self.children_from(0)
+    }
+
+    /// Its children but for the first `start`.
+    pub fn children_from(self, start: usize) -> impl DoubleEndedIterator<Item = Element<'a>> {
+        self.node().children[start..].iter().map(move |&index| Element { index, ..self })
     }
 
     /// Itself and all below it, without marking any as read.
@@ -167,6 +182,25 @@ impl<'a> Element<'a> {
 
     pub fn require(self, holds: bool, message: &str) -> Loaded {
         if holds { Ok(()) } else { Err(self.broken_rule(message)) }
+    }
+
+    pub fn shared(self) -> &'a Rc<Shared> {
+        &self.document.shared
+    }
+
+    /// Counts what it adds to the load, and fails if that is too much.
+    pub fn spend(self, limit: Limit, count: usize) -> Loaded {
+        self.shared().budget.spend(limit, count).map_err(|problem| self.error(problem))
+    }
+
+    /// Counts a mesh's or a height field's file, which is about to be read.
+    pub fn spend_on_file(self, path: &Path) -> Loaded {
+        self.spend(Limit::AssetBytes, files::length(path))
+    }
+
+    /// The bytes of its own tag, attributes and text.
+    pub fn size(self) -> usize {
+        self.tag().len() + self.text().len() + self.attributes().map(|it| it.0.len() + it.1.len()).sum::<usize>()
     }
 
     /// Its tag and name; if it has no name, also those of the nearest element around it that has.

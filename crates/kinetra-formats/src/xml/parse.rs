@@ -1,4 +1,4 @@
-//! From bytes to a tree.
+//! From text to a tree.
 //!
 //! Like the parsers that these formats are written for, it accepts undeclared prefixes and `--` in comments. It
 //! expands no entities beyond XML's own.
@@ -6,29 +6,18 @@
 use std::borrow::Cow;
 use std::cell::Cell;
 use std::path::Path;
+use std::rc::Rc;
 
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
-use super::{Document, Node, StoredAttribute, Usage};
+use super::{Document, Node, Shared, StoredAttribute, Usage};
 use crate::error::Loaded;
+use crate::limits::{Limit, MOST_ATTRIBUTES, MOST_DEPTH, MOST_NAME_BYTES, at_most};
 use crate::{LoadError, Problem};
 
-/// Text from UTF-8, from UTF-16 of either byte order, or else from Latin-1.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-        String::from_utf16_lossy(&units).trim_start_matches('\u{feff}').to_owned().into()
-    };
-    match bytes {
-        [0xff, 0xfe, ..] | [b'<', 0, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, b'<', ..] => utf16(u16::from_be_bytes),
-        _ => {
-            let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
-            str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(|&byte| char::from(byte)).collect(), Cow::from)
-        }
-    }
-}
+/// The attributes whose values are repeated in messages, in copies, or in the paths of other elements.
+const NAMING: [&str; 6] = ["name", "class", "prefix", "sep", "meshdir", "assetdir"];
 
 /// Finds the lines of offsets that never decrease.
 struct LineCounter<'a> {
@@ -51,8 +40,8 @@ impl LineCounter<'_> {
 }
 
 impl Document {
-    pub fn parse(text: &str, file: &Path) -> Loaded<Self> {
-        let mut document = Self::default();
+    pub fn parse(text: &str, file: &Path, shared: Rc<Shared>) -> Loaded<Self> {
+        let mut document = Self { shared, ..Self::default() };
         document.add_file(text, file, 0)?;
         document.root().mark_read();
         Ok(document)
@@ -61,7 +50,10 @@ impl Document {
     /// Adds a file's nodes, and returns the index of its root.
     pub(super) fn add_file(&mut self, text: &str, file: &Path, model: usize) -> Loaded<usize> {
         let text = text.trim_start_matches('\u{feff}');
-        let syntax = |line, reason: String| LoadError::in_file(file, Some(line), Problem::Syntax(reason));
+        let at = |line| move |problem| LoadError::in_file(file, Some(line), problem);
+        let syntax = |line, reason: String| at(line)(Problem::Syntax(reason));
+        let budget = &self.shared.budget;
+        budget.spend(Limit::Files, 1).and_then(|()| budget.spend(Limit::TextBytes, text.len())).map_err(at(1))?;
         let (root, mut open) = (self.nodes.len(), Vec::<usize>::new());
         let mut lines = LineCounter { text: text.as_bytes(), offset: 0, line: 1 };
         let mut reader = Reader::from_str(text);
@@ -76,8 +68,8 @@ impl Document {
                     return Err(syntax(line, "it has a second root element".to_owned()));
                 }
                 Event::Start(start) => {
-                    let index = self.add_node(&start, line, open.last().copied());
-                    open.push(index.map_err(|reason| syntax(line, reason))?);
+                    at_most(MOST_DEPTH, "levels of nested elements", open.len() + 1).map_err(at(line))?;
+                    open.push(self.add_node(&start, line, open.last().copied()).map_err(at(line))?);
                 }
                 Event::End(_) => drop(open.pop()),
                 Event::Text(content) => self.add_text(open.last(), &content),
@@ -93,15 +85,22 @@ impl Document {
         }
     }
 
-    fn add_node(&mut self, start: &BytesStart, line: u32, parent: Option<usize>) -> Result<usize, String> {
+    fn add_node(&mut self, start: &BytesStart, line: u32, parent: Option<usize>) -> Result<usize, Problem> {
+        let short = |name: &str| at_most(MOST_NAME_BYTES, "bytes in one name", name.len());
+        short(start.name().as_ref())?;
         let mut attributes = Vec::new();
         for attribute in start.attributes() {
-            let attribute = attribute.map_err(|error| error.to_string())?;
+            let attribute = attribute.map_err(|error| Problem::Syntax(error.to_string()))?;
             let (name, raw) = (attribute.key.as_ref().to_owned(), attribute.value.into_owned());
             let value = quick_xml::escape::unescape(&raw).map(Cow::into_owned).unwrap_or(raw);
+            short(if NAMING.contains(&&*name) { &value } else { &name })?;
+            at_most(MOST_ATTRIBUTES, "attributes on one element", attributes.len() + 1)?;
             let is_about_xml = ["xmlns", "xml:", "xsi:"].iter().any(|prefix| name.starts_with(prefix));
             attributes.push(StoredAttribute { name, value, read: Cell::new(is_about_xml) });
         }
+        attributes.shrink_to_fit();
+        self.shared.budget.spend(Limit::Elements, 1)?;
+        self.shared.budget.spend(Limit::Attributes, attributes.len())?;
         let (index, file, tag) = (self.nodes.len(), self.files.len() - 1, start.name().as_ref().to_owned());
         let usage = Cell::new(Usage::Unread);
         self.nodes.push(Node { tag, file, line, parent, attributes, children: Vec::new(), text: String::new(), usage });

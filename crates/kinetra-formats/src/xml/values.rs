@@ -4,7 +4,12 @@ use std::str::FromStr;
 
 use super::{Element, StoredAttribute};
 use crate::error::Loaded;
-use crate::{LoadError, Problem};
+use crate::{LoadError, Problem, xacro};
+
+/// Also takes a typeset minus sign, and a whole number that is written as `3.0` or `1e3`.
+fn parse<T: FromStr>(word: &str) -> Option<T> {
+    word.parse().ok().or_else(|| word.replace('\u{2212}', "-").parse::<f64>().ok()?.to_string().parse().ok())
+}
 
 /// An attribute of an [`Element`].
 #[derive(Clone, Copy)]
@@ -29,7 +34,7 @@ impl<'a> Attribute<'a> {
             value.push('…');
         }
         let expected = match self.text() {
-            text if text.contains("${") || text.contains("$(") => format!("{expected}: run xacro on the file first"),
+            text if xacro::has_expression(text) => format!("{expected}: run xacro on the file first"),
             _ => expected.to_owned(),
         };
         let attribute = self.stored.name.as_str().into();
@@ -38,7 +43,7 @@ impl<'a> Attribute<'a> {
 
     /// Any number of words of one type.
     pub fn list<T: FromStr>(self, expected: &str) -> Loaded<Vec<T>> {
-        self.text().split_whitespace().map(|word| word.parse().map_err(|_| self.invalid(expected))).collect()
+        self.text().split_whitespace().map(|word| parse(word).ok_or_else(|| self.invalid(expected))).collect()
     }
 
     /// Any number of finite numbers.
@@ -53,7 +58,7 @@ impl<'a> Attribute<'a> {
     }
 
     pub fn number(self) -> Loaded<f64> {
-        let number = self.text().trim().parse().ok().filter(|number: &f64| number.is_finite());
+        let number = parse(self.text().trim()).filter(|number: &f64| number.is_finite());
         number.ok_or_else(|| self.invalid("one finite number, with a decimal point"))
     }
 
@@ -67,11 +72,11 @@ impl<'a> Attribute<'a> {
 
     /// Whether it holds nothing but zeros.
     pub fn is_zero(self) -> bool {
-        self.text().split_whitespace().all(|word| word.parse() == Ok(0.0))
+        self.text().split_whitespace().all(|word| parse(word) == Some(0.0))
     }
 
     pub fn integer(self) -> Loaded<i32> {
-        self.text().trim().parse().map_err(|_| self.invalid("a whole number"))
+        parse(self.text().trim()).ok_or_else(|| self.invalid("a whole number"))
     }
 
     pub fn boolean(self) -> Loaded<bool> {
@@ -85,7 +90,8 @@ impl<'a> Attribute<'a> {
 
     /// What the keyword stands for.
     pub fn keyword<T: Copy>(self, choices: &[(&str, T)]) -> Loaded<T> {
-        let chosen = choices.iter().find(|(word, _)| *word == self.text().trim()).map(|&(_, value)| value);
+        let find = |text: &str| choices.iter().find(|(word, _)| *word == text).map(|&(_, value)| value);
+        let chosen = find(self.text().trim()).or_else(|| find(&parse::<i32>(self.text().trim())?.to_string()));
         let words = || choices.iter().map(|(word, _)| *word).collect::<Vec<_>>().join(", ");
         chosen.ok_or_else(|| self.invalid(&format!("one of: {}", words())))
     }

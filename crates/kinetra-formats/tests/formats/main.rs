@@ -3,10 +3,12 @@
 mod copies;
 mod damaged;
 mod flexcomp;
+mod limits;
 mod meshes;
 mod messages;
 mod mjcf;
 mod mujoco_reference;
+mod spellings;
 mod supported_elements;
 mod tendons;
 mod urdf;

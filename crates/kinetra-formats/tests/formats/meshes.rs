@@ -5,7 +5,7 @@ use kinetra_scene::Collider;
 
 use crate::{Folder, assert_within, bounds, colliders, robot_with_mesh};
 
-type Triangles = Vec<[[f32; 3]; 3]>;
+pub type Triangles = Vec<[[f32; 3]; 3]>;
 
 /// A prism's sides and ends, for corners numbered by their bits: x, then y, then z.
 const QUADS: [[usize; 4]; 6] = [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]];

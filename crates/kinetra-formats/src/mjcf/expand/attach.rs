@@ -1,14 +1,15 @@
 //! `<attach>`, and the `<model>` assets that it names.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::names::{Copied, REFERRING_SECTIONS, references, rename};
 use super::{AttachedKeyframes, add_section, child_ids, expand_model, item_ids};
+use crate::Problem;
 use crate::error::Loaded;
+use crate::limits::Limit;
 use crate::mjcf::assets;
 use crate::xml::{Document, Element, Id};
-use crate::{Problem, files};
 
 /// How deeply models may name each other.
 const MOST_NESTED: usize = 8;
@@ -19,7 +20,7 @@ const SHARED_NAMES: [&str; 5] = ["class", "childclass", "mesh", "hfield", "mater
 /// The files of attached models. Each is read once.
 #[derive(Default)]
 pub struct Files {
-    read: Vec<ModelFile>,
+    read: BTreeMap<PathBuf, ModelFile>,
     /// Those that are being expanded.
     open: Vec<PathBuf>,
 }
@@ -38,17 +39,14 @@ fn folder_of(path: &Path) -> &Path {
 
 impl Files {
     pub fn folders(&self, document: &Document) -> Vec<(usize, PathBuf)> {
-        self.read.iter().map(|file| (document.element(file.root).model(), folder_of(&file.path).to_owned())).collect()
+        self.read.values().map(|file| (document.element(file.root).model(), folder_of(&file.path).to_owned())).collect()
     }
 
     fn read(&mut self, document: &mut Document, asset: Id, folder: &Path) -> Loaded<ModelFile> {
         let element = document.element(asset).mark_read();
         element.get("content_type").map(|it| it.keyword(&[("text/xml", ())])).transpose()?;
-        let name = element.required("file")?.text();
-        let folders = std::iter::once(folder).chain(element.included_from_folder());
-        let path = files::find(name, folders.map(|folder| folder.join(files::portable(name))));
-        let path = path.map_err(|problem| element.error(problem))?;
-        if let Some(file) = self.read.iter().find(|file| file.path == path) {
+        let path = element.find_model_file(folder)?;
+        if let Some(file) = self.read.get(&path) {
             return Ok(file.clone());
         }
         let identity = path.canonicalize().unwrap_or_else(|_| path.clone());
@@ -61,8 +59,7 @@ impl Files {
         let attached = expand_model(document, root, folder_of(&path), self)?;
         self.open.pop();
         let has_keyframes = !attached.is_empty() || !item_ids(document.element(root), "keyframe").is_empty();
-        self.read.push(ModelFile { path, root, has_keyframes });
-        Ok(self.read[self.read.len() - 1].clone())
+        Ok(self.read.entry(path.clone()).or_insert(ModelFile { path, root, has_keyframes }).clone())
     }
 }
 
@@ -72,6 +69,8 @@ pub struct Attacher {
     models: HashMap<String, ModelFile>,
     /// The models and prefixes whose classes and assets have been copied.
     declared: HashSet<(Id, String)>,
+    /// The model's own, by tag and attribute.
+    options: HashMap<[String; 2], String>,
     pub keyframes: Vec<AttachedKeyframes>,
 }
 
@@ -88,7 +87,8 @@ impl Attacher {
                 }
             }
         }
-        Ok(Self { root, models, declared: HashSet::new(), keyframes: Vec::new() })
+        let options = options(document.element(root)).map(|(_, key, value)| (key, value.to_owned())).collect();
+        Ok(Self { root, models, declared: HashSet::new(), options, keyframes: Vec::new() })
     }
 
     /// Turns the element into a frame that holds the copy.
@@ -101,6 +101,7 @@ impl Attacher {
         };
         let file = element.get("model").map(|name| find(name.text())).transpose()?;
         let source = file.as_ref().map_or(self.root, |file| file.root);
+        element.spend(Limit::Visits, document.element(source).descendants().map(|it| 1 + it.size() / 256).sum())?;
         let parts = chosen_parts(element, document.element(source), file.is_some())?;
         let renamed = |name: &str| format!("{prefix}{name}");
         // Within one model, the copy shares the classes and the assets.
@@ -116,13 +117,13 @@ impl Attacher {
         let class = parts.first().map_or("main", |&part| inherited_class(document.element(part)));
         let (class, mut copied, mut pairs) = (shared_name(class), Copied::default(), Vec::new());
         document.empty_as("frame", attach);
-        document.set(attach, "childclass", class);
+        document.set(attach, "childclass", class)?;
         for part in parts {
             copied.add_tree(document.element(part));
             pairs.extend(document.copy(part, attach)?);
         }
-        rename(document, &pairs, &["name"], &renamed);
-        rename(document, &pairs, &SHARED_NAMES, &shared_name);
+        rename(document, &pairs, &["name"], &renamed)?;
+        rename(document, &pairs, &SHARED_NAMES, &shared_name)?;
         for tag in REFERRING_SECTIONS {
             for item in item_ids(document.element(source), tag) {
                 let references = references(document.element(item));
@@ -130,7 +131,7 @@ impl Attacher {
                     copied.add(tag, document.element(item));
                     let section = add_section(document, self.root, tag, item)?;
                     let copies = copied.copy_item(document, (item, section), &renamed)?;
-                    restyle(document, &copies, &shared_name);
+                    restyle(document, &copies, &shared_name)?;
                     pairs.extend(copies);
                 }
             }
@@ -144,15 +145,20 @@ impl Attacher {
 
     /// Copies what a model declares outside its tree of bodies.
     fn copy_declarations(&self, document: &mut Document, source: Id, renamed: &dyn Fn(&str) -> String) -> Loaded {
-        warn_of_other_options(document.element(source), document.element(self.root));
+        // The options of the model that attaches hold for the whole.
+        for (element, key, value) in options(document.element(source)) {
+            if self.options.get(&key).is_none_or(|own| own != value) {
+                element.warn(format!("<{}> of an attached model is not applied", key.join(" ")));
+            }
+        }
         let main = add_section(document, self.root, "default", source)?;
-        document.set(main, "class", renamed("main"));
+        document.set(main, "class", renamed("main"))?;
         for section in child_ids(document.element(source)) {
             match document.element(section).tag() {
                 "compiler" | "deformable" | "extension" => drop(document.copy(section, self.root)?),
                 "default" => {
                     let pairs = document.copy(section, self.root)?;
-                    restyle(document, &pairs, renamed);
+                    restyle(document, &pairs, renamed)?;
                 }
                 "asset" => {
                     let assets = add_section(document, self.root, "asset", section)?;
@@ -161,8 +167,8 @@ impl Attacher {
                         if tag != "model" {
                             let name = renamed(name);
                             let pairs = document.copy(asset, assets)?;
-                            document.set(pairs[0].1, "name", name);
-                            restyle(document, &pairs, renamed);
+                            document.set(pairs[0].1, "name", name)?;
+                            restyle(document, &pairs, renamed)?;
                         }
                     }
                 }
@@ -174,11 +180,11 @@ impl Attacher {
 }
 
 /// Points a copy at the copies of its classes and assets.
-fn restyle(document: &mut Document, pairs: &[(Id, Id)], renamed: &dyn Fn(&str) -> String) {
+fn restyle(document: &mut Document, pairs: &[(Id, Id)], renamed: &dyn Fn(&str) -> String) -> Loaded {
     if document.element(pairs[0].1).peek("class").is_none() {
-        document.set(pairs[0].1, "class", "main".to_owned());
+        document.set(pairs[0].1, "class", "main".to_owned())?;
     }
-    rename(document, pairs, &SHARED_NAMES, renamed);
+    rename(document, pairs, &SHARED_NAMES, renamed)
 }
 
 /// The body or the frame that is to be copied, or all that is in the world.
@@ -203,15 +209,8 @@ fn inherited_class(part: Element<'_>) -> &str {
     around.find_map(|element| element.peek("childclass").or(element.peek("class"))).map_or("main", |name| name.text())
 }
 
-/// The options of the model that attaches hold for the whole.
-fn warn_of_other_options<'a>(attached: Element<'a>, root: Element<'a>) {
-    let options = |root: Element<'a>| root.children().filter(|it| it.tag() == "option").flat_map(Element::descendants);
-    for element in options(attached) {
-        for (name, value) in element.attributes() {
-            let own = options(root).filter(|it| it.tag() == element.tag()).filter_map(|it| it.peek(name)).last();
-            if own.is_none_or(|own| own.text() != value) {
-                element.warn(format!("<{} {name}> of an attached model is not applied", element.tag()));
-            }
-        }
-    }
+/// Each attribute in a model's `<option>`: its element, that one's tag with its own name, and its text.
+fn options(root: Element<'_>) -> impl Iterator<Item = (Element<'_>, [String; 2], &str)> {
+    let elements = root.children().filter(|it| it.tag() == "option").flat_map(Element::descendants);
+    elements.flat_map(|it| it.attributes().map(move |(name, value)| (it, [it.tag(), name].map(str::to_owned), value)))
 }

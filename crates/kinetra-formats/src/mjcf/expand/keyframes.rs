@@ -1,6 +1,7 @@
 //! The keyframes of an attached model, which set the state of its copy and leave the rest as it starts.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -9,7 +10,8 @@ use kinetra_scene::{Keyframe, Scene};
 use super::item_ids;
 use crate::LoadOptions;
 use crate::error::Loaded;
-use crate::mjcf::actuator;
+use crate::limits::Limit;
+use crate::mjcf::{actuator, keyframe};
 use crate::xml::{Element, Id};
 
 pub struct AttachedKeyframes {
@@ -76,38 +78,69 @@ impl AttachedKeyframes {
         Self { attach, path, prefix, joints: copied(joints(source)), actuators: copied(actuators(source)) }
     }
 
-    /// Turns to the copies of its joints and actuators, where they have been replaced.
-    pub fn follow(&mut self, copies: &HashMap<Id, Id>) {
-        for id in self.joints.iter_mut().chain(&mut self.actuators).flatten() {
+    /// If it has been copied, turns to the copies of its joints and actuators, and returns true.
+    pub fn follow(&mut self, copies: &HashMap<Id, Id>) -> bool {
+        let is_copied = copies.contains_key(&self.attach);
+        for id in self.joints.iter_mut().chain(&mut self.actuators).flatten().chain([&mut self.attach]) {
             *id = copies.get(id).copied().unwrap_or(*id);
         }
+        is_copied
     }
+}
 
-    /// Loads the attached model by itself, which says what its keyframes' numbers belong to, and adds those keyframes.
-    pub fn add_to(&self, scene: &mut Scene, root: Element, options: &LoadOptions) -> Loaded {
-        let attach = root.other(self.attach);
-        let source = crate::load(&self.path, &options.clone().with_strict(false))?;
-        let places = [(joints(root), &self.joints), (actuators(root), &self.actuators)].map(|(all, copies)| {
-            let numbers: HashMap<Id, usize> = all.into_iter().zip(0..).collect();
-            copies.iter().map(|copy| numbers.get(&(*copy)?).copied()).collect::<Vec<_>>()
-        });
-        let (theirs, ours) = (layouts(&source), layouts(scene));
-        for mut given in source.keyframes().map_err(|error| attach.error(error))? {
-            if source.initial_state().is_ok_and(|initial| initial.kinematic_poses != given.kinematic_poses) {
-                attach.warn("`mpos` and `mquat` in the keyframes of an attached model are not applied");
-            }
-            let mut key = scene.initial_state().map_err(|error| attach.error(error))?.with_time(given.time);
-            key.name = if given.name.is_empty() { String::new() } else { format!("{}{}", self.prefix, given.name) };
-            for ((theirs, ours), places) in theirs.iter().zip(&ours).zip(&places) {
-                for ((vector, theirs), (_, ours)) in theirs.iter().zip(ours) {
-                    let pairs = theirs.iter().zip(places).filter_map(|(from, &place)| Some((from, ours.get(place?)?)));
+/// An attached model, loaded by itself, which says what its keyframes' numbers belong to.
+struct Source {
+    keyframes: Vec<Keyframe>,
+    layouts: [Vec<Layout>; 2],
+    moves_mocap_bodies: bool,
+}
+
+impl Source {
+    fn load(attached: &AttachedKeyframes, attach: Element, options: &LoadOptions) -> Loaded<Self> {
+        let scene = crate::load_sharing(&attached.path, &options.clone().with_strict(false), attach.shared().clone())?;
+        let initial = scene.initial_state().map_err(|error| attach.error(error))?;
+        let keyframes = scene.keyframes().map_err(|error| attach.error(error))?;
+        let moves_mocap_bodies = keyframes.iter().any(|key| key.kinematic_poses != initial.kinematic_poses);
+        Ok(Self { keyframes, layouts: layouts(&scene), moves_mocap_bodies })
+    }
+}
+
+/// The keyframes of every attached model, in the coordinates of the whole scene, each with its `<attach>`.
+pub fn attached_keyframes<'a>(
+    all: &[AttachedKeyframes],
+    scene: &Scene,
+    root: Element<'a>,
+    options: &LoadOptions,
+) -> Loaded<Vec<(Element<'a>, Keyframe)>> {
+    let Some(first) = all.first() else { return Ok(Vec::new()) };
+    let initial = scene.initial_state().map_err(|error| root.other(first.attach).error(error))?;
+    let numbers = [joints(root), actuators(root)].map(|ids| ids.into_iter().zip(0..).collect::<HashMap<Id, usize>>());
+    let (ours, width, mut sources, mut keyframes) =
+        (layouts(scene), keyframe::width(scene), HashMap::new(), Vec::new());
+    for attached in all {
+        let attach = root.other(attached.attach);
+        let source = match sources.entry(&attached.path) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(Source::load(attached, attach, options)?),
+        };
+        if source.moves_mocap_bodies {
+            attach.warn("`mpos` and `mquat` in the keyframes of an attached model are not applied");
+        }
+        attach.spend(Limit::KeyframeValues, source.keyframes.len().saturating_mul(width))?;
+        for given in &mut source.keyframes {
+            let mut key = initial.clone().with_time(given.time);
+            key.name = if given.name.is_empty() { String::new() } else { format!("{}{}", attached.prefix, given.name) };
+            for (kind, copies) in [&attached.joints, &attached.actuators].into_iter().enumerate() {
+                for ((vector, theirs), (_, ours)) in source.layouts[kind].iter().zip(&ours[kind]) {
+                    let place = |copy: Option<Id>| ours.get(*numbers[kind].get(&copy?)?);
+                    let pairs = theirs.iter().zip(copies).filter_map(|(from, &copy)| Some((from, place(copy)?)));
                     for (from, to) in pairs.filter(|(from, to)| from.len() == to.len()) {
-                        vector(&mut key)[to.clone()].copy_from_slice(&vector(&mut given)[from.clone()]);
+                        vector(&mut key)[to.clone()].copy_from_slice(&vector(given)[from.clone()]);
                     }
                 }
             }
-            scene.add_keyframe(key).map_err(|error| attach.error(error))?;
+            keyframes.push((attach, key));
         }
-        Ok(())
     }
+    Ok(keyframes)
 }

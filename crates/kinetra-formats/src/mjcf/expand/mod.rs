@@ -3,11 +3,12 @@
 mod attach;
 mod keyframes;
 mod names;
+mod referrers;
 mod replicate;
 
 use std::path::{Path, PathBuf};
 
-pub use keyframes::AttachedKeyframes;
+pub use keyframes::{AttachedKeyframes, attached_keyframes};
 
 use crate::error::Loaded;
 use crate::xml::{Document, Element, Id};
@@ -35,12 +36,14 @@ fn expand_model(
 ) -> Loaded<Vec<AttachedKeyframes>> {
     document.expand_includes(root, folder)?;
     let mut attacher = attach::Attacher::new(document, root, folder, files)?;
+    let mut replicator = replicate::Replicator::new(document.element(root), folder)?;
     for generator in generators(document.element(root)) {
         match document.element(generator).tag() {
             "attach" => attacher.attach(document, generator)?,
-            _ => replicate::expand(document, (root, folder), generator, &mut attacher.keyframes)?,
+            _ => replicator.expand(document, generator, &mut attacher.keyframes)?,
         }
     }
+    child_ids(document.element(root)).into_iter().for_each(|section| document.prune(section));
     Ok(attacher.keyframes)
 }
 
@@ -70,5 +73,6 @@ fn child_ids(element: Element) -> Vec<Id> {
 }
 
 fn item_ids(root: Element, section: &str) -> Vec<Id> {
-    root.children().filter(|child| child.tag() == section).flat_map(child_ids).collect()
+    let items = root.children().filter(|child| child.tag() == section).flat_map(Element::children);
+    items.filter(|item| item.parent().is_some()).map(Element::id).collect()
 }

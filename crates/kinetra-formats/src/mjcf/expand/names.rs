@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use crate::error::Loaded;
 use crate::xml::{Document, Element, Id};
 
 /// The sections whose items refer to the tree of bodies, each after those that it may refer to.
@@ -18,6 +19,12 @@ pub struct Reference {
 impl Reference {
     pub fn is_to_world(&self) -> bool {
         self.kind == "body" && self.name == "world"
+    }
+
+    /// The flex and the number, if it has the form of the name that MuJoCo gives the body of a flex's point.
+    pub fn as_vertex(&self) -> Option<(&str, u32)> {
+        let (flex, number) = self.name.rsplit_once('_').filter(|_| self.kind == "body")?;
+        Some((flex, number.parse().ok()?))
     }
 }
 
@@ -63,15 +70,18 @@ impl Copied {
         self.0.extend(element.peek("name").map(|name| (kind.to_owned(), name.text().to_owned())));
     }
 
+    pub fn all(&self) -> impl Iterator<Item = &(String, String)> {
+        self.0.iter()
+    }
+
     pub fn has(&self, reference: &Reference) -> bool {
         self.0.contains(&(reference.kind.clone(), reference.name.clone())) || self.vertex(reference).is_some()
     }
 
     /// The flex and the number, if it refers to the body that MuJoCo makes of a copied flex's point.
     fn vertex<'a>(&self, reference: &'a Reference) -> Option<(&'a str, u32)> {
-        let (flex, number) = reference.name.rsplit_once('_').filter(|_| reference.kind == "body")?;
         let is_copied = |kind: &str, name: &str| self.0.contains(&(kind.to_owned(), name.to_owned()));
-        (is_copied("flexcomp", flex) && !is_copied("body", &reference.name)).then_some((flex, number.parse().ok()?))
+        reference.as_vertex().filter(|(flex, _)| is_copied("flexcomp", flex) && !is_copied("body", &reference.name))
     }
 
     /// Copies an item to the end of `section`, with new names for itself and for what it refers to among these.
@@ -80,24 +90,34 @@ impl Copied {
         document: &mut Document,
         (item, section): (Id, Id),
         renamed: &dyn Fn(&str) -> String,
-    ) -> crate::error::Loaded<Vec<(Id, Id)>> {
+    ) -> Loaded<Vec<(Id, Id)>> {
         let pairs = document.copy(item, section)?;
         for reference in references(document.element(pairs[0].1)).into_iter().filter(|it| self.has(it)) {
             let of_vertex = self.vertex(&reference).map(|(flex, number)| format!("{}_{number}", renamed(flex)));
-            document.set(reference.holder, &reference.attribute, of_vertex.unwrap_or_else(|| renamed(&reference.name)));
+            document.set(
+                reference.holder,
+                &reference.attribute,
+                of_vertex.unwrap_or_else(|| renamed(&reference.name)),
+            )?;
         }
-        rename(document, &pairs[..1], &["name"], renamed);
+        rename(document, &pairs[..1], &["name"], renamed)?;
         Ok(pairs)
     }
 }
 
 /// Changes these attributes of each copy that has them.
-pub fn rename(document: &mut Document, pairs: &[(Id, Id)], attributes: &[&str], renamed: &dyn Fn(&str) -> String) {
+pub fn rename(
+    document: &mut Document,
+    pairs: &[(Id, Id)],
+    attributes: &[&str],
+    renamed: &dyn Fn(&str) -> String,
+) -> Loaded {
     for &(_, copy) in pairs {
         for attribute in attributes {
             if let Some(name) = document.element(copy).peek(attribute).filter(|name| !name.text().is_empty()) {
-                document.set(copy, attribute, renamed(name.text()));
+                document.set(copy, attribute, renamed(name.text()))?;
             }
         }
     }
+    Ok(())
 }

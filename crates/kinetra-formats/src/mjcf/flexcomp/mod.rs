@@ -13,6 +13,7 @@ use super::body::Part;
 use super::defaults::Styled;
 use super::{BodyFrame, Context, Model, geom, placement};
 use crate::error::Loaded;
+use crate::limits::Limit;
 
 /// Reads those among the parts of a body, whose frame in the world is as the file gives it.
 pub fn read_all<'a>(context: &Context<'a>, parts: &[Part<'a>], body: BodyFrame, model: &mut Model<'a>) -> Loaded {
@@ -45,6 +46,7 @@ fn read(context: &Context, styled: &Styled) -> Loaded<Option<(Deformable, Vec<u3
     let kind =
         styled.keyword("type", &TYPES, if styled.element.peek("mesh").is_some() { Type::Mesh } else { Type::Grid })?;
     let Some(mut points) = points::read(context, styled, kind)? else { return Ok(None) };
+    styled.element.spend(Limit::FlexParts, points.positions.len() + points.corners.len() / (points.dimension + 1))?;
     let mut pinned = pins::read(styled, kind, &points)?;
     drop_unused(&mut points, &mut pinned);
 

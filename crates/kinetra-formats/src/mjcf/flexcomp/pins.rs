@@ -1,12 +1,15 @@
 //! What holds a flex's points: `<pin>`, and `<connect>` on the bodies that MuJoCo makes of them.
 
+use std::collections::BTreeMap;
+
 use kinetra_scene::{BodyId, Deformable, Elements, Scene};
 
 use super::points::{Grid, Points, Type, places};
 use crate::error::Loaded;
+use crate::limits::Limit;
 use crate::mjcf::defaults::Styled;
 use crate::mjcf::{Context, Model};
-use crate::xml::Attribute;
+use crate::xml::{Attribute, Element};
 
 /// Whether each point is pinned.
 pub fn read(flex: &Styled, kind: Type, points: &Points) -> Loaded<Vec<bool>> {
@@ -21,16 +24,14 @@ pub fn read(flex: &Styled, kind: Type, points: &Points) -> Loaded<Vec<bool>> {
             return Ok(pinned);
         }
     }
+    let grid = (kind == Type::Grid).then(|| Grid::read(element)).transpose()?;
     for pin in element.all("pin") {
         let line = [pinned.len() as u32, 1, 1];
         for (name, is_range) in [("id", false), ("range", true), ("grid", false), ("gridrange", true)] {
             let Some(attribute) = pin.get(name) else { continue };
             if name.starts_with("grid") {
-                pin.require(
-                    kind == Type::Grid,
-                    "only a flexcomp of type grid has grid coordinates; use `id` or `range`",
-                )?;
-                let counts = Grid::read(element)?.counts_in(points.dimension);
+                let message = "only a flexcomp of type grid has grid coordinates; use `id` or `range`";
+                let counts = grid.as_ref().ok_or_else(|| pin.broken_rule(message))?.counts_in(points.dimension);
                 mark(attribute, (counts, points.dimension), is_range, &mut pinned)?;
             } else {
                 mark(attribute, (line, 1), is_range, &mut pinned)?;
@@ -52,7 +53,11 @@ fn mark(attribute: Attribute, (counts, dimension): ([u32; 3], usize), is_range: 
     for group in indices.chunks(width) {
         let padded = |place: &[u32]| [0, 1, 2].map(|axis| place.get(axis).copied().unwrap_or(0));
         let (low, high) = (padded(&group[..dimension]), padded(&group[width - dimension..]));
-        for [x, y, z] in places([0, 1, 2].map(|axis| (high[axis] + 1).saturating_sub(low[axis]))) {
+        let spans = [0, 1, 2].map(|axis| (high[axis] + 1).saturating_sub(low[axis]));
+        attribute
+            .element
+            .spend(Limit::Visits, spans.iter().map(|&span| span.max(1) as usize).product::<usize>() / 32)?;
+        for [x, y, z] in places(spans) {
             pinned[(((low[0] + x) * counts[1] + low[1] + y) * counts[2] + low[2] + z) as usize] = true;
         }
     }
@@ -92,7 +97,14 @@ fn vertex_named(name: Attribute, model: &Model) -> Option<(usize, u32)> {
 }
 
 /// Makes a pin of a `<connect>` or a `<weld>` that names a vertex. False if it names none.
-pub fn connect(context: &Context, equality: &Styled, model: &mut Model) -> Loaded<bool> {
+///
+/// `connected` gets the latest such element of each deformable, whose pins are yet to be checked.
+pub fn connect<'a>(
+    context: &Context,
+    equality: &Styled<'a>,
+    model: &mut Model,
+    connected: &mut BTreeMap<usize, Element<'a>>,
+) -> Loaded<bool> {
     let element = equality.element;
     let names = ["body1", "body2"].map(|attribute| element.get(attribute));
     let ((index, vertex), other) = match names.map(|name| name.and_then(|name| vertex_named(name, model))) {
@@ -108,9 +120,10 @@ pub fn connect(context: &Context, equality: &Styled, model: &mut Model) -> Loade
     element.ignore_parts(&["anchor"]);
     let body = other.map(|name| model.bodies.find(name)).transpose()?.and_then(|frame| frame.id);
     if equality.boolean("active", true)? && context.settings.has_equalities() {
-        let held = hold(model.scene.deformables()[index].clone(), vec![vertex], body, &mut model.scene);
-        held.validate().map_err(|error| element.error(error))?;
-        model.scene.deformables_mut()[index] = held;
+        let empty = Deformable::new([[0.0; 3]; 0], Elements::Rope(Vec::new()));
+        let free = std::mem::replace(&mut model.scene.deformables_mut()[index], empty);
+        model.scene.deformables_mut()[index] = hold(free, vec![vertex], body, &mut model.scene);
+        connected.insert(index, element);
     } else {
         element.warn_by_name("it is inactive, and is left out");
     }

@@ -99,7 +99,9 @@ fn surface(context: &Context, element: Element) -> Loaded<Mesh> {
     }
     let missing = || element.error(Problem::Missing("the attribute `file` or `mesh`".to_owned()));
     let path = context.compiler.of(element).find_asset(element.get("file").ok_or_else(missing)?);
-    path.and_then(|path| mesh::read_in_order(&path, &files::extension(&path))).map_err(|problem| element.error(problem))
+    let path = path.map_err(|problem| element.error(problem))?;
+    element.spend_on_file(&path)?;
+    mesh::read_in_order(&path, &files::extension(&path)).map_err(|problem| element.error(problem))
 }
 
 /// The triangles, or in three dimensions the tetrahedra that join them to a centre, which becomes the first point.

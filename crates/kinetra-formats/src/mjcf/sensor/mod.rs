@@ -2,9 +2,11 @@
 
 mod parts;
 
+use std::collections::HashSet;
+
 use kinetra_math::{MassProperties, Vec3};
 use kinetra_scene::internal::check_sensor;
-use kinetra_scene::{Body, ContactChoice, Sensor, SensorField, SensorKind, SensorTarget};
+use kinetra_scene::{Body, ContactChoice, Scene, Sensor, SensorField, SensorKind, SensorTarget};
 pub use parts::Needs;
 
 use super::defaults::Styled;
@@ -103,7 +105,7 @@ pub fn read(context: &Context, model: &mut Model) -> Loaded {
         options().flat_map(|option| option.all("flag")).filter_map(|flag| flag.get("sensor")).reduce(|_, later| later);
     let enabled = switch.map_or(Ok(true), |it| it.keyword(&[("enable", true), ("disable", false)]))?;
 
-    let mut names = Names::new("sensor");
+    let (mut names, mut held) = (Names::new("sensor"), None);
     for element in items(context.root, "sensor") {
         let Some((kind, attribute)) = kind(context, element, magnetic)? else { continue };
         names.insert(element, element.name(), ())?;
@@ -112,7 +114,8 @@ pub fn read(context: &Context, model: &mut Model) -> Loaded {
             element.ignore();
             element.warn_by_name(format_args!("it is not supported, and its {size} values in `sensordata` stay zero"));
         } else {
-            describe(&mut sensor, (element, attribute), context, model)?;
+            let held = held.get_or_insert_with(|| Held::of(&model.scene));
+            describe(&mut sensor, (element, attribute), Finder { context, model, held, is_missing: false })?;
         }
         if !enabled {
             sensor = Sensor::new(SensorKind::Idle(sensor.size())).named(sensor.name);
@@ -165,12 +168,7 @@ fn fields(element: Element, choices: &[(&str, SensorField)]) -> Loaded<Vec<Senso
     fields.ok_or_else(|| data.invalid(&format!("some of these, in this order: {}", words())))
 }
 
-fn describe(
-    sensor: &mut Sensor,
-    (element, attribute): (Element, &str),
-    context: &Context,
-    model: &mut Model,
-) -> Loaded {
+fn describe(sensor: &mut Sensor, (element, attribute): (Element, &str), mut finder: Finder) -> Loaded {
     let styled = Styled::plain(element);
     // MuJoCo only stores the noise, and keeps samples for a call that has no counterpart here.
     styled.ignore(&["user", "noise", "nsample", "interp"]);
@@ -181,7 +179,6 @@ fn describe(
         SensorKind::Contacts { .. } => (sensor.fields, sensor.cutoff) = (fields(element, &CONTACT_FIELDS)?, None),
         _ => {}
     }
-    let mut finder = Finder { context, model, is_missing: false };
     match attribute {
         "" => {}
         FRAME => {
@@ -206,10 +203,26 @@ fn describe(
     Ok(())
 }
 
+/// The names in the scene that the model does not list.
+struct Held {
+    actuators: HashSet<String>,
+    sites: HashSet<String>,
+    has_world: bool,
+}
+
+impl Held {
+    fn of(scene: &Scene) -> Self {
+        let actuators = scene.actuators().iter().map(|it| it.name.clone()).filter(|name| !name.is_empty()).collect();
+        let sites = scene.bodies().flat_map(|(_, body)| &body.sites).map(|site| site.name.clone()).collect();
+        Self { actuators, sites, has_world: scene.body_id("world").is_ok() }
+    }
+}
+
 /// Turns MJCF's names into a scene's targets.
 struct Finder<'f, 'c, 'm> {
     context: &'f Context<'c>,
     model: &'f mut Model<'m>,
+    held: &'f mut Held,
     /// Whether one was found that the scene does not hold.
     is_missing: bool,
 }
@@ -227,11 +240,8 @@ impl Finder<'_, '_, '_> {
         Ok(Some(match kind {
             "site" => model.sites.find(reference).map(|_| SensorTarget::Site(name))?,
             "joint" => model.joints.find(reference).map(|_| SensorTarget::Joint(name))?,
-            "actuator" => {
-                let unknown = Problem::UnknownName { kind: "actuator", name: name.clone() };
-                model.scene.actuator_index(&name).map_err(|_| reference.element.error(unknown))?;
-                SensorTarget::Actuator(name)
-            }
+            "actuator" if self.held.actuators.contains(&name) => SensorTarget::Actuator(name),
+            "actuator" => return Err(reference.element.error(Problem::UnknownName { kind: "actuator", name })),
             "tendon" => {
                 self.is_missing |= model.tendons.find(reference)?.is_none();
                 SensorTarget::Tendon(name)
@@ -243,7 +253,7 @@ impl Finder<'_, '_, '_> {
             "subtree" if name == "world" => return Ok(None),
             "subtree" => model.bodies.find(reference).map(|_| SensorTarget::Subtree(name))?,
             _ => {
-                if model.bodies.find(reference)?.id.is_none() && model.scene.body_id("world").is_err() {
+                if model.bodies.find(reference)?.id.is_none() && !std::mem::replace(&mut self.held.has_world, true) {
                     model.scene.add_body(Body::fixed().named("world").with_mass_properties(MassProperties::ZERO));
                 }
                 SensorTarget::Body(name)
@@ -262,7 +272,7 @@ impl Finder<'_, '_, '_> {
             _ => self.context.sensed.cameras.find(name).map(drop)?,
         }
         let site = parts::site_name(kind, name.text());
-        self.is_missing |= self.model.scene.site(&site).is_err();
+        self.is_missing |= !self.held.sites.contains(&site);
         Ok(Some(SensorTarget::Site(site)))
     }
 }

@@ -49,13 +49,16 @@ impl<'a> Needs<'a> {
                 needs.zones.extend(["site", "site1", "site2"].into_iter().filter_map(text));
             }
         }
-        for camera in root.all("worldbody").flat_map(Element::descendants).filter(|it| it.tag() == "camera") {
-            if let Some(name) = camera.peek("name").filter(|name| needs.frames.contains(&("camera", name.text()))) {
-                let mut around = std::iter::successors(camera.parent(), |element| element.parent());
-                let inherited = defaults.class_or(around.find_map(|it| it.peek("childclass")), Class::MAIN)?;
-                let styled = defaults.style(camera, "camera", inherited)?;
+        let mut pending: Vec<_> = root.all("worldbody").rev().map(|section| (section, None)).collect();
+        while let Some((element, class)) = pending.pop() {
+            pending.extend(element.children().rev().map(|child| (child, element.peek("childclass").or(class))));
+            let is_sensed =
+                |name: &Attribute| element.tag() == "camera" && needs.frames.contains(&("camera", name.text()));
+            if let Some(name) = element.peek("name").filter(is_sensed) {
+                let inherited = defaults.class_or(class, Class::MAIN)?;
+                let styled = defaults.style(element, "camera", inherited)?;
                 styled.layers.iter().for_each(|layer| layer.ignore());
-                needs.cameras.insert(camera, name.text(), styled)?;
+                needs.cameras.insert(element, name.text(), styled)?;
             }
         }
         Ok(needs)
