@@ -138,6 +138,7 @@ pub fn measure(Arguments { model: file }: &Arguments) -> Result<Report> {
     let scene = file.load_for_dynamics()?;
     let model = file.compile(&scene)?;
     ensure!(model.dof_count() > 0, "{}: it has no joints, so there is nothing to time", file.path.display());
+    file.check_room_for_matrices(&model, 3)?;
     if cfg!(debug_assertions) {
         output::warn("this is a debug build; for true figures, build with --release");
     }

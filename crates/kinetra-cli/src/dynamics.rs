@@ -61,6 +61,7 @@ pub fn evaluate(arguments: &Arguments) -> Result<Report> {
     if arguments.derivatives && given.iter().all(|state| state.qacc.is_none() && state.tau.is_none()) {
         output::warn("--derivatives has no effect, since no state has `qacc` or `tau`");
     }
+    arguments.model.check_room_for_matrices(&model, given.len() * if arguments.derivatives { 7 } else { 1 })?;
     let mut context = Context::new(&model);
     let states = given.into_iter().enumerate().map(|(index, given)| {
         terms(&mut context, given, &initial, arguments.derivatives).with_context(|| format!("state {index}"))

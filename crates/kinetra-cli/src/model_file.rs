@@ -8,6 +8,9 @@ use kinetra::{LoadOptions, Scene};
 
 use crate::output;
 
+/// In all the dense matrices of one command.
+const MOST_ENTRIES: usize = 100_000_000;
+
 #[derive(clap::Args)]
 pub struct ModelFile {
     /// An MJCF or a URDF file
@@ -42,6 +45,17 @@ impl ModelFile {
 
     pub fn compile(&self, scene: &Scene) -> Result<Model<f64>> {
         scene.to_model().with_context(|| self.path.display().to_string())
+    }
+
+    /// Refuses to make `count` dense matrices of a model that is too large for them.
+    pub fn check_room_for_matrices(&self, model: &Model<f64>, count: usize) -> Result<()> {
+        let (path, dofs) = (self.path.display(), model.dof_count());
+        ensure!(
+            dofs.saturating_mul(dofs).saturating_mul(count) <= MOST_ENTRIES,
+            "{path}: {} of {dofs} × {dofs} would hold over {MOST_ENTRIES} numbers; give a smaller model, or fewer states",
+            output::counted(count, "matrix", "matrices"),
+        );
+        Ok(())
     }
 
     /// Reports what a world would apply to the mass matrix, and the compiled model does not.

@@ -13,7 +13,7 @@ pub fn print(report: &(impl Serialize + Display), json: bool) -> Result<()> {
     let written = if json {
         serde_json::to_writer(&mut out, report).map_err(io::Error::from).and_then(|()| writeln!(out))
     } else {
-        write!(out, "{report}")
+        write_lines(&mut out, report)
     };
     match written.and_then(|()| out.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
@@ -31,7 +31,20 @@ pub fn error(error: &anyhow::Error) {
 
 /// Unlike `eprintln!`, does not panic if standard error is closed.
 pub fn note(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{line}");
+    let _ = write_lines(&mut io::stderr(), format_args!("{line}\n"));
+}
+
+fn write_lines(out: &mut impl Write, text: impl Display) -> io::Result<()> {
+    out.write_all(text.to_string().split('\n').map(printable).collect::<Vec<_>>().join("\n").as_bytes())
+}
+
+/// With control characters spelled out, as `\t` or `\u{1b}`, so that a name from a model cannot command a terminal.
+pub fn printable(text: &str) -> String {
+    let mut printable = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if letter.is_control() { printable.extend(letter.escape_default()) } else { printable.push(letter) }
+    }
+    printable
 }
 
 /// A table whose first `text_columns` are aligned left, and the others right.

@@ -10,6 +10,9 @@ use serde::de::IgnoredAny;
 use crate::output::{self, counted};
 use crate::text_file;
 
+/// Each state gets a world or a mass matrix of its own, however few bytes it has in the file.
+const MOST_STATES: usize = 100_000;
+
 /// One state. What it leaves out takes the model's initial value.
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, expecting = r#"a state, such as {"qpos": [0.1, 0.2]}"#)]
@@ -69,6 +72,8 @@ fn parse(text: &str) -> Result<Vec<GivenState>> {
         }
         bail!(r#"it is not a JSON list of states, such as [{{"qpos": [0.1, 0.2]}}]"#);
     }
+    let count = serde_json::from_str::<Vec<IgnoredAny>>(text).map_err(|error| explain(&error, text))?.len();
+    ensure!(count <= MOST_STATES, "it has {count} states; give at most {MOST_STATES} at a time");
     let states: Vec<GivenState> = serde_json::from_str(text).map_err(|error| explain(&error, text))?;
     ensure!(!states.is_empty(), "the list is empty; give at least one state, or [{{}}] for the initial one");
     Ok(states)

@@ -2,19 +2,12 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-/// From UTF-8, or UTF-16 with a byte-order mark, which is what Windows PowerShell's `>` writes.
+/// `format` is what to save it as, if it is a workbook or the like.
 pub fn read(path: &Path, format: &str) -> Result<String> {
-    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>()).ok()
-    };
-    let text = match bytes[..] {
-        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8(bytes).ok(),
-    };
-    let text = text.with_context(|| format!("{}: it is not text; save it as {format} in UTF-8", path.display()))?;
-    Ok(text.trim_start_matches('\u{feff}').to_owned())
+    let bytes = kinetra_files::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let text = kinetra_files::decode_text(&bytes);
+    ensure!(!text.contains('\0'), "{}: it is not text; save it as {format} in UTF-8", path.display());
+    Ok(text.into_owned())
 }

@@ -1,5 +1,7 @@
 //! Controls over time, from a table with a column of times and a column for each actuator that it drives.
 
+use std::collections::{HashMap, HashSet};
+use std::io::Cursor;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,6 +11,10 @@ use crate::coordinates::label;
 use crate::text_file;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
+/// The header is among this many lines at the top.
+const MOST_LINES_TO_HEADER: usize = 1000;
+/// Thousands of columns fit in a line of this length.
+const MOST_BYTES_IN_A_LINE: usize = 16 << 20;
 
 pub struct Controls {
     /// By column, its place in `ctrl`.
@@ -18,13 +24,25 @@ pub struct Controls {
     interpolate: bool,
 }
 
-/// The cells of a line, without the spaces around them or the empty ones at its end.
-fn cells(line: &str, delimiter: u8) -> Vec<String> {
-    let mut reader = csv::ReaderBuilder::new().has_headers(false).delimiter(delimiter).from_reader(line.as_bytes());
-    let record = reader.records().next().and_then(Result::ok).unwrap_or_default();
-    let mut cells: Vec<_> = record.iter().map(|cell| cell.trim().trim_matches('"').to_owned()).collect();
-    cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
-    cells
+/// Cuts single lines into cells. Making a reader takes far longer than reading a line.
+struct Splitter(csv::Reader<Cursor<Vec<u8>>>);
+
+impl Splitter {
+    fn new(delimiter: u8) -> Self {
+        let mut builder = csv::ReaderBuilder::new();
+        Self(builder.has_headers(false).flexible(true).delimiter(delimiter).from_reader(Cursor::default()))
+    }
+
+    /// The cells of a line, without the spaces around them or the empty ones at its end.
+    fn cells(&mut self, line: &str) -> Vec<String> {
+        let mut record = csv::StringRecord::new();
+        *self.0.get_mut() = Cursor::new(line.into());
+        let rewound = self.0.seek_raw(std::io::SeekFrom::Start(0), csv::Position::new());
+        let _ = rewound.and_then(|()| self.0.read_record(&mut record));
+        let mut cells: Vec<_> = record.iter().map(|cell| cell.trim().trim_matches('"').to_owned()).collect();
+        cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
+        cells
+    }
 }
 
 fn is_time(heading: &str) -> bool {
@@ -42,7 +60,7 @@ impl Header {
     fn of(line: &str) -> Option<Self> {
         DELIMITERS.into_iter().find_map(|delimiter| {
             // NumPy's `savetxt` writes the header as a comment.
-            let headings = cells(line.trim_start_matches('#'), delimiter);
+            let headings = Splitter::new(delimiter).cells(line.trim_start_matches('#'));
             let time = headings.iter().position(|heading| is_time(heading)).filter(|_| headings.len() > 1)?;
             Some(Self { delimiter, headings, time })
         })
@@ -50,18 +68,21 @@ impl Header {
 
     /// Each column that drives an actuator, with that actuator's place in `ctrl`.
     fn columns(&self, names: &[String]) -> Result<Vec<(usize, usize)>> {
-        let mut columns: Vec<(usize, usize)> = Vec::new();
+        let (mut columns, mut driven, mut exact, mut alike) =
+            (Vec::new(), HashSet::new(), HashMap::new(), HashMap::new());
+        for (index, name) in names.iter().enumerate() {
+            exact.entry(name).or_insert(index);
+            alike.entry(name.trim().to_lowercase()).and_modify(|only| *only = None).or_insert(Some(index));
+        }
         for (column, heading) in self.headings.iter().enumerate() {
             if column == self.time || heading.is_empty() {
                 continue;
             }
-            let exact = names.iter().position(|name| name == heading);
-            let mut alike = (0..names.len()).filter(|&index| names[index].eq_ignore_ascii_case(heading));
-            let Some(actuator) = exact.or(alike.next().filter(|_| alike.next().is_none())) else {
+            let Some(actuator) = exact.get(heading).copied().or_else(|| *alike.get(&heading.to_lowercase())?) else {
                 ensure!(!names.is_empty(), "there is no actuator {heading:?}; the model has none");
                 bail!("there is no actuator {heading:?}; remove the column, or name one of: {}", names.join(", "));
             };
-            ensure!(columns.iter().all(|it| it.1 != actuator), "there are two columns for {heading:?}; keep one");
+            ensure!(driven.insert(actuator), "there are two columns for {heading:?}; keep one");
             columns.push((column, actuator));
         }
         Ok(columns)
@@ -94,7 +115,16 @@ impl Controls {
         let names: Vec<_> =
             scene.actuators().iter().enumerate().map(|(i, it)| label(&it.name, "actuator", i)).collect();
         let mut lines = (1..).zip(text.split(['\n', '\r']));
-        let Some((line, header)) = lines.find_map(|(number, line)| Some((number, Header::of(line)?))) else {
+        if let Some((line, _)) = lines.clone().find(|(_, line)| line.len() > MOST_BYTES_IN_A_LINE) {
+            bail!(
+                "{}: the line is longer than {} MiB; give a line for each time",
+                place(line),
+                MOST_BYTES_IN_A_LINE >> 20
+            );
+        }
+        let mut top =
+            lines.by_ref().take(MOST_LINES_TO_HEADER).filter(|(_, line)| line.to_lowercase().contains("time"));
+        let Some((line, header)) = top.find_map(|(number, line)| Some((number, Header::of(line)?))) else {
             let example = format!("time,{}", names.first().map_or("ACTUATOR", String::as_str));
             bail!(
                 "{}: it has no header with `time` and an actuator; begin it with one, such as {example}",
@@ -103,10 +133,10 @@ impl Controls {
         };
         let columns = header.columns(&names).with_context(|| place(line))?;
 
-        let mut rows: Vec<(f64, Vec<f64>)> = Vec::new();
+        let (mut rows, mut splitter) = (Vec::<(f64, Vec<f64>)>::new(), Splitter::new(header.delimiter));
         // A comment needs its space, since a spreadsheet's errors begin with `#` too.
         for (line, text) in lines.filter(|(_, text)| text.split_whitespace().next() != Some("#")) {
-            let cells = cells(text, header.delimiter);
+            let cells = splitter.cells(text);
             if cells.is_empty() {
                 continue;
             }

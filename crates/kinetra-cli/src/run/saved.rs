@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use kinetra::math::{Fixed, Scalar};
 use kinetra::{Number, SavedWorldError, Scene, Warning, World};
 
@@ -19,30 +19,31 @@ pub fn check_destination(arguments: &Arguments) -> Result<()> {
     ensure!(!others.any(|it| it == path || same_file(it, path)), "--save {shown} is in use; name another file");
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     ensure!(folder.is_dir() && !path.is_dir(), "--save {shown}: name a file in a folder that exists");
-    Ok(())
+    kinetra_files::Draft::create(path).map(drop).with_context(|| format!("cannot write {shown}"))
 }
 
 /// Replaces the error for a model that is in fact a saved world.
 pub fn hint_at_resuming(arguments: &Arguments, error: anyhow::Error) -> anyhow::Error {
     let path = &arguments.model.path;
-    match World::<f64>::read_file(path) {
-        Ok(_) | Err(SavedWorldError::NumberType { .. }) => {
+    // A pipe that nothing writes to would never open.
+    match path.is_file().then(|| World::<f64>::read_file(path)) {
+        Some(Ok(_) | Err(SavedWorldError::NumberType { .. })) => {
             anyhow!("{} is a saved world; give --resume", path.display())
         }
-        Err(_) => error,
+        _ => error,
     }
 }
 
 pub fn resume(arguments: &Arguments) -> Result<Report> {
     let path = &arguments.model.path;
-    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let go_on = match World::<f64>::from_bytes(&bytes) {
+    let go_on = match World::<f64>::read_file(path) {
         Err(SavedWorldError::NumberType { found: f32::NAME, .. }) => {
-            World::<f32>::from_bytes(&bytes).map(|world| go_on(arguments, world))
+            World::<f32>::read_file(path).map(|world| go_on(arguments, world))
         }
         Err(SavedWorldError::NumberType { found: Fixed::NAME, .. }) => {
-            World::<Fixed>::from_bytes(&bytes).map(|world| go_on(arguments, world))
+            World::<Fixed>::read_file(path).map(|world| go_on(arguments, world))
         }
+        Err(SavedWorldError::Io { source, .. }) => bail!("cannot read {}: {source}", path.display()),
         world => world.map(|world| go_on(arguments, world)),
     };
     go_on.with_context(|| path.display().to_string())?

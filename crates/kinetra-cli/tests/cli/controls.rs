@@ -45,6 +45,14 @@ fn each_row_holds_until_the_next_and_other_controls_stay() {
 }
 
 #[test]
+fn a_table_in_latin_1_names_the_same_actuator() {
+    let folder = with_rails();
+    folder.write("rails.xml", std::fs::read_to_string(folder.path("rails.xml")).unwrap().replace("left", "épaule"));
+    folder.write("table.csv", b"Pouss\xe9e\ntime;\xc9PAULE\n0;2,5\n");
+    assert_near(&folder.json(RUN)["states"][0]["qvel"][0], 2.5, 1e-12);
+}
+
+#[test]
 fn interpolation_ramps_from_row_to_row() {
     let folder = with_rails();
     folder.write("table.csv", "time,actuator_1\n0,0\n0.5,5\n");

@@ -5,6 +5,7 @@ mod controls;
 mod deformables;
 mod dynamics;
 mod info;
+mod output;
 mod run;
 mod saved;
 mod states_file;

@@ -22,7 +22,7 @@ fn a_bad_file_is_refused_with_the_place_and_the_cause() {
     folder.assert_refuses(COMMAND, "cannot read states.json");
     let cases: [(&[u8], &str); 10] = [
         (b"", "states.json: it is not a JSON list of states"),
-        (b"\xc3\x28", "states.json: it is not text"),
+        (b"PK\x03\x04\x14\0", "states.json: it is not text"),
         (b"[]", "states.json: the list is empty"),
         (br#"{"qpos": [1]}"#, "give a list of states, in square brackets"),
         (b"[0.5]", "expected a state, such as"),
@@ -36,6 +36,15 @@ fn a_bad_file_is_refused_with_the_place_and_the_cause() {
         folder.write("states.json", contents);
         folder.assert_refuses(COMMAND, message);
     }
+}
+
+#[test]
+fn too_many_states_or_matrices_are_refused() {
+    let folder = Folder::new();
+    folder.write("states.json", format!("[{}{{}}]", "{},".repeat(100_000)));
+    folder.assert_refuses(COMMAND, "it has 100001 states; give at most 100000");
+    folder.write("states.json", format!("[{}{{}}]", "{},".repeat(99_999)));
+    folder.assert_refuses("dynamics humanoid.xml --states states.json --derivatives", "700000 matrices of");
 }
 
 #[test]
