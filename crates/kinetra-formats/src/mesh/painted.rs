@@ -21,7 +21,7 @@ pub struct Painted {
 /// Reads an STL, OBJ or COLLADA file, with its coordinates multiplied by `scale`.
 pub fn read_painted(path: &Path, scale: Vec3<f64>) -> Result<Vec<Painted>, Problem> {
     // A saved world may name any path, and a device or a pipe might never end.
-    files::find(&path.to_string_lossy(), [path.to_owned()]).and_then(|path| {
+    files::Finder::default().find(&path.to_string_lossy(), [path.to_owned()]).and_then(|path| {
         let Mesh { vertices, triangles } = Mesh::joined(super::read(&path, &files::extension(&path))?).scaled(scale);
         Ok(vec![Painted { vertices, triangles, color: None }])
     })
