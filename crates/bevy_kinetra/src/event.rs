@@ -31,7 +31,7 @@ pub struct PhysicsEvent {
     pub kind: PhysicsEventKind,
 }
 
-/// Kinetra's [`Event`]s, in the same order.
+/// Kinetra's [events](kinetra::Event), in the same order.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum PhysicsEventKind {
