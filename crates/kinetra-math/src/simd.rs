@@ -7,6 +7,7 @@ use fearless_simd::{Level, f32x4, f32x8, f32x16, f64x2, f64x4, f64x8};
 use fearless_simd::{mask32x4, mask32x8, mask32x16, mask64x2, mask64x4, mask64x8};
 
 use crate::real::sealed::Sealed;
+use crate::transpose::Transpose;
 use crate::{InstructionSet, Kernel, Lanes, Mask, Real, Row};
 
 /// A vector or a mask of `fearless_simd`, with our operations and no others.
@@ -52,17 +53,6 @@ impl<V: Not<Output = V>> Not for Wide<V> {
     }
 }
 
-/// Repeats a statement for each of the listed values of a constant. A loop might not be unrolled.
-macro_rules! unrolled {
-    ($index:ident in [$($value:literal)*] $body:block) => {$({
-        let $index: usize = $value;
-        $body
-    })*};
-}
-
-/// Eight vectors hold a row-major table of `LANES` rows. One round of interleaving vector `k` with vector `k + 4`
-/// rotates the bits of each element's index left by one, so three rounds of its inverse make the table
-/// column-major, and three rounds of it turn the table back.
 macro_rules! lanes {
     ($vector:ident, $mask:ident, $scalar:ty, $count:literal, [$($lane:literal)*]) => {
         impl<T: Simd> Mask for Wide<$mask<T>> {
@@ -137,69 +127,18 @@ macro_rules! lanes {
 
             #[inline(always)]
             fn gather(self, row: impl Fn(usize) -> Row<$scalar>) -> [Self; 8] {
-                let rows = [$(row($lane)),*];
-                let mut table = [self; 8];
-                unrolled!(k in [0 1 2 3 4 5 6 7] {
-                    table[k] = Self($vector::from_rows(self.0.simd, &rows, k));
-                });
-                unrolled!(_round in [0 1 2] {
-                    let before = table;
-                    unrolled!(k in [0 1 2 3] {
-                        (table[k].0, table[k + 4].0) = before[2 * k].0.deinterleave(before[2 * k + 1].0);
-                    });
-                });
-                table
+                let [a, b, c, d, e, f, g, h] = $vector::from_rows(self.0.simd, &[$(row($lane)),*]);
+                [Self(a), Self(b), Self(c), Self(d), Self(e), Self(f), Self(g), Self(h)]
             }
 
             #[inline(always)]
-            fn scatter(mut table: [Self; 8], mut put: impl FnMut(usize, Row<$scalar>)) {
-                unrolled!(_round in [0 1 2] {
-                    let before = table;
-                    unrolled!(k in [0 1 2 3] {
-                        (table[2 * k].0, table[2 * k + 1].0) = before[k].0.interleave(before[k + 4].0);
-                    });
-                });
+            fn scatter([a, b, c, d, e, f, g, h]: [Self; 8], mut put: impl FnMut(usize, Row<$scalar>)) {
                 let mut rows = [[0.0; 8]; $count];
-                unrolled!(k in [0 1 2 3 4 5 6 7] {
-                    table[k].0.to_rows(&mut rows, k);
-                });
+                $vector::to_rows([a.0, b.0, c.0, d.0, e.0, f.0, g.0, h.0], &mut rows);
                 $(put($lane, rows[$lane]);)*
             }
         }
     };
-}
-
-/// A vector as the `k`-th stretch of a row-major table.
-trait Stretch<T: Simd>: SimdBase<T> {
-    #[inline(always)]
-    fn from_rows(simd: T, rows: &[Row<Self::Element>], k: usize) -> Self {
-        Self::from_slice(simd, &rows.as_flattened()[k * Self::LEN..][..Self::LEN])
-    }
-
-    #[inline(always)]
-    fn to_rows(self, rows: &mut [Row<Self::Element>], k: usize) {
-        self.store_slice(&mut rows.as_flattened_mut()[k * Self::LEN..][..Self::LEN]);
-    }
-}
-
-impl<T: Simd> Stretch<T> for f32x4<T> {}
-impl<T: Simd> Stretch<T> for f32x8<T> {}
-impl<T: Simd> Stretch<T> for f64x2<T> {}
-impl<T: Simd> Stretch<T> for f64x4<T> {}
-impl<T: Simd> Stretch<T> for f64x8<T> {}
-
-/// Two rows to a vector. Joining them in registers avoids a wide load of two narrow stores, which stalls.
-impl<T: Simd> Stretch<T> for f32x16<T> {
-    #[inline(always)]
-    fn from_rows(simd: T, rows: &[Row<f32>], k: usize) -> Self {
-        simd.combine_f32x8(f32x8::load_array(simd, rows[2 * k]), f32x8::load_array(simd, rows[2 * k + 1]))
-    }
-
-    #[inline(always)]
-    fn to_rows(self, rows: &mut [Row<f32>], k: usize) {
-        let (low, high) = self.simd.split_f32x16(self);
-        (rows[2 * k], rows[2 * k + 1]) = (low.to_array(), high.to_array());
-    }
 }
 
 lanes!(f32x4, mask32x4, f32, 4, [0 1 2 3]);
