@@ -27,8 +27,8 @@ const FIRST_SUPPORT_ROUNDS: u32 = 4;
 /// An overlap that a step starts with decays at this rate (1/s).
 const RECOVERY_RATE: i32 = 15;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Step<S> {
+#[derive(Clone, Copy)]
+pub struct Step<'a, S> {
     pub dt: S,
     pub gravity: Vec3<S>,
     /// Whether soft bodies touch each other and themselves.
@@ -36,9 +36,12 @@ pub struct Step<S> {
     /// The highest speed at which an overlap is undone (m/s).
     pub max_push_speed: S,
     pub instruction_set: InstructionSet,
-    /// Whether it runs in a pool of threads that it may use.
-    pub threaded: bool,
+    /// The threads that it may use, if any.
+    pub threads: Option<&'a Threads<'a>>,
 }
+
+/// Calls its second argument as many times as its first says, on any threads.
+pub type Threads<'a> = dyn Fn(usize, &(dyn Fn() + Sync)) + Sync + 'a;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Substep<S> {
@@ -51,7 +54,7 @@ pub(crate) struct Substep<S> {
     pub left: u32,
 }
 
-impl<S: Scalar> Step<S> {
+impl<S: Scalar> Step<'_, S> {
     /// How much of an overlap this step undoes (m).
     pub(crate) fn recovery(&self, overlap: S) -> S {
         (overlap * (self.dt * S::from_int(RECOVERY_RATE)).smaller(S::HALF)).smaller(self.max_push_speed * self.dt)
@@ -108,6 +111,11 @@ pub struct Island<S> {
 }
 
 impl<S: Scalar> Island<S> {
+    /// Whether threads can share the work on one of its bodies.
+    pub fn is_divisible(&self) -> bool {
+        self.members.iter().any(|member| member.body.model.blocks.len() > 1)
+    }
+
     pub fn clear(&mut self, origin: Vec3<S>) {
         (self.origin, self.substeps) = (origin, 1);
         self.members.clear();
@@ -221,7 +229,7 @@ impl<S: Scalar> Island<S> {
 
             let Member { body, particles: own, anchors, turning, .. } = &mut self.members[member];
             let (slots, model, rate) = (&mut self.particles.slots[own.clone()], &*body.model, substep.rate);
-            let sweep = Sweep { model, rate, instruction_set: step.instruction_set, threaded: step.threaded };
+            let sweep = Sweep { model, rate, instruction_set: step.instruction_set, threads: step.threads };
             sweep.run(slots, &mut body.spins, &mut self.lanes);
             solve_tethers(&body.tethers, slots);
             if let Some(gas) = &body.gas {

@@ -12,7 +12,7 @@ use crate::collider::ColliderData;
 use crate::contact::displacement;
 use crate::state::State;
 use crate::store::{ActiveList, NONE, grown};
-use crate::workers::Workers;
+use crate::workers::{Slots, Workers, ahead};
 use crate::{BodyHandle, BodyKind, BroadPhase, Number};
 
 /// A new box has room for this share of its collider's radius on each side, up to [`MOST_FAT`] (m).
@@ -48,7 +48,7 @@ impl<S: Scalar> Default for Broad<S> {
 
 #[derive(Default)]
 pub(crate) struct Scratch<S> {
-    refits: Vec<Vec<Refit<S>>>,
+    refits: Vec<Refits<S>>,
     /// The bodies that moved and may need new boxes.
     unsettled: Vec<BodyHandle>,
     moved_boxes: Vec<(u32, Aabb<S>)>,
@@ -59,10 +59,12 @@ pub(crate) struct Scratch<S> {
     found: Vec<[u32; 2]>,
 }
 
-struct Refit<S> {
-    collider: u32,
-    pose: Pose<S>,
-    new_box: Option<Aabb<S>>,
+#[derive(Default)]
+struct Refits<S> {
+    /// A collider, its pose, and the farthest that a point of it moves on the way there (m).
+    poses: Vec<(u32, Pose<S>, S)>,
+    /// A collider, its new box, and whether forces move it.
+    boxes: Vec<(u32, Aabb<S>, bool)>,
 }
 
 #[derive(Default)]
@@ -95,7 +97,7 @@ impl<S: Number> State<S> {
     }
 
     /// The box that a collider at `pose` needs for the coming step, and a roomier one to give it.
-    #[inline]
+    #[inline(always)]
     fn boxes_for(
         &self,
         body: &BodyData<S>,
@@ -133,14 +135,14 @@ impl<S: Number> State<S> {
 
     /// A collider's pose, and a new box if its own is too small or, after fast motion, far too large.
     #[inline]
-    fn refit(&self, index: u32) -> Refit<S> {
+    fn refit(&self, index: u32) -> (Pose<S>, Option<Aabb<S>>) {
         let collider = &self.colliders[index];
         let body = &self.bodies[collider.body];
         let pose = body.pose * collider.pose;
         let ((needed, roomy), held) = (self.boxes_for(body, collider, pose), self.broad.boxes[index as usize]);
         let spare = (held.half_extents() - needed.half_extents()).max_component();
         let fits = held.contains(needed) && spare <= needed.half_extents().max_component();
-        Refit { collider: index, pose, new_box: (!fits).then(roomy) }
+        (pose, (!fits).then(roomy))
     }
 
     fn set_box(&mut self, collider: u32, aabb: Aabb<S>) {
@@ -266,7 +268,7 @@ impl<S: Number> State<S> {
     pub fn cover_coming_motion(&mut self, longer: bool) {
         let cover = |state: &mut Self, body| {
             state.for_colliders(body, |state, collider| {
-                if let Some(aabb) = state.refit(collider).new_box {
+                if let Some(aabb) = state.refit(collider).1 {
                     state.set_box(collider, aabb);
                 }
             });
@@ -303,33 +305,47 @@ impl<S: Number> State<S> {
         if moved.is_empty() {
             return;
         }
-        let pieces = workers.collect(moved.len(), 128, refits, &|range, refits| {
-            refits.clear();
-            for body in &moved[range] {
-                refits.extend(self.colliders_of(body.0.index).map(|collider| self.refit(collider)));
+        let pieces = &*workers.collect(moved.len(), 128, refits, &|range, refits| {
+            refits.poses.clear();
+            refits.boxes.clear();
+            for body in ahead(&moved[range], |body| self.bodies[body.0.index].prefetch()) {
+                for index in self.colliders_of(body.0.index) {
+                    let (pose, new_box) = self.refit(index);
+                    let collider = &self.colliders[index];
+                    refits.poses.push((index, pose, displacement(collider.world_pose, pose, collider.radius)));
+                    refits.boxes.extend(new_box.map(|aabb| (index, aabb, self.bodies[collider.body].is_movable())));
+                }
             }
         });
-        let follows = !self.has_fresh_contacts();
+        if !self.has_fresh_contacts() {
+            self.follow_poses(pieces, workers);
+        }
         scratch.moved_boxes.clear();
-        for &Refit { collider, pose, new_box } in pieces.iter().flatten() {
-            let data = &mut self.colliders[collider];
-            if follows {
-                self.contacts.travel[collider as usize] = displacement(data.world_pose, pose, data.radius);
-                data.world_pose = pose;
-            }
-            match new_box {
-                Some(aabb) if self.bodies[data.body].is_movable() => {
-                    self.broad.boxes[collider as usize] = aabb;
-                    self.broad.changed.insert(collider);
-                    scratch.moved_boxes.push((collider, aabb));
-                }
-                Some(aabb) => self.set_box(collider, aabb),
-                None => {}
+        for &(collider, aabb, is_movable) in pieces.iter().flat_map(|piece| &piece.boxes) {
+            if is_movable {
+                self.broad.boxes[collider as usize] = aabb;
+                self.broad.changed.insert(collider);
+                scratch.moved_boxes.push((collider, aabb));
+            } else {
+                self.set_box(collider, aabb);
             }
         }
         if !scratch.moved_boxes.is_empty() {
             self.broad.trees[AWAKE].set_many(scratch.moved_boxes.iter().copied());
         }
+    }
+
+    fn follow_poses(&mut self, pieces: &[Refits<S>], workers: Workers) {
+        let (colliders, travels) = (Slots::new(self.colliders.slots_mut()), Slots::new(&mut self.contacts.travel));
+        workers.each(pieces.len(), &|piece| {
+            for &(collider, pose, travel) in &pieces[piece].poses {
+                #[expect(unsafe_code, reason = "each thread writes the colliders that are in its cache")]
+                // SAFETY: a collider is in one body's list, and a body moves once.
+                unsafe {
+                    ((*colliders.at(collider)).world_pose, *travels.at(collider)) = (pose, travel);
+                }
+            }
+        });
     }
 
     /// Moves a body's colliders. Returns true if a quick look shows that their boxes will do.

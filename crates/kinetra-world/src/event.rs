@@ -4,6 +4,7 @@ use kinetra_math::Vec3;
 use kinetra_record::{record, variants};
 
 use crate::state::State;
+use crate::store::release_surplus;
 use crate::{BodyHandle, ColliderHandle, ConstraintHandle, DeformableHandle, Number};
 
 /// A collider and its body, as events and queries name them. It stays readable after either is removed.
@@ -148,6 +149,8 @@ impl<S: Number> State<S> {
         self.events.retain(|event| !matches!(event, Event::Woke(body) if !present(body)));
         self.events.sort_unstable_by_key(Event::order);
         published.clear();
+        release_surplus(&mut self.events);
         published.append(&mut self.events);
+        release_surplus(published);
     }
 }

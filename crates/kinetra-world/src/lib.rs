@@ -20,7 +20,6 @@ mod forward;
 mod handle;
 mod impulse;
 mod integrate;
-mod lender;
 mod looks;
 mod nearby;
 mod number;
@@ -59,8 +58,6 @@ pub use handle::{
     BodyHandle, CharacterHandle, ColliderHandle, CompliantDistanceHandle, ConstraintHandle, DeformableHandle,
     SpawnHandle, VehicleHandle,
 };
-#[doc(hidden)]
-pub use lender::Lender;
 pub use number::Number;
 pub use profile::Profile;
 pub use query::{Hit, QueryFilter};
@@ -72,4 +69,6 @@ pub use vehicle::{
     AntiRollBar, Balance, Differential, Engine, Gearbox, Suspension, Tyre, Vehicle, VehicleMut, VehicleRef, Wheel,
     WheelCast, WheelContact, WheelRef,
 };
+#[doc(hidden)]
+pub use workers::Lender;
 pub use world::World;

@@ -115,7 +115,7 @@ impl<S: Number> World<S> {
             || (threads.is_some() && self.state.deformables.awake_particles() >= LEAST_PARTICLES_FOR_THREADS);
         let alone = std::slice::from_mut(self);
         match threads.filter(|_| busy) {
-            Some(threads) => threads.lend(&mut |count| run_stages(alone, dt, hook.take(), Workers(count))),
+            Some(threads) => threads.run(&mut |workers| run_stages(alone, dt, hook.take(), workers)),
             None => run_stages(alone, dt, hook, Workers::ONE),
         }
         self.scratch.stopwatch.stop();
@@ -197,7 +197,7 @@ impl<S: Number> World<S> {
     fn solve_impulses(&mut self, hook: Option<Hook<'_, S>>, workers: Workers) {
         let (state, Scratch { solver, vehicles, sweeps, hooked, footings, report, stopwatch, .. }) =
             (&mut self.state, &mut *self.scratch);
-        state.coast_rigid_bodies();
+        state.coast_rigid_bodies(workers);
         stopwatch.lap(Stage::Integration);
         state.anticipate_impacts(sweeps, workers);
         stopwatch.lap(Stage::Continuous);
@@ -207,7 +207,7 @@ impl<S: Number> World<S> {
         state.drive_vehicles(vehicles);
         state.record_trail();
         stopwatch.lap(Stage::CharactersAndVehicles);
-        solver.build_islands(state);
+        solver.build_islands(state, workers);
         stopwatch.lap(Stage::Islands);
         *report = solver.solve_islands(state, workers);
         stopwatch.lap(Stage::Solver);

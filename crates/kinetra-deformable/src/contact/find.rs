@@ -24,7 +24,7 @@ struct Search<'a, S> {
     member: &'a Member<S>,
     obstacle: &'a Obstacle<S>,
     particles: &'a Particles<S>,
-    step: &'a Step<S>,
+    step: &'a Step<'a, S>,
     shape_from_island: Pose<S>,
     /// What is farther than this from the shape will not touch it (m).
     reach: S,

@@ -5,10 +5,13 @@ pub mod strand;
 pub mod tetrahedron;
 pub mod triangle;
 
+use std::sync::{Mutex, PoisonError};
+
 use kinetra_math::{InstructionSet, Kernel, LaneScratch, Lanes, Quat, Row, Scalar, Vec3};
 use kinetra_scene::Deformable;
 use kinetra_scene::internal::{Prepared, Stiffness};
 
+use crate::island::Threads;
 use crate::model::{Block, Kind, Model};
 use crate::particle::Slot;
 
@@ -124,7 +127,7 @@ pub(crate) struct Sweep<'a, S> {
     /// Substeps in a second.
     pub rate: S,
     pub instruction_set: InstructionSet,
-    pub threaded: bool,
+    pub threads: Option<&'a Threads<'a>>,
 }
 
 impl<S: Scalar> Sweep<'_, S> {
@@ -141,18 +144,21 @@ impl<S: Scalar> Sweep<'_, S> {
             let kernel = BlockSweep { sweep: self, block, slots, spins, scratch: &mut scratch[0] };
             return S::dispatch(self.instruction_set, kernel);
         }
-        let (low, high) = blocks.split_at(blocks.len() / 2);
-        let slots = slots.split_at_mut(low.iter().map(|block| block.particle_count).sum());
-        let spins = spins.split_at_mut(low.iter().map(|block| block.segment_count).sum());
-        let scratch = scratch.split_at_mut(low.len());
-        let mut first = || self.blocks(low, slots.0, spins.0, scratch.0);
-        let mut second = || self.blocks(high, slots.1, spins.1, scratch.1);
-        if self.threaded {
-            rayon::join(first, second);
-        } else {
-            first();
-            second();
-        }
+        let mut rest = (slots, spins);
+        let kernels = blocks.iter().zip(scratch).map(|(block, scratch)| {
+            let (slots, spins) = std::mem::take(&mut rest);
+            let (slots, spins) = (slots.split_at_mut(block.particle_count), spins.split_at_mut(block.segment_count));
+            rest = (slots.1, spins.1);
+            BlockSweep { sweep: self, block, slots: slots.0, spins: spins.0, scratch }
+        });
+        let Some(threads) = self.threads else {
+            return kernels.for_each(|kernel| S::dispatch(self.instruction_set, kernel));
+        };
+        let kernels = Mutex::new(kernels);
+        threads(blocks.len(), &|| {
+            let next = kernels.lock().unwrap_or_else(PoisonError::into_inner).next();
+            next.into_iter().for_each(|kernel| S::dispatch(self.instruction_set, kernel));
+        });
     }
 }
 

@@ -91,7 +91,7 @@ struct Search<'a, S> {
     gap: S,
     margin: S,
     /// If overlaps are to be undone gently.
-    gentle: Option<&'a Step<S>>,
+    gentle: Option<&'a Step<'a, S>>,
     pairs: &'a mut Vec<Pair<S>>,
 }
 

@@ -7,9 +7,11 @@ mod motion;
 mod stored;
 mod view;
 
+use std::mem::offset_of;
+
 pub use correction::BodyState;
 pub use edit::BodyMut;
-use kinetra_math::{MassProperties, Motion, Pose, Row, Scalar, Sym3, Vec3, Wrench};
+use kinetra_math::{MassProperties, Motion, Pose, Quat, Real, Row, Scalar, Sym3, Vec3, Wrench, prefetch_start};
 use kinetra_scene::LockedAxes;
 pub(crate) use lifecycle::NewBody;
 pub use view::BodyRef;
@@ -93,17 +95,48 @@ pub(crate) struct BodyData<S> {
     pub user_data: u64,
 }
 
+/// A pose as lanes gather and scatter it.
+#[inline(always)]
+pub(crate) fn pose_row<R: Real>(Pose { translation: t, rotation: q }: Pose<R>) -> [R; 8] {
+    [t.x, t.y, t.z, q.w, q.x, q.y, q.z, q.z.zero()]
+}
+
+#[inline(always)]
+pub(crate) fn pose_from<R: Real>([x, y, z, w, i, j, k, _]: [R; 8]) -> Pose<R> {
+    Pose::new(Vec3::new(x, y, z), Quat::new(w, i, j, k))
+}
+
+#[inline(always)]
+pub(crate) fn motion_row<R: Real>(Motion { angular: a, linear: l }: Motion<R>) -> [R; 8] {
+    [a.x, a.y, a.z, l.x, l.y, l.z, l.z.zero(), l.z.zero()]
+}
+
+#[inline(always)]
+pub(crate) fn motion_from<R: Real>([a, b, c, x, y, z, ..]: [R; 8]) -> Motion<R> {
+    Motion { angular: Vec3::new(a, b, c), linear: Vec3::new(x, y, z) }
+}
+
 impl<S: Scalar> BodyData<S> {
     #[inline(always)]
     pub fn pose_row(&self) -> Row<S> {
-        let Pose { translation: t, rotation: q } = self.pose;
-        [t.x, t.y, t.z, q.w, q.x, q.y, q.z, S::ZERO]
+        pose_row(self.pose)
     }
 
     #[inline(always)]
     pub fn velocity_row(&self) -> Row<S> {
-        let Motion { angular: a, linear: l } = self.velocity;
-        [a.x, a.y, a.z, l.x, l.y, l.z, S::ZERO, S::ZERO]
+        motion_row(self.velocity)
+    }
+
+    /// Hints that its pose and velocity are about to be used.
+    #[inline(always)]
+    pub fn prefetch_motion(&self) {
+        prefetch_start(self, offset_of!(Self, mass));
+    }
+
+    /// Hints that what every step reads of it is about to be.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        prefetch_start(self, offset_of!(Self, rest));
     }
 
     /// Whether it is of a kind that forces move.

@@ -5,6 +5,7 @@ use kinetra_math::{Mat3, Motion, Pose, Quat, Scalar, Sym3, Vec3};
 use super::{BodyData, BodyKind};
 use crate::range::holds_pose;
 use crate::state::State;
+use crate::workers::Workers;
 use crate::{BodyHandle, Number};
 
 impl<S: Number> State<S> {
@@ -47,21 +48,9 @@ impl<S: Number> State<S> {
     }
 
     /// Applies a whole step's damping and gyroscopic torque, before the solver adds forces and contacts.
-    pub fn coast_rigid_bodies(&mut self) {
+    pub fn coast_rigid_bodies(&mut self, workers: Workers) {
         let dt = self.clock.dt;
-        for &node in self.awake.members() {
-            let body = &mut self.bodies[node];
-            if body.kind != BodyKind::Dynamic {
-                continue;
-            }
-            let (angular_kept, linear_kept) = body.kept_by_damping(dt);
-            let Motion { mut angular, linear } = body.velocity;
-            if !body.isotropic && body.locked.rotation() == [false; 3] {
-                let rotation = body.pose.rotation.to_matrix();
-                angular += rotation * tumble(body.mass.inertia, rotation.transpose_mul(angular), dt);
-            }
-            body.velocity = Motion { angular: angular * angular_kept, linear: linear * linear_kept };
-        }
+        self.awake.update(self.bodies.slots_mut(), workers, |body| body.coast(dt));
     }
 
     pub fn list_moved_bodies(&self, moved: &mut Vec<BodyHandle>) {
@@ -74,6 +63,20 @@ impl<S: Number> State<S> {
 }
 
 impl<S: Scalar> BodyData<S> {
+    #[inline]
+    fn coast(&mut self, dt: S) {
+        if self.kind != BodyKind::Dynamic {
+            return;
+        }
+        let (angular_kept, linear_kept) = self.kept_by_damping(dt);
+        let Motion { mut angular, linear } = self.velocity;
+        if !self.isotropic && self.locked.rotation() == [false; 3] {
+            let rotation = self.pose.rotation.to_matrix();
+            angular += rotation * tumble(self.mass.inertia, rotation.transpose_mul(angular), dt);
+        }
+        self.velocity = Motion { angular: angular * angular_kept, linear: linear * linear_kept };
+    }
+
     /// Its pose after keeping its velocity for `duration` seconds.
     pub fn pose_after(&self, duration: S) -> Pose<S> {
         let (turn, offset) = (Quat::from_rotation_vector(self.velocity.angular * duration), self.center_offset());

@@ -2,9 +2,11 @@
 
 mod view;
 
+use std::mem::offset_of;
+
 use kinetra_collision::internal::{ShapeConverter, Surface, inner_ball};
 use kinetra_collision::{Filter, Shape, ShapeView};
-use kinetra_math::{MassProperties, Pose, Scalar, Vec3};
+use kinetra_math::{MassProperties, Pose, Scalar, Vec3, prefetch_start};
 use kinetra_record::{Fault, Read, record};
 use kinetra_scene::Collider;
 use kinetra_scene::internal::check_collider;
@@ -65,6 +67,18 @@ impl<S: Scalar> Vacant for ColliderData<S> {
 }
 
 impl<S: Scalar> ColliderData<S> {
+    /// Hints that its place and its shape are about to be used.
+    #[inline(always)]
+    pub fn prefetch_placement(&self) {
+        prefetch_start(self, offset_of!(Self, pose));
+    }
+
+    /// Hints that what a patch needs of it is about to be used.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        prefetch_start(&self.pose, offset_of!(Self, filter) - offset_of!(Self, pose));
+    }
+
     /// Sliding, torsional and rolling.
     pub fn frictions(&self) -> [S; 3] {
         [self.surface.friction, self.surface.torsional_friction, self.surface.rolling_friction]

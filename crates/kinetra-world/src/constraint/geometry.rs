@@ -28,6 +28,9 @@ impl Signature {
     /// As if every coordinate were limited, so that all can be measured, each in the axes of frame *a*.
     pub const EVERY: Self = Self(ALL << COORDINATES);
 
+    /// Of a ball joint with no limit and no motor.
+    pub const BALL: Self = Self(LINEAR);
+
     pub fn of<S: Scalar>(data: &ConstraintData<S>) -> Self {
         Self(data.coordinates.iter().enumerate().fold(0, |bits, (index, CoordinateData { range, .. })| {
             let (limited, driven) = (u64::from(*range != [-S::MAX, S::MAX]), u64::from(data.motors[index].is_some()));
@@ -43,6 +46,12 @@ impl Signature {
     #[inline(always)]
     pub fn row_count(self) -> usize {
         self.used().count_ones() as usize
+    }
+
+    /// One more than the last coordinate that is a row.
+    #[inline(always)]
+    pub fn span(self) -> usize {
+        (u64::BITS - self.used().leading_zeros()) as usize
     }
 
     #[inline(always)]
@@ -105,23 +114,23 @@ impl<S: Scalar> ConstraintData<S> {
     /// `centers` are from each body's origin to the point that it turns about.
     #[inline(always)]
     pub fn anchoring(&self, signature: Signature, poses: [Pose<S>; 2], centers: [Vec3<S>; 2]) -> Anchoring<S> {
-        let [mut a, b] = self.frames;
+        let frames = [self.first_frame(signature), self.frames[1]];
+        Anchoring::new(frames, self.target_orientation, self.gear_ratio, poses, centers)
+    }
+
+    /// Frame *a*, moved to where *b*'s origin is pinned, if it is.
+    #[inline(always)]
+    pub fn first_frame(&self, signature: Signature) -> Pose<S> {
+        let mut frame = self.frames[0];
         let pin = Vec3::new(self.coordinates[0].range[0], self.coordinates[1].range[0], self.coordinates[2].range[0]);
         if signature.is_pinned() && pin != Vec3::ZERO {
-            a.translation = a * pin;
+            frame.translation = frame * pin;
         }
-        let offsets = [poses[0].rotation * a.translation, poses[1].rotation * b.translation];
-        Anchoring {
-            arms: [offsets[0] - centers[0], offsets[1] - centers[1]],
-            gap: (poses[1].translation - poses[0].translation) + (offsets[1] - offsets[0]),
-            gear_ratio: self.gear_ratio,
-            rotations: [poses[0].rotation * a.rotation, poses[1].rotation * b.rotation],
-            target_orientation: self.target_orientation,
-        }
+        frame
     }
 
     /// The range that a row's measure is held to.
-    #[inline]
+    #[inline(always)]
     pub fn row_range(&self, coordinate: usize) -> [S; 2] {
         if coordinate < SWING_X && self.signature.is_pinned() {
             [S::ZERO; 2]
@@ -132,6 +141,25 @@ impl<S: Scalar> ConstraintData<S> {
 }
 
 impl<R: Real> Anchoring<R> {
+    /// From the frames in their bodies. `centers` are from each body's origin to the point that it turns about.
+    #[inline(always)]
+    pub fn new(
+        [a, b]: [Pose<R>; 2],
+        target_orientation: Quat<R>,
+        gear_ratio: R,
+        poses: [Pose<R>; 2],
+        centers: [Vec3<R>; 2],
+    ) -> Self {
+        let offsets = [poses[0].rotation * a.translation, poses[1].rotation * b.translation];
+        Self {
+            arms: [offsets[0] - centers[0], offsets[1] - centers[1]],
+            gap: (poses[1].translation - poses[0].translation) + (offsets[1] - offsets[0]),
+            gear_ratio,
+            rotations: [poses[0].rotation * a.rotation, poses[1].rotation * b.rotation],
+            target_orientation,
+        }
+    }
+
     /// After each body has turned about its centre, and that has shifted.
     #[inline(always)]
     pub fn moved(&self, turns: [Quat<R>; 2], shifts: [Vec3<R>; 2]) -> Self {

@@ -1,6 +1,6 @@
 //! Adding and removing constraints, and following their bodies as those wake, sleep, come and go.
 
-use kinetra_math::{Motion, Pose, Vec3, Wrench};
+use kinetra_math::{Motion, Pose, Vec3, Wrench, prefetch};
 use kinetra_scene::internal::check_constraint;
 use kinetra_scene::{Constraint, ConstraintAxis};
 
@@ -9,6 +9,7 @@ use super::{ConstraintData, Gauge, Signature, vertex};
 use crate::error::applicable;
 use crate::state::State;
 use crate::store::{LINKED, NONE};
+use crate::workers::ahead;
 use crate::{BodyHandle, BodyKind, Breakage, ConstraintHandle, Event, Number, World, WorldError};
 
 const TWIST: usize = ConstraintAxis::Twist as usize;
@@ -152,6 +153,10 @@ impl<S: Number> State<S> {
 
     /// Counts the turns that the step made, and breaks what it overloaded.
     pub fn review_constraints(&mut self) {
+        let all = &self.constraints.all;
+        if !ahead(self.constraints.awake.members(), |it| prefetch(&all[it].watched)).any(|it| all[it].watched) {
+            return;
+        }
         // Breaking one moves the last into its place, and wakes nothing new.
         for place in (0..self.constraints.awake.len()).rev() {
             let index = self.constraints.awake.members()[place];

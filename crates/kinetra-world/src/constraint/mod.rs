@@ -6,9 +6,11 @@ mod lifecycle;
 mod stored;
 mod view;
 
+use std::mem::offset_of;
+
 pub use edit::ConstraintMut;
 pub(crate) use geometry::{Anchoring, Gauge, Signature};
-use kinetra_math::{Pose, Quat, Scalar};
+use kinetra_math::{Pose, Quat, Scalar, prefetch_start};
 use kinetra_scene::internal::{Bound, ConstraintCoordinates};
 use kinetra_scene::{Constraint, ConstraintAxis, Motor, Softness};
 pub use view::ConstraintRef;
@@ -175,11 +177,16 @@ impl<S: Scalar> ConstraintData<S> {
         convert().map_err(|error: crate::WorldError| error.within("constraint", &constraint.name))
     }
 
-    /// Reads from the cache lines that a step needs. Doing so for many at once lets their misses overlap.
+    /// Hints that its frames and the coordinates of `signature` are about to be used.
     #[inline(always)]
-    pub fn warm_cache(&self) {
-        let [x, _, z, ..] = &self.coordinates;
-        std::hint::black_box((self.signature, self.frames[1].rotation.w, x.forces.bound, z.forces.position));
+    pub fn prefetch(&self, signature: Signature) {
+        prefetch_start(self, Self::bytes_used(signature));
+    }
+
+    /// How far into one a step reads, motors apart.
+    #[inline(always)]
+    pub fn bytes_used(signature: Signature) -> usize {
+        offset_of!(Self, coordinates) + signature.span() * size_of::<CoordinateData<S>>()
     }
 
     /// Follows a change of its coordinates or thresholds.

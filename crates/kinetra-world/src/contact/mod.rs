@@ -3,6 +3,7 @@
 mod amend;
 mod fresh;
 mod hook;
+mod lent;
 mod narrow;
 mod pair;
 mod patch;
@@ -19,6 +20,7 @@ use kinetra_collision::internal::PairCache;
 use kinetra_math::{Pose, Scalar};
 pub(crate) use narrow::Scratch;
 pub(crate) use patch::{Patch, PatchColumns, PatchForces, PatchPoint};
+pub(crate) use report::Touch;
 pub(crate) use seam::Footing;
 pub use view::{Contact, ContactPoint};
 

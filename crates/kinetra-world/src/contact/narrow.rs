@@ -5,19 +5,20 @@
 
 use std::ops::Range;
 
-use kinetra_collision::internal::{self as collision, Manifold, PairCache, part_surface};
+use kinetra_collision::internal::{self as collision, Manifold, part_surface};
 use kinetra_math::{Pose, Scalar, Vec3};
 
+use super::lent::{Due, LentPair, LentPairs};
 use super::patch::PatchPoint;
-use super::{Pair, Patch, displacement};
+use super::{Pair, Patch, Tie, displacement};
 use crate::Number;
 use crate::collider::ColliderData;
 use crate::state::State;
-use crate::store::NONE;
+use crate::store::{NONE, release_surplus};
 use crate::workers::Workers;
 
-/// Each thread takes this many pairs at a time, so that what it makes is still in its cache when it is stored.
-const PAIRS_AT_A_TIME: usize = 256;
+/// This many pairs are sifted before any is collided, while what those need is prefetched.
+const SIFTED_AT_A_TIME: usize = 16;
 /// A patch goes on from an old one whose normal has at least this cosine to its own.
 const SAME_NORMAL: f64 = 0.9;
 /// Only points within this distance inherit the force of points that have gone (m).
@@ -27,30 +28,22 @@ const HEAVY_RATIO: f64 = 8.0;
 
 #[derive(Default)]
 pub(crate) struct Scratch<S> {
-    due: Vec<u32>,
+    due: Due,
     manifolds: Vec<Manifold<S>>,
     pieces: Vec<Piece<S>>,
-    /// The pairs that gain a patch, and all their patches. They are stored last, in a fixed order.
-    gains: Vec<([u32; 2], u32, Range<usize>)>,
-    gained: Vec<NewPatch<S>>,
+    /// The pairs that gain a patch, with the piece that has all their patches. They are stored last, in a fixed order.
+    gains: Vec<([u32; 2], u32, usize, Range<usize>)>,
 }
 
 #[derive(Default)]
 struct Piece<S> {
     collision: collision::Scratch<S>,
     manifolds: Vec<Manifold<S>>,
-    /// The pairs that need nothing yet, and their slack.
-    kept: Vec<(u32, S)>,
-    collided: Vec<Collided<S>>,
+    /// The turns of the pairs that are to be collided, each with its second collider's pose in the first's frame.
+    moved: Vec<(usize, Pose<S>)>,
+    /// The pairs whose patches could not be renewed in place, and their new ones.
+    changed: Vec<(u32, Range<usize>)>,
     patches: Vec<NewPatch<S>>,
-}
-
-struct Collided<S> {
-    pair: u32,
-    pose: Pose<S>,
-    allowance: S,
-    cache: PairCache<S>,
-    patches: Range<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -63,57 +56,35 @@ struct NewPatch<S> {
 
 impl<S: Number> State<S> {
     pub fn update_contacts(&mut self, scratch: &mut Scratch<S>, workers: Workers) {
-        let Scratch { due, manifolds, pieces, gains, gained } = scratch;
-        due.clear();
-        let travel = &self.contacts.travel;
-        for watch in &mut self.contacts.watches {
-            watch.slack -= travel[watch.colliders[0] as usize] + travel[watch.colliders[1] as usize];
-            if watch.slack < S::ZERO {
-                due.push(watch.pair);
-            }
-        }
-
+        let Scratch { due, manifolds, pieces, gains } = scratch;
+        due.find(&mut self.contacts.watches, &self.contacts.travel);
         if self.has_fresh_contacts() && workers.0 == 1 {
             due.retain(|&pair| !self.renew_in_place(pair, manifolds));
         }
 
-        gains.clear();
-        gained.clear();
-        for due in due.chunks(if workers.0 == 1 { PAIRS_AT_A_TIME } else { 8 * PAIRS_AT_A_TIME * workers.0 }) {
-            let pieces = workers.collect(due.len(), 32, pieces, &|range, piece| {
-                piece.kept.clear();
-                piece.collided.clear();
-                piece.patches.clear();
-                due[range].iter().for_each(|&pair| self.examine(pair, piece));
-            });
-            for piece in pieces {
-                piece.kept.iter().for_each(|&(pair, slack)| self.set_slack(pair, slack));
-                for Collided { pair, pose, allowance, cache, patches } in piece.collided.drain(..) {
-                    let data = &mut self.contacts.pairs[pair];
-                    (data.pose, data.allowance, data.cache) = (pose, allowance, cache);
-                    let (colliders, patches) = (data.colliders, &piece.patches[patches]);
-                    self.set_slack(pair, allowance);
-                    if patches.iter().all(|new| new.old != NONE) {
-                        self.store_patches(pair, patches);
-                    } else {
-                        gains.push((colliders, pair, gained.len()..gained.len() + patches.len()));
-                        gained.extend(patches);
-                    }
+        let pieces = self.lend_pairs(due, workers, pieces, &Self::examine);
+        for (index, piece) in pieces.iter_mut().enumerate() {
+            for (pair, patches) in piece.changed.drain(..) {
+                if piece.patches[patches.clone()].iter().all(|new| new.old != NONE) {
+                    self.store_patches(pair, &piece.patches[patches]);
+                } else {
+                    gains.push((self.contacts.pairs[pair].colliders, pair, index, patches));
                 }
             }
         }
 
         gains.sort_unstable_by_key(|gain| gain.0);
-        for (_, pair, patches) in gains.drain(..) {
-            self.store_patches(pair, &gained[patches]);
+        for (_, pair, piece, patches) in gains.drain(..) {
+            self.store_patches(pair, &pieces[piece].patches[patches]);
             self.wake_sides(pair);
         }
+        pieces.iter_mut().for_each(|piece| release_surplus(&mut piece.patches));
         if self.awake.len() + self.driven.len() < self.bodies.slots() as usize {
-            self.unwatch_idle(due);
+            self.unwatch_idle(due.pairs());
         }
     }
 
-    /// A short way to what [`Self::examine`] would give, for primitives that had a fresh patch. False if they have none now.
+    /// A short way to what [`Self::collide`] would give, for primitives that had a fresh patch. False if they have none now.
     #[inline]
     fn renew_in_place(&mut self, index: u32, manifolds: &mut Vec<Manifold<S>>) -> bool {
         let Pair { colliders, first_patch, allowance, .. } = self.contacts.pairs[index];
@@ -150,51 +121,95 @@ impl<S: Number> State<S> {
         }
     }
 
-    #[inline]
-    fn examine(&self, index: u32, piece: &mut Piece<S>) {
-        let pair = &self.contacts.pairs[index];
+    fn examine(&self, mut pairs: LentPairs<S>, piece: &mut Piece<S>) {
+        let count = pairs.len();
+        piece.patches.clear();
+        for first in (0..count).step_by(SIFTED_AT_A_TIME) {
+            piece.moved.clear();
+            for turn in first..count.min(first + SIFTED_AT_A_TIME) {
+                pairs.prefetch(turn + 2 * SIFTED_AT_A_TIME);
+                if turn + SIFTED_AT_A_TIME < count {
+                    for collider in pairs.get(turn + SIFTED_AT_A_TIME).pair().colliders {
+                        self.colliders[collider].prefetch_placement();
+                    }
+                }
+                piece.moved.extend(self.sift(pairs.get(turn)).map(|pose| (turn, pose)));
+            }
+            for index in 0..piece.moved.len() {
+                let (turn, pose) = piece.moved[index];
+                self.collide(pairs.get(turn), pose, piece);
+            }
+        }
+    }
+
+    /// The second collider's pose in the first's frame, if they must be collided again.
+    #[inline(always)]
+    fn sift(&self, mut lent: LentPair<S>) -> Option<Pose<S>> {
+        let pair = lent.pair();
         let (a, b) = (&self.colliders[pair.colliders[0]], &self.colliders[pair.colliders[1]]);
         let pose = a.world_pose.inverse_mul(b.world_pose);
         if pair.allowance >= S::ZERO {
             let radius = if pair.first_patch == NONE { b.swing } else { b.radius };
             let slack = pair.allowance - displacement(pair.pose, pose, radius);
             if slack >= S::ZERO {
-                return piece.kept.push((index, slack));
+                lent.set_slack(slack);
+                return None;
             }
         }
+        if pair.first_patch != NONE {
+            lent.prefetch_patch();
+            for collider in [a, b] {
+                collider.prefetch();
+                self.bodies[collider.body].prefetch();
+            }
+        }
+        Some(pose)
+    }
 
-        let (mut cache, fresh, first) = (pair.cache, self.has_fresh_contacts(), piece.patches.len());
-        let margin = if fresh { self.detection_distance(pair.colliders) } else { self.tuning.contact_margin };
-        let Piece { collision: scratch, manifolds, patches, .. } = piece;
+    #[inline(always)]
+    fn collide(&self, mut lent: LentPair<S>, pose: Pose<S>, piece: &mut Piece<S>) {
+        let Pair { colliders, mut cache, first_patch, .. } = *lent.pair();
+        let (a, b, fresh) = (&self.colliders[colliders[0]], &self.colliders[colliders[1]], self.has_fresh_contacts());
+        let margin = if fresh { self.detection_distance(colliders) } else { self.tuning.contact_margin };
+        let Piece { collision: scratch, manifolds, patches, changed, .. } = piece;
         manifolds.clear();
-        let method = self.settings.convex_method;
+        let (method, first) = (self.settings.convex_method, patches.len());
         let placed = fresh.then(|| collision::collide_pointwise([&a.shape, &b.shape], &pose, margin, manifolds));
         let distance = placed.flatten().unwrap_or_else(|| {
             collision::collide(&a.shape, &b.shape, &pose, margin, method, &mut cache, scratch, manifolds)
         });
-        // The margin's outer half is a band in which a pair may or may not have a patch.
-        let mut allowance = distance.larger(margin) - margin * S::HALF;
-        if fresh {
-            allowance = if manifolds.is_empty() { distance - margin } else { -S::ONE };
-        }
-        for manifold in manifolds.iter() {
-            let mut patch = self.patch_from(pair.colliders, [a, b], &pose, manifold);
-            let old = self.forerunner(index, &patch, &patches[first..]);
-            if fresh {
-                patches.push(NewPatch { patch, old, expected_load: S::ZERO });
-                continue;
+        let allowance = match (fresh, manifolds.is_empty()) {
+            (true, true) => distance - margin,
+            (true, false) => -S::ONE,
+            // The margin's outer half is a band in which a pair may or may not have a patch.
+            (false, true) => distance.larger(margin) - margin * S::HALF,
+            (false, false) => {
+                let play = if self.bodies[a.body].is_movable() { b.play } else { b.ground_play };
+                (distance.larger(margin) - margin * S::HALF).smaller(a.play).smaller(play)
             }
-            let play = if self.bodies[a.body].is_movable() { b.play } else { b.ground_play };
-            allowance = allowance.smaller(a.play).smaller(play);
-            if old != NONE {
-                inherit_forces(&mut patch, &self.contacts.patches[old]);
-                if self.contacts.patches[old].forces.pressure() > S::ZERO {
+        };
+        lent.set_collided(pose, allowance, cache);
+
+        for manifold in manifolds.iter() {
+            let mut patch = self.patch_from(colliders, [a, b], &pose, manifold);
+            let old = forerunner(&lent, &patch, &patches[first..]);
+            if let Some((_, old)) = old.filter(|_| !fresh) {
+                inherit_forces(&mut patch, old);
+                if old.forces.pressure() > S::ZERO {
                     self.center_arms_in_time(&mut patch, [a, b]);
                 }
             }
-            patches.push(NewPatch { patch, old, expected_load: self.expected_load([a, b], manifold.normal) });
+            let expected_load = if fresh { S::ZERO } else { self.expected_load([a, b], manifold.normal) };
+            let old = old.map_or(NONE, |(index, _)| index);
+            if let Some((kept, tie)) = lent.only_patch().filter(|_| manifolds.len() == 1 && old != NONE) {
+                *kept = patch;
+                return tie.follow(&patch, expected_load);
+            }
+            patches.push(NewPatch { patch, old, expected_load });
         }
-        piece.collided.push(Collided { pair: index, pose, allowance, cache, patches: first..piece.patches.len() });
+        if first_patch != NONE || !manifolds.is_empty() {
+            changed.push((lent.index, first..patches.len()));
+        }
     }
 
     /// `pose` is the second collider's in the first's frame.
@@ -230,20 +245,6 @@ impl<S: Number> State<S> {
         patch
     }
 
-    /// The pair's old patch that is most like `patch` and that none of `earlier` replaces, or [`NONE`].
-    #[inline]
-    fn forerunner(&self, pair: u32, patch: &Patch<S>, earlier: &[NewPatch<S>]) -> u32 {
-        let (mut best, mut best_likeness) = (NONE, -S::TWO);
-        for index in self.contacts.patches_of(pair) {
-            let old = &self.contacts.patches[index];
-            let likeness = old.normal().dot(patch.normal()) + if old.parts == patch.parts { S::HALF } else { S::ZERO };
-            if likeness > best_likeness && earlier.iter().all(|new| new.old != index) {
-                (best, best_likeness) = (index, likeness);
-            }
-        }
-        best
-    }
-
     /// A heavy body needs its substeps from the first touch, or it sinks into a light one before any load is seen.
     #[inline]
     fn expected_load(&self, [a, b]: [&ColliderData<S>; 2], normal: Vec3<S>) -> S {
@@ -273,12 +274,41 @@ impl<S: Number> State<S> {
             let index = if *old == NONE { self.start_patch(pair, patch) } else { *old };
             self.contacts.patches[index] = *patch;
             let tie = &mut self.contacts.ties[index as usize];
-            (tie.next, tie.point_count, tie.expected_load) = (next, patch.point_count() as u8, *expected_load);
-            tie.restless = patch.surface_velocity != Vec3::ZERO;
+            tie.next = next;
+            tie.follow(patch, *expected_load);
             next = index;
         }
         self.contacts.pairs[pair].first_patch = next;
     }
+}
+
+impl<S: Scalar> Tie<S> {
+    /// Follows a new patch. It writes only if that changes something, as other threads have the ties in their caches.
+    #[inline(always)]
+    fn follow(&mut self, patch: &Patch<S>, expected_load: S) {
+        let (point_count, restless) = (patch.point_count() as u8, patch.surface_velocity != Vec3::ZERO);
+        if (self.point_count, self.restless, self.expected_load.bits()) != (point_count, restless, expected_load.bits())
+        {
+            (self.point_count, self.restless, self.expected_load) = (point_count, restless, expected_load);
+        }
+    }
+}
+
+/// The pair's old patch that is most like `patch` and that none of `earlier` replaces, with its index.
+#[inline(always)]
+fn forerunner<'a, S: Scalar>(
+    pair: &'a LentPair<S>,
+    patch: &Patch<S>,
+    earlier: &[NewPatch<S>],
+) -> Option<(u32, &'a Patch<S>)> {
+    let (mut best, mut best_likeness) = (None, -S::TWO);
+    for (index, old) in pair.patches() {
+        let likeness = old.normal().dot(patch.normal()) + if old.parts == patch.parts { S::HALF } else { S::ZERO };
+        if likeness > best_likeness && earlier.iter().all(|new| new.old != index) {
+            (best, best_likeness) = (Some((index, old)), likeness);
+        }
+    }
+    best
 }
 
 /// Carries the forces of an old patch over to a new one, as its warm start.

@@ -1,7 +1,9 @@
 //! A patch: up to four points of contact with one normal. It is stored in rows, which lanes gather.
 
+use std::mem::offset_of;
+
 use kinetra_collision::internal::PairMaterial;
-use kinetra_math::{Lanes, Real, Row, Scalar, Vec3, Wrench};
+use kinetra_math::{Lanes, Real, Row, Scalar, Vec3, Wrench, prefetch_start};
 use kinetra_record::{ensure, record};
 
 /// The offset of a muted point, which no step closes (m).
@@ -85,6 +87,12 @@ impl<S: Scalar> Patch<S> {
             features: [0; 4],
             parts,
         }
+    }
+
+    /// Hints that a patch's forces are about to be used.
+    #[inline(always)]
+    pub fn prefetch_forces(patch: *const Self) {
+        prefetch_start(patch.wrapping_byte_add(offset_of!(Self, forces)), size_of::<PatchForces<S>>());
     }
 
     /// Points are set in order.
@@ -241,16 +249,16 @@ impl<R: Copy> PatchForces<R> {
 }
 
 impl<L: Lanes> PatchForces<L> {
-    /// Writes as many lanes as `out` has room for.
+    /// Writes as many lanes from `first_lane` as `out` has room for.
     #[inline(always)]
-    pub fn scatter(&self, out: &mut [PatchForces<L::Scalar>]) {
+    pub fn scatter(&self, first_lane: usize, out: &mut [PatchForces<L::Scalar>]) {
         macro_rules! scatter {
             ($columns:expr, |$out:ident, $row:ident| $put:expr) => {
                 L::scatter(
                     $columns,
                     #[inline(always)]
                     |lane, $row| {
-                        if let Some($out) = out.get_mut(lane) {
+                        if let Some($out) = out.get_mut(lane.wrapping_sub(first_lane)) {
                             $put
                         }
                     },

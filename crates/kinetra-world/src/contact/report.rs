@@ -10,15 +10,39 @@ use crate::{Event, Impact, Number};
 const TOUCH_GAP: f64 = 0.0005;
 const PART_GAP: f64 = 0.003;
 
+/// What the events need to know of a patch's forces.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Touch {
+    /// Whether it touches now: if it did not, and if it did.
+    touches: [bool; 2],
+    is_impact: bool,
+}
+
+impl Touch {
+    #[inline(always)]
+    pub fn of<S: Scalar>(forces: &PatchForces<S>, least_impact_speed: S) -> Self {
+        let is_within = |gap| (forces.least_gap < gap) | (forces.pressure() > S::ZERO);
+        let touches = [is_within(S::from_f64(TOUCH_GAP)), is_within(S::from_f64(PART_GAP))];
+        Self { touches, is_impact: forces.approach_speed > least_impact_speed }
+    }
+}
+
 impl<S: Scalar> Contacts<S> {
     #[inline]
     pub fn set_forces(&mut self, patch: u32, forces: &PatchForces<S>, least_impact_speed: S) {
         self.patches[patch].forces = *forces;
+        self.note_touch(patch, Touch::of(forces, least_impact_speed));
+    }
+
+    /// Follows a patch's new forces. It writes only what changes, as other threads have the ties in their caches.
+    #[inline]
+    pub fn note_touch(&mut self, patch: u32, touch: Touch) {
         let tie = &mut self.ties[patch as usize];
-        tie.expected_load = S::ZERO;
-        let gap = S::from_f64(if tie.touching { PART_GAP } else { TOUCH_GAP });
-        let touching = forces.least_gap < gap || forces.pressure() > S::ZERO;
-        if touching != tie.touching || forces.approach_speed > least_impact_speed {
+        if tie.expected_load.bits() != S::ZERO.bits() {
+            tie.expected_load = S::ZERO;
+        }
+        let touching = touch.touches[usize::from(tie.touching)];
+        if touching != tie.touching || touch.is_impact {
             tie.touching = touching;
             self.stirred.insert(tie.pair);
         }

@@ -24,6 +24,7 @@ pub(super) struct Piece<S> {
     /// A pair, a patch for the solver, and that patch as it is when its sides meet.
     coming: Vec<(u32, Patch<S>, Patch<S>)>,
     ghosts: Vec<u32>,
+    fast: Vec<([u32; 2], u32)>,
 }
 
 impl<S: Number> State<S> {
@@ -32,7 +33,19 @@ impl<S: Number> State<S> {
         pairs.clear();
         added.clear();
         if self.sweeps() {
-            self.list_fast_pairs(pairs);
+            for piece in workers.collect(self.awake.len(), 256, pieces, &|range, piece| {
+                piece.fast.clear();
+                self.list_fast_pairs(&self.awake.members()[range], &mut piece.fast);
+            }) {
+                pairs.append(&mut piece.fast);
+            }
+            for &body in self.driven.members() {
+                if self.bodies[body].top_speed() * self.clock.dt > self.safe_travel(S::ZERO) {
+                    self.list_fast_pairs_of(body, true, pairs);
+                }
+            }
+            pairs.sort_unstable();
+            pairs.dedup();
         }
         let pieces = workers.collect(pairs.len(), 16, pieces, &|range, piece| {
             piece.coming.clear();
@@ -58,38 +71,33 @@ impl<S: Number> State<S> {
         }
     }
 
-    fn list_fast_pairs(&self, pairs: &mut Vec<([u32; 2], u32)>) {
-        let mut list = |body: u32, all: bool| {
-            for collider in self.colliders_of(body) {
-                for (pair, other) in self.contacts.graph.edges(collider) {
-                    if all || !self.bodies[self.colliders[other].body].is_movable() {
-                        let colliders = self.contacts.pairs[pair].colliders;
-                        pairs.extend(self.is_fast_pair(colliders).then_some((colliders, pair)));
-                    }
-                }
-            }
-        };
-        for index in self.awake.members().iter().flat_map(|&node| self.node_bodies(node)) {
+    fn list_fast_pairs(&self, nodes: &[u32], pairs: &mut Vec<([u32; 2], u32)>) {
+        for index in nodes.iter().flat_map(|&node| self.node_bodies(node)) {
             let body = &self.bodies[index];
             if body.continuous {
-                list(index, true);
+                self.list_fast_pairs_of(index, true, pairs);
             } else if self.is_fast(body) {
                 // Most fast bodies are in the air, where the tree says sooner than their pairs that nothing is near.
                 let (center, mut near) = (body.pose.translation + body.center_offset(), false);
                 let reach = ball_bounds(center, center + body.velocity.linear * self.clock.dt, body.extent);
                 self.broad.trees[0].overlapping(&reach, |_| near = true);
                 if near {
-                    list(index, false);
+                    self.list_fast_pairs_of(index, false, pairs);
                 }
             }
         }
-        for &body in self.driven.members() {
-            if self.bodies[body].top_speed() * self.clock.dt > self.safe_travel(S::ZERO) {
-                list(body, true);
+    }
+
+    /// Those with what forces do not move, or `all`.
+    fn list_fast_pairs_of(&self, body: u32, all: bool, pairs: &mut Vec<([u32; 2], u32)>) {
+        for collider in self.colliders_of(body) {
+            for (pair, other) in self.contacts.graph.edges(collider) {
+                if all || !self.bodies[self.colliders[other].body].is_movable() {
+                    let colliders = self.contacts.pairs[pair].colliders;
+                    pairs.extend(self.is_fast_pair(colliders).then_some((colliders, pair)));
+                }
             }
         }
-        pairs.sort_unstable();
-        pairs.dedup();
     }
 
     fn is_fast_pair(&self, colliders: [u32; 2]) -> bool {
@@ -109,7 +117,7 @@ impl<S: Number> State<S> {
             data.sweep_from(start, body, shift, body.velocity.angular * self.clock.dt)
         });
         let pose_at = |fraction: S| first.pose_at(fraction).inverse_mul(second.pose_at(fraction));
-        let Piece { collision: scratch, manifolds, coming, ghosts } = piece;
+        let Piece { collision: scratch, manifolds, coming, ghosts, .. } = piece;
         let (margin, options) = (self.tuning.contact_margin, ImpactOptions::default().graze(S::from_f64(GRAZE)));
 
         let Some(impact) = time_of_impact(&a.shape, &first, &b.shape, &second, options, scratch) else {

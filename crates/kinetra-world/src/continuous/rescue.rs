@@ -53,21 +53,17 @@ impl<S: Number> State<S> {
         suspects.clear();
         suspects.extend(pairs.iter().map(|&([_, second], _)| self.colliders[second].body));
         suspects.sort_unstable();
-        suspects.dedup();
-        let swept = suspects.len();
-        for &node in self.awake.members() {
-            let body = &self.bodies[node];
-            // Small bodies get no allowance for the margin here: one may be squeezed through a patch.
-            let travel = body.top_speed() * self.clock.dt;
-            if travel > body.core * S::from_f64(BALL_SHARE) && suspects[..swept].binary_search(&node).is_err() {
-                suspects.push(node);
-            }
-        }
-        let pieces = workers.collect(suspects.len(), 64, rescues, &|range, rescues| {
+        let pieces = workers.collect(self.awake.len(), 128, rescues, &|range, rescues| {
             rescues.clear();
             with_scratch(|scratch| {
-                let rigid = suspects[range].iter().filter(|&&body| self.bodies[body].kind == BodyKind::Dynamic);
-                rescues.extend(rigid.filter_map(|&body| Some((body, self.rescue(body, &mut scratch.collision)?))));
+                for &node in &self.awake.members()[range] {
+                    let body = &self.bodies[node];
+                    // Small bodies get no allowance for the margin here: one may be squeezed through a patch.
+                    let is_fast = body.top_speed() * self.clock.dt > body.core * S::from_f64(BALL_SHARE);
+                    if body.kind == BodyKind::Dynamic && (is_fast || suspects.binary_search(&node).is_ok()) {
+                        rescues.extend(self.rescue(node, &mut scratch.collision).map(|shift| (node, shift)));
+                    }
+                }
             });
         });
         for &(body, shift) in pieces.iter().flatten() {

@@ -111,10 +111,19 @@ impl<S: Number> Scratch<S> {
             contacts: state.settings.contacts,
             max_push_speed: state.tuning.max_push_speed,
             instruction_set: state.settings.instruction_set,
-            threaded: workers.0 > 1,
+            threads: None,
         };
-        let solve = |_, jobs: &mut [Job<S>]| jobs.iter_mut().for_each(|job| S::solve_island(&mut job.island, &step));
-        workers.split(&mut self.jobs[..count], 1, &solve);
+        // Threads take an island each, but share the large ones if those are too few to go round.
+        let jobs = &mut self.jobs[..count];
+        let shares = jobs.iter().filter(|job| job.island.is_divisible()).count() < workers.0;
+        let is_shared = |job: &&mut Job<S>| shares && job.island.is_divisible();
+        workers.split(jobs, 1, &|_, jobs| {
+            jobs.iter_mut().filter(|job| !is_shared(job)).for_each(|job| S::solve_island(&mut job.island, &step));
+        });
+        let threads = |count, work: &(dyn Fn() + Sync)| workers.each(count, &|_| work());
+        for job in jobs.iter_mut().filter(is_shared) {
+            S::solve_island(&mut job.island, &Step { threads: Some(&threads), ..step });
+        }
         let frozen = (0..count).map(|job| self.empty_island(state, job)).sum();
         self.coupling.end_step(state);
         frozen

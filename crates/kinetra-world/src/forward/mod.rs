@@ -113,7 +113,7 @@ impl<S: Number> Evaluator<S> {
         workers: Workers,
     ) {
         let Self { islands, report, rows, nodes, roster } = self;
-        islands.find(state);
+        islands.find(state, workers);
         roster.fill(state, islands);
         nodes.number_within_islands(&roster.places.0);
         stopwatch.lap(Stage::Islands);

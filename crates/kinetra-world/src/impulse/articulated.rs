@@ -5,10 +5,11 @@
 
 use kinetra_dynamics::internal::integrate;
 
-use super::group::{Group, LentTree, Pace, Rigid};
+use super::group::{Group, LentTree, Pace};
 use super::link_constraints::LinkConstraints;
 use super::link_contacts::LinkContact;
 use super::patch::ROWS;
+use super::rigid::Rigid;
 use super::softness::Pass;
 use super::sparse::{Blocks, dot};
 use super::tendon_rows::TendonRows;

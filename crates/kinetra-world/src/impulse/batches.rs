@@ -1,12 +1,12 @@
 //! Sweeping over constraints in lanes and on threads, with the result of taking them one by one.
 //!
-//! This file holds the solver's only `unsafe`: threads write to different rows of one array of velocities. The
+//! Threads write to different rows of one array of velocities. The
 //! safe way, an atomic for each number, would turn every vector load and store of a row into eight scalar ones.
 
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use kinetra_math::{Lanes, MAX_LANES, Row, Scalar};
+use kinetra_math::{Lanes, MAX_LANES, Row, Scalar, prefetch, prefetch_start};
 
 use super::bodies::Whitened;
 use super::schedule::Edge;
@@ -14,6 +14,8 @@ use crate::workers::Workers;
 
 /// Fewer batches than this are not worth handing to another thread.
 const LEAST_PER_THREAD: usize = 12;
+/// Batches that take less than this stay in a cache between sweeps.
+const CACHED_BYTES: usize = 400_000;
 
 /// Which edges a batch has in its lanes, and where their bodies' rows are.
 #[derive(Clone, Debug)]
@@ -83,7 +85,13 @@ impl<T: Send> Batches<T> {
                 let members = Members { rows: [[0; MAX_LANES]; 2], edges: index..index };
                 match self.batches.get_mut(count) {
                     Some(spare) => spare.0 = members,
-                    None => self.batches.push((members, blank())),
+                    None => {
+                        if count == self.batches.capacity() {
+                            // They are the largest thing in a world, so they do not double.
+                            self.batches.reserve_exact((edges.len() - index).div_ceil(lanes).max(count / 8) + 4);
+                        }
+                        self.batches.push((members, blank()));
+                    }
                 }
                 count += 1;
                 self.stages.last_mut().expect("the first edge starts a stage").end = count;
@@ -95,20 +103,49 @@ impl<T: Send> Batches<T> {
         }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &(Members, T)> {
-        self.batches[..self.stages.last().map_or(0, |stage| stage.end)].iter()
+    pub fn all(&self) -> &[(Members, T)] {
+        &self.batches[..self.stages.last().map_or(0, |stage| stage.end)]
     }
 
-    /// Calls `visit` for each batch, with the range of its edges.
-    pub fn for_each(&mut self, workers: Workers, visit: &(dyn Fn(Range<usize>, &mut T) + Sync)) {
-        let used = &mut self.batches[..self.stages.last().map_or(0, |stage| stage.end)];
-        workers.split(used, LEAST_PER_THREAD, &|_, batches| {
-            batches.iter_mut().for_each(|(members, batch)| visit(members.edges(), batch));
-        });
+    /// Lets `write` fill the `items` of each batch's edges, and their equal shares of `others`, on the thread that solved
+    /// it. It gets the first of the lanes in question, and must be `#[inline(always)]`.
+    #[inline(always)]
+    pub fn unload<L: Lanes, A: Send, B: Send>(
+        &self,
+        zero: L,
+        workers: Workers,
+        (items, others): (&mut [A], &mut [B]),
+        write: impl Fn(&T, usize, &mut [A], &mut [B]) + Sync,
+    ) where
+        T: Sync,
+    {
+        let stride = others.len() / items.len().max(1);
+        for batches in self.stages.iter().map(|stage| &self.batches[stage.clone()]) {
+            let (low, high) = (batches[0].0.edges.start, batches[batches.len() - 1].0.edges.end);
+            let (items, others) = (&mut items[low..high], &mut others[low * stride..high * stride]);
+            workers.split_both(items, others, LEAST_PER_THREAD * L::LANES, &|first, items, others| {
+                let (first, end) = (low + first, low + first + items.len());
+                let batches = &batches[batches.partition_point(|it| it.0.edges.end <= first)..];
+                zero.vectorized(
+                    #[inline(always)]
+                    || {
+                        for (Members { edges, .. }, batch) in batches {
+                            if edges.start >= end {
+                                break;
+                            }
+                            let own = edges.start.max(first) - first..edges.end.min(end) - first;
+                            let others = &mut others[own.start * stride..own.end * stride];
+                            write(batch, first.saturating_sub(edges.start), &mut items[own], others);
+                        }
+                    },
+                );
+            });
+        }
     }
 
-    /// Calls `solve`, an `#[inline(always)]` closure, for each batch that is `wanted`, with the velocities of its
-    /// two sides, and stores them again.
+    /// Calls `solve` for each batch that is `wanted`, with the velocities of its two sides, and stores them again.
+    /// Where there are too many for a cache, `prepare` sees a batch one turn earlier, to prefetch what `solve` will read.
+    /// Both closures are `#[inline(always)]`.
     #[inline(always)]
     pub fn sweep<L: Lanes>(
         &mut self,
@@ -116,15 +153,26 @@ impl<T: Send> Batches<T> {
         workers: Workers,
         velocities: &mut [Row<L::Scalar>],
         wanted: impl Fn(&T) -> bool + Sync,
+        prepare: impl Fn(&Members, &T) + Sync,
         solve: impl Fn(&Members, &mut T, &mut [Whitened<L>; 2]) + Sync,
     ) {
         assert!(velocities.len() >= self.last_stage.len(), "the batches were packed for more rows");
         let shared = SharedRows { first: velocities.as_mut_ptr(), borrow: PhantomData };
+        let is_large = size_of_val(self.all()) > CACHED_BYTES;
         let work = |_: usize, batches: &mut [(Members, T)]| {
             zero.vectorized(
                 #[inline(always)]
                 || {
-                    for (members, batch) in batches {
+                    for index in 0..batches.len() {
+                        if is_large && let Some((members, batch)) = batches.get(index + 1) {
+                            prepare(members, batch);
+                            // Its start says what else to prefetch.
+                            if let Some((members, batch)) = batches.get(index + 2) {
+                                prefetch(members);
+                                prefetch_start(batch, 1);
+                            }
+                        }
+                        let (members, batch) = &mut batches[index];
                         if wanted(batch) {
                             let mut sides = [shared.load(zero, &members.rows[0]), shared.load(zero, &members.rows[1])];
                             solve(members, batch, &mut sides);

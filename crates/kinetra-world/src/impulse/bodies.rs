@@ -7,7 +7,7 @@
 
 use kinetra_math::{Motion, Pose, Quat, Real, Row, Scalar, Sym3, Vec3, Wrench};
 
-use crate::body::BodyData;
+use crate::body::{BodyData, motion_from, pose_from};
 use crate::range::least_moment;
 
 /// A velocity, a displacement or a Jacobian of one body in whitened coordinates.
@@ -121,6 +121,7 @@ impl<S: Scalar> Whitening<S> {
 
 /// What constraints need of a body beyond its pose and velocity, as two rows. All zeros if it does not move.
 #[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
 pub(super) struct SolverBody<S>(pub [Row<S>; 2]);
 
 /// One side of a constraint at the start of the step.
@@ -165,8 +166,8 @@ impl<R: Real> Side<R> {
     #[inline(always)]
     pub fn from_columns(p: [R; 8], v: [R; 8], w: [R; 8], c: [R; 8]) -> Self {
         Self {
-            pose: Pose::new(Vec3::new(p[0], p[1], p[2]), Quat::new(p[3], p[4], p[5], p[6])),
-            velocity: Motion { angular: Vec3::new(v[0], v[1], v[2]), linear: Vec3::new(v[3], v[4], v[5]) },
+            pose: pose_from(p),
+            velocity: motion_from(v),
             center_offset: Vec3::new(c[3], c[4], c[5]),
             whitening: Whitening {
                 diagonal: Vec3::new(w[0], w[1], w[2]),

@@ -1,18 +1,20 @@
 //! Constraints between rigid bodies, one to a lane. They are measured afresh in each substep.
 
-use kinetra_math::{Lanes, Motion, Quat, Real, Scalar, Vec3};
+use kinetra_math::{Lanes, MAX_LANES, Motion, Quat, Real, Scalar, Vec3, prefetch};
 
+use super::ball_rows::BallRows;
 use super::batches::Batches;
 use super::bodies::{Side, Whitened, Whitening, least_joint_coupling};
 use super::constraint_rows::{ConstraintRow, ConstraintRows, triangle};
-use super::contact_lanes::gather_displacements;
-use super::group::{Group, Pace, Rigid};
+use super::gather::{gather_displacements, gather_sides, prefetch_sides};
+use super::group::{Outcome, Pace};
 use super::patch::RowSpace;
+use super::rigid::Rigid;
 use super::schedule::Edge;
 use super::softness::Pass;
-use crate::constraint::{Anchoring, Gauge, Signature};
+use crate::body::{pose_from, pose_row};
+use crate::constraint::{Anchoring, CoordinateForces, Gauge, Signature};
 use crate::state::State;
-use crate::store::NONE;
 
 /// A constraint at the start of the step.
 #[derive(Clone, Copy)]
@@ -30,39 +32,14 @@ impl<R: Real> Start<R> {
         let anchoring = Anchoring { arms: [none; 2], gap: none, gear_ratio: zero, rotations, target_orientation };
         Self { anchoring, velocities: [side.velocity; 2], whitenings: [side.whitening; 2], least_coupling: zero }
     }
-
-    /// Calls `put` for each number here, with the same number of `from`.
-    #[inline(always)]
-    fn zip(&mut self, from: &Start<R::Scalar>, put: impl Fn(&mut R, R::Scalar)) {
-        let vector = |to: &mut Vec3<R>, from: Vec3<R::Scalar>| {
-            put(&mut to.x, from.x);
-            put(&mut to.y, from.y);
-            put(&mut to.z, from.z);
-        };
-        let quaternion = |to: &mut Quat<R>, from: Quat<R::Scalar>| {
-            put(&mut to.w, from.w);
-            put(&mut to.x, from.x);
-            put(&mut to.y, from.y);
-            put(&mut to.z, from.z);
-        };
-        for side in 0..2 {
-            vector(&mut self.anchoring.arms[side], from.anchoring.arms[side]);
-            quaternion(&mut self.anchoring.rotations[side], from.anchoring.rotations[side]);
-            vector(&mut self.velocities[side].angular, from.velocities[side].angular);
-            vector(&mut self.velocities[side].linear, from.velocities[side].linear);
-            vector(&mut self.whitenings[side].diagonal, from.whitenings[side].diagonal);
-            vector(&mut self.whitenings[side].upper, from.whitenings[side].upper);
-            vector(&mut self.whitenings[side].linear, from.whitenings[side].linear);
-        }
-        vector(&mut self.anchoring.gap, from.anchoring.gap);
-        quaternion(&mut self.anchoring.target_orientation, from.anchoring.target_orientation);
-        put(&mut self.anchoring.gear_ratio, from.anchoring.gear_ratio);
-        put(&mut self.least_coupling, from.least_coupling);
-    }
 }
 
+/// A ball joint's sweeps read it as far as `start`.
+#[repr(C)]
 struct ConstraintBatch<L> {
     signature: Signature,
+    /// In place of `rows`, `factors` and `jacobians`, for [`Signature::BALL`].
+    ball: BallRows<L>,
     start: Start<L>,
     rows: Vec<ConstraintRow<L>>,
     factors: Vec<L>,
@@ -96,123 +73,205 @@ impl<L: Real> RowSpace<L> for LaneSpace<'_, L> {
     }
 }
 
-pub(super) struct ConstraintLanes<L>(Batches<ConstraintBatch<L>>);
+pub(super) struct ConstraintLanes<L> {
+    batches: Batches<ConstraintBatch<L>>,
+    most_rows: usize,
+}
 
 impl<L> Default for ConstraintLanes<L> {
     fn default() -> Self {
-        Self(Batches::default())
+        Self { batches: Batches::default(), most_rows: 0 }
     }
 }
 
 impl<S: Scalar, L: Lanes<Scalar = S>> ConstraintBatch<L> {
-    /// The first edge fills every lane, so that spare lanes hold sound numbers.
-    fn load(&mut self, zero: L, edges: &[Edge], state: &State<S>, rigid: &Rigid<S>, substep: S) {
-        self.signature = Signature(edges[0].class);
-        let count = self.signature.row_count();
-        self.rows.resize_with(count, || ConstraintRow::blank(zero));
-        self.factors.resize(triangle(count), zero);
-        self.jacobians.resize_with(count, || self.measured_at);
-        for edge in edges {
-            state.constraints.all[edge.id].warm_cache();
-            for body in edge.bodies.into_iter().filter(|&body| body != NONE) {
-                std::hint::black_box((state.bodies[body].pose.translation.x, state.bodies[body].velocity.linear.z));
-            }
-        }
-        for (lane, edge) in edges.iter().enumerate() {
-            let data = &state.constraints.all[edge.id];
-            // Spelt out, as `array::map` copies these through memory.
-            let a = rigid.side(state, edge.bodies[0], edge.rows[0] as usize);
-            let b = rigid.side(state, edge.bodies[1], edge.rows[1] as usize);
-            let start = Start {
-                anchoring: data.anchoring(self.signature, [a.pose, b.pose], [a.center_offset, b.center_offset]),
-                velocities: [a.velocity, b.velocity],
-                whitenings: [a.whitening, b.whitening],
-                least_coupling: least_joint_coupling(&[a, b]),
-            };
-            let rows = self.rows.iter_mut().zip(self.signature.rows());
-            if lane == 0 {
-                let put = |to: &mut L, value| to.as_mut_slice().fill(value);
-                self.start.zip(&start, put);
-                rows.for_each(|(row, coordinate)| row.load(data, coordinate, substep, put));
-            } else {
-                let put = |to: &mut L, value| to.as_mut_slice()[lane % L::LANES] = value;
-                self.start.zip(&start, put);
-                rows.for_each(|(row, coordinate)| row.load(data, coordinate, substep, put));
-            }
-        }
-    }
-}
-
-impl<S: Scalar, L: Lanes<Scalar = S>> ConstraintLanes<L> {
-    pub fn start(&mut self, zero: L, pace: &Pace<S>, state: &State<S>, edges: &[Edge], rigid: &Rigid<S>) {
-        let blank = || ConstraintBatch {
+    fn blank(zero: L) -> Self {
+        Self {
             signature: Signature::default(),
+            ball: BallRows::blank(zero),
             start: Start::blank(zero),
             rows: Vec::new(),
             factors: Vec::new(),
             jacobians: Vec::new(),
             measured_at: [Whitened::from_columns([zero; 8]); 2],
             residual: zero,
-        };
-        self.0.pack(edges, rigid.bodies.len(), L::LANES, |a, b| a.class == b.class, blank);
-        self.0
-            .for_each(pace.workers, &|range, batch| batch.load(zero, &edges[range], state, rigid, pace.substep.length));
+        }
+    }
+
+    #[inline(never)]
+    fn make_room(&mut self, zero: L) {
+        let count = self.signature.row_count();
+        self.rows.resize_with(count, || ConstraintRow::blank(zero));
+        self.factors.resize(triangle(count), zero);
+        self.jacobians.resize_with(count, || self.measured_at);
+    }
+
+    /// Lanes past the last edge repeat it, so that they hold sound numbers.
+    #[inline(always)]
+    fn load(
+        &mut self,
+        edges: &[Edge],
+        state: &State<S>,
+        sides: [Side<L>; 2],
+        substep: S,
+        velocities: &mut [Whitened<L>; 2],
+    ) {
+        let (zero, last, signature) = (self.residual.zero(), edges.len() - 1, Signature(edges[0].class));
+        let mut constraints = [&state.constraints.all[edges[last].id]; MAX_LANES];
+        for lane in 0..last.min(L::LANES) {
+            constraints[lane] = &state.constraints.all[edges[lane].id];
+        }
+        macro_rules! gather {
+            (|$data:ident| $row:expr) => {
+                zero.gather(
+                    #[inline(always)]
+                    |lane| {
+                        let $data = constraints[lane];
+                        $row
+                    },
+                )
+            };
+        }
+        let [a, b] = [gather!(|it| pose_row(it.first_frame(signature))), gather!(|it| pose_row(it.frames[1]))];
+        let [w, x, y, z, gear_ratio, force @ ..] = gather!(|it| {
+            let (target, [x, y, z, ..]) = (it.target_orientation, &it.coordinates);
+            [target.w, target.x, target.y, target.z, it.gear_ratio, x.forces.bound, y.forces.bound, z.forces.bound]
+        });
+        let (poses, centers) = ([sides[0].pose, sides[1].pose], [sides[0].center_offset, sides[1].center_offset]);
+        self.signature = signature;
+        // One by one, or they are copied through the stack.
+        let start = &mut self.start;
+        (start.velocities[0], start.velocities[1]) = (sides[0].velocity, sides[1].velocity);
+        (start.whitenings[0], start.whitenings[1]) = (sides[0].whitening, sides[1].whitening);
+        start.least_coupling = least_joint_coupling(&sides);
+        start.anchoring =
+            Anchoring::new([pose_from(a), pose_from(b)], Quat::new(w, x, y, z), gear_ratio, poses, centers);
+        if signature == Signature::BALL {
+            let impulse = Vec3::new(force[0], force[1], force[2]) * zero.splat(substep);
+            return self.ball.start(impulse, &self.start.whitenings, velocities);
+        }
+        self.make_room(zero);
+        for (row, coordinate) in self.rows.iter_mut().zip(signature.rows()) {
+            row.load(
+                signature,
+                coordinate,
+                substep,
+                #[inline(always)]
+                |lane| constraints[lane],
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn linearise(&mut self, pace: &Pace<S>, displacements: [Whitened<L>; 2], velocities: &mut [Whitened<L>; 2]) {
+        let Self { signature, ball, start, rows, factors, jacobians, measured_at, .. } = self;
+        let (zero, mut anchoring) = (start.least_coupling.zero(), start.anchoring);
+        if !pace.first_substep {
+            let a = start.velocities[0] * zero.splat(pace.elapsed) + start.whitenings[0].motion(displacements[0]);
+            let b = start.velocities[1] * zero.splat(pace.elapsed) + start.whitenings[1].motion(displacements[1]);
+            let turns = [Quat::from_rotation_vector(a.angular), Quat::from_rotation_vector(b.angular)];
+            anchoring = anchoring.moved(turns, [a.linear, b.linear]);
+        }
+        if *signature == Signature::BALL {
+            return ball.linearise(&anchoring, &start.velocities, &start.whitenings, start.least_coupling, velocities);
+        }
+
+        let mut rows = ConstraintRows { signature: *signature, rows, factors };
+        let mut space = LaneSpace { jacobians, sides: *velocities };
+        if signature.follows_positions() {
+            *measured_at = displacements;
+        }
+        if !pace.first_substep {
+            rows.apply(&mut space, -zero.one());
+        }
+        let (sides, gauge) = (space.sides, Gauge::new(&anchoring, *signature));
+        for (row, jacobian) in rows.rows.iter_mut().zip(jacobians.iter_mut()) {
+            let measure = gauge.measure(row.coordinate, row.position);
+            (row.position, row.drift) = (measure.position, measure.rate(&start.velocities));
+            *jacobian =
+                [start.whitenings[0].wrench(measure.wrenches[0]), start.whitenings[1].wrench(measure.wrenches[1])];
+        }
+        let mut space = LaneSpace { jacobians, sides };
+        rows.factor(&space, start.least_coupling);
+        rows.apply(&mut space, zero.one());
+        *velocities = space.sides;
+    }
+
+    /// Hints that its rows are about to be solved.
+    #[inline(always)]
+    fn prefetch(&self) {
+        if self.signature == Signature::BALL {
+            prefetch(&self.ball);
+        } else {
+            self.rows.iter().for_each(prefetch);
+            self.jacobians.iter().for_each(prefetch);
+        }
+    }
+}
+
+impl<S: Scalar, L: Lanes<Scalar = S>> ConstraintLanes<L> {
+    pub fn pack(&mut self, zero: L, edges: &[Edge], row_count: usize) {
+        self.batches.pack(edges, row_count, L::LANES, |a, b| a.class == b.class, || ConstraintBatch::blank(zero));
+        let signatures = self.batches.all().iter().map(|(members, _)| Signature(edges[members.edges().start].class));
+        self.most_rows = signatures.map(Signature::row_count).max().unwrap_or(0);
     }
 
     /// Measures the constraints where the bodies now are, and turns their warm start to the new Jacobians.
-    pub fn linearise(&mut self, zero: L, pace: &Pace<S>, rigid: &mut Rigid<S>) {
-        let displacements = &rigid.displacements;
-        self.0.sweep(
+    /// The first substep loads them from `edges`.
+    pub fn linearise(&mut self, zero: L, pace: &Pace<S>, state: &State<S>, edges: &[Edge], rigid: &mut Rigid<S>) {
+        let (bodies, displacements) = (&rigid.bodies, &rigid.displacements);
+        self.batches.sweep(
             zero,
             pace.workers,
             &mut rigid.velocities,
             |_| true,
             #[inline(always)]
+            |members, batch| {
+                if pace.first_substep {
+                    prefetch(&batch.start);
+                    for edge in &edges[members.edges()] {
+                        state.constraints.all[edge.id].prefetch(Signature(edge.class));
+                        prefetch_sides(state, bodies, edge);
+                    }
+                } else {
+                    prefetch(&batch.start);
+                    batch.prefetch();
+                }
+            },
+            #[inline(always)]
             |members, batch, velocities| {
-                let ConstraintBatch { signature, start, rows, factors, jacobians, measured_at, .. } = batch;
-                let (mut rows, mut anchoring) =
-                    (ConstraintRows { signature: *signature, rows, factors }, start.anchoring);
-                let mut space = LaneSpace { jacobians, sides: *velocities };
-                let displacements = gather_displacements(zero, members, displacements);
-                if signature.follows_positions() {
-                    *measured_at = displacements;
+                if pace.first_substep {
+                    let edges = &edges[members.edges()];
+                    let sides = gather_sides(zero, state, bodies, members, edges);
+                    batch.load(edges, state, sides, pace.substep.length, velocities);
                 }
-                if !pace.first_substep {
-                    rows.apply(&mut space, -zero.one());
-                    let a =
-                        start.velocities[0] * zero.splat(pace.elapsed) + start.whitenings[0].motion(displacements[0]);
-                    let b =
-                        start.velocities[1] * zero.splat(pace.elapsed) + start.whitenings[1].motion(displacements[1]);
-                    let turns = [Quat::from_rotation_vector(a.angular), Quat::from_rotation_vector(b.angular)];
-                    anchoring = anchoring.moved(turns, [a.linear, b.linear]);
-                }
-                let (sides, gauge) = (space.sides, Gauge::new(&anchoring, *signature));
-                for (row, jacobian) in rows.rows.iter_mut().zip(jacobians.iter_mut()) {
-                    let measure = gauge.measure(row.coordinate, row.position);
-                    (row.position, row.drift) = (measure.position, measure.rate(&start.velocities));
-                    *jacobian = [
-                        start.whitenings[0].wrench(measure.wrenches[0]),
-                        start.whitenings[1].wrench(measure.wrenches[1]),
-                    ];
-                }
-                let mut space = LaneSpace { jacobians, sides };
-                rows.factor(&space, start.least_coupling);
-                rows.apply(&mut space, zero.one());
-                *velocities = space.sides;
+                batch.linearise(pace, gather_displacements(zero, members, displacements), velocities);
             },
         );
     }
 
     pub fn solve(&mut self, zero: L, pass: Pass, pace: &Pace<S>, rigid: &mut Rigid<S>) {
         let (displacements, relaxing) = (&rigid.displacements, pass == Pass::Relax);
-        self.0.sweep(
+        self.batches.sweep(
             zero,
             pace.workers,
             &mut rigid.velocities,
             |_| true,
             #[inline(always)]
+            |_, batch| batch.prefetch(),
+            #[inline(always)]
             |members, batch, velocities| {
-                let ConstraintBatch { signature, rows, factors, jacobians, measured_at, residual, .. } = batch;
+                let ConstraintBatch { signature, ball, rows, factors, jacobians, measured_at, residual, .. } = batch;
+                if *signature == Signature::BALL {
+                    let correction = ball.solve(velocities, pass, &pace.substep);
+                    if relaxing && pace.last_sweep {
+                        ball.end_substep();
+                    }
+                    if relaxing && pace.ends_step() {
+                        *residual = correction;
+                    }
+                    return;
+                }
                 let mut rows = ConstraintRows { signature: *signature, rows, factors };
                 if relaxing && pace.first_sweep && signature.follows_positions() {
                     let mut travel = LaneSpace { jacobians, sides: gather_displacements(zero, members, displacements) };
@@ -234,21 +293,38 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ConstraintLanes<L> {
         );
     }
 
-    /// Appends the forces of each constraint's rows to the group's.
-    pub fn finish(&self, pace: &Pace<S>, group: &mut Group<S>, loads: &mut [S]) {
+    /// The most rows that one of them has.
+    pub fn most_rows(&self) -> usize {
+        self.most_rows
+    }
+
+    /// Writes each edge's results to its place. `forces` has room for [`Self::most_rows`] of each.
+    pub fn finish(&self, zero: L, pace: &Pace<S>, outcomes: &mut [Outcome<S>], forces: &mut [CoordinateForces<S>]) {
         let step_rate = S::ONE / pace.dt;
-        for (members, batch) in self.0.iter() {
-            for (lane, edge) in group.constraints[members.edges()].iter().enumerate() {
-                let get = |lanes: &L| lanes.as_slice()[lane % L::LANES];
-                let heaviest = &mut loads[edge.rows[0].max(edge.rows[1]) as usize];
-                for (index, row) in batch.rows.iter().enumerate() {
-                    let (forces, load) =
-                        row.unload(index < batch.signature.locked_count(), &pace.substep, step_rate, get);
-                    group.constraint_forces.push(forces);
-                    *heaviest = load.larger(*heaviest);
+        self.batches.unload(
+            zero,
+            pace.workers,
+            (outcomes, forces),
+            #[inline(always)]
+            |batch, first_lane, outcomes, forces| {
+                for (lane, (outcome, forces)) in
+                    (first_lane..).zip(outcomes.iter_mut().zip(forces.chunks_mut(self.most_rows)))
+                {
+                    let get = |lanes: &L| lanes.as_slice()[lane % L::LANES];
+                    (outcome.load, outcome.residual) = (S::ZERO, get(&batch.residual));
+                    if batch.signature == Signature::BALL {
+                        let (own, load) = batch.ball.unload(&pace.substep, step_rate, get);
+                        forces[..3].copy_from_slice(&own);
+                        outcome.load = load.larger(S::ZERO);
+                        continue;
+                    }
+                    for (index, (row, forces)) in batch.rows.iter().zip(forces).enumerate() {
+                        let (own, load) =
+                            row.unload(index < batch.signature.locked_count(), &pace.substep, step_rate, get);
+                        (*forces, outcome.load) = (own, load.larger(outcome.load));
+                    }
                 }
-                group.residual = get(&batch.residual).larger(group.residual);
-            }
-        }
+            },
+        );
     }
 }

@@ -4,7 +4,7 @@
 //! other rows gives each limit and motor the inertia that it has with the locks holding, so a light, long lever
 //! stops as firmly as a heavy one.
 
-use kinetra_math::{Real, Scalar};
+use kinetra_math::{Lanes, Real, Scalar};
 
 use super::patch::RowSpace;
 use super::softness::{MOTOR_LOAD_LENGTH, Pass, Substep, two_sided};
@@ -49,30 +49,44 @@ impl<R: Real> ConstraintRow<R> {
         }
     }
 
-    /// Takes a coordinate of `data` for a step. `put` stores a number in its lane.
+    /// Takes a coordinate of each lane's constraint, which `data` gives, for a step.
     #[inline(always)]
-    pub fn load(
+    pub fn load<'a>(
         &mut self,
-        data: &ConstraintData<R::Scalar>,
+        signature: Signature,
         coordinate: usize,
         substep: R::Scalar,
-        put: impl Fn(&mut R, R::Scalar),
-    ) {
-        let (own, [low, high]) = (&data.coordinates[coordinate], data.row_range(coordinate));
-        self.coordinate = coordinate;
-        put(&mut self.position, own.forces.position);
-        put(&mut self.bound_impulse, own.forces.bound * substep);
-        put(&mut self.total, R::Scalar::ZERO);
-        put(&mut self.range[0], low);
-        if low != high {
-            let motor = data.motors[coordinate].unwrap_or_default();
-            put(&mut self.range[1], high);
-            put(&mut self.motor_impulse, own.forces.motor * substep);
-            put(&mut self.motor.target, motor.target);
-            put(&mut self.motor.stiffness, motor.stiffness * substep);
-            put(&mut self.motor.push, motor.push * substep);
-            put(&mut self.motor.damping, (motor.damping + motor.stiffness * substep) * substep);
-            put(&mut self.motor.limit, motor.limit * substep);
+        data: impl Fn(usize) -> &'a ConstraintData<R::Scalar>,
+    ) where
+        R: Lanes,
+    {
+        let (zero, none, substep) = (self.total.zero(), R::Scalar::ZERO, self.total.splat(substep));
+        let [position, bound, motor_force, low, high, ..] = zero.gather(
+            #[inline(always)]
+            |lane| {
+                let (forces, [low, high]) =
+                    (data(lane).coordinates[coordinate].forces, data(lane).row_range(coordinate));
+                [forces.position, forces.bound, forces.motor, low, high, none, none, none]
+            },
+        );
+        (self.coordinate, self.position, self.bound_impulse) = (coordinate, position, bound * substep);
+        (self.total, self.range[0]) = (zero, low);
+        if signature.is_limited(coordinate) || signature.is_driven(coordinate) {
+            let [target, stiffness, push, damping, limit, ..] = zero.gather(
+                #[inline(always)]
+                |lane| {
+                    let motor = data(lane).motors[coordinate].unwrap_or_default();
+                    [motor.target, motor.stiffness, motor.push, motor.damping, motor.limit, none, none, none]
+                },
+            );
+            (self.range[1], self.motor_impulse) = (high, motor_force * substep);
+            self.motor = MotorData {
+                target,
+                stiffness: stiffness * substep,
+                push: push * substep,
+                damping: (damping + stiffness * substep) * substep,
+                limit: limit * substep,
+            };
         }
     }
 
@@ -114,6 +128,12 @@ pub(super) const fn triangle(rows: usize) -> usize {
     rows * (rows + 1) / 2
 }
 
+/// A row that others make redundant is left with rounding errors, which must not count as mobility.
+#[inline(always)]
+pub(super) fn least_pivot<R: Real>(own_coupling: R, least_coupling: R) -> R {
+    least_coupling.larger(own_coupling * own_coupling.splat(R::Scalar::TOLERANCE * R::Scalar::from_f64(0.1)))
+}
+
 impl<R: Real> ConstraintRows<'_, R> {
     /// Applies `share` times the accumulated impulses.
     #[inline(always)]
@@ -136,9 +156,7 @@ impl<R: Real> ConstraintRows<'_, R> {
             for (column, entry) in own[..=index].iter_mut().enumerate() {
                 *entry = space.coupling(index, column);
             }
-            // A row that others make redundant is left with rounding errors, which must not count as mobility.
-            let least = least_coupling
-                .larger(own[index] * least_coupling.splat(R::Scalar::TOLERANCE * R::Scalar::from_f64(0.1)));
+            let least = least_pivot(own[index], least_coupling);
             let mut error = self.rows[index].position - self.rows[index].range[0];
             for column in 0..locked.min(index) {
                 let (entry, factor) = (own[column], own[column] * self.rows[column].mass);

@@ -1,14 +1,20 @@
 //! Contacts between rigid bodies, a patch to a lane.
 
-use kinetra_math::{Lanes, Real, Row, Scalar, Vec3};
+use std::mem::offset_of;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::batches::{Batches, Members};
-use super::bodies::{Side, SolverBody, Whitened};
-use super::group::{Pace, Rigid};
+use kinetra_math::{Lanes, Real, Scalar, Vec3, prefetch, prefetch_start};
+
+use super::batches::Batches;
+use super::bodies::Whitened;
+use super::gather::{gather_displacements, gather_sides, prefetch_sides};
+use super::group::{Outcome, Pace};
 use super::patch::{PatchRows, ROLL, ROWS, RowSpace, SLIDE, TWIST};
+use super::rigid::Rigid;
 use super::schedule::Edge;
 use super::softness::Pass;
-use crate::contact::{PatchColumns, PatchForces};
+use crate::contact::{PatchColumns, PatchForces, Touch};
 use crate::state::State;
 
 /// The whitened Jacobians of a patch, by row and side.
@@ -94,99 +100,70 @@ impl<L: Real> RowSpace<L> for LaneSpace<'_, L> {
 
 #[repr(C)]
 struct ContactBatch<L> {
-    jacobians: Jacobians<L>,
     rows: PatchRows<L>,
+    jacobians: Jacobians<L>,
     normal: Vec3<L>,
 }
 
-/// Gathers one side of a batch's edges. Lanes past the last edge repeat it, but with a body that does not move.
-#[inline(always)]
-pub(super) fn gather_side<L: Lanes>(
-    zero: L,
-    state: &State<L::Scalar>,
-    bodies: &[SolverBody<L::Scalar>],
-    members: &Members,
-    edges: &[Edge],
-    side: usize,
-) -> Side<L> {
-    let last = edges.len() - 1;
-    Side::from_columns(
-        zero.gather(
-            #[inline(always)]
-            |lane| state.bodies[edges[lane.min(last)].bodies[side]].pose_row(),
-        ),
-        zero.gather(
-            #[inline(always)]
-            |lane| state.bodies[edges[lane.min(last)].bodies[side]].velocity_row(),
-        ),
-        members.gather(
-            zero,
-            side,
-            bodies,
-            #[inline(always)]
-            |body| body.0[0],
-        ),
-        members.gather(
-            zero,
-            side,
-            bodies,
-            #[inline(always)]
-            |body| body.0[1],
-        ),
-    )
+impl<L: Real> ContactBatch<L> {
+    /// Hints that a sweep is about to read it.
+    #[inline(always)]
+    fn prefetch(&self, pass: Pass) {
+        let (Jacobians { angular, tangents, .. }, count) = (&self.jacobians, self.rows.count.min(4));
+        prefetch_start(&self.jacobians, offset_of!(Jacobians<L>, angular) + count * size_of_val(&angular[0]));
+        self.rows.prefetch(pass);
+        if pass == Pass::Relax {
+            prefetch_start(&angular[SLIDE], (ROLL - SLIDE) * size_of_val(&angular[0]));
+            prefetch(tangents);
+        }
+    }
 }
 
-/// The displacements so far of a batch's two sides.
-#[inline(always)]
-pub(super) fn gather_displacements<L: Lanes>(zero: L, members: &Members, table: &[Row<L::Scalar>]) -> [Whitened<L>; 2] {
-    [
-        Whitened::from_columns(members.gather(
-            zero,
-            0,
-            table,
-            #[inline(always)]
-            |row| *row,
-        )),
-        Whitened::from_columns(members.gather(
-            zero,
-            1,
-            table,
-            #[inline(always)]
-            |row| *row,
-        )),
-    ]
+pub(super) struct ContactLanes<L> {
+    batches: Batches<ContactBatch<L>>,
+    /// Whether any batch has restitution.
+    bounces: bool,
 }
-
-pub(super) struct ContactLanes<L>(Batches<ContactBatch<L>>);
 
 impl<L> Default for ContactLanes<L> {
     fn default() -> Self {
-        Self(Batches::default())
+        Self { batches: Batches::default(), bounces: false }
     }
 }
 
 impl<S: Scalar, L: Lanes<Scalar = S>> ContactLanes<L> {
-    /// Builds the rows of `edges` and applies their warm start.
-    pub fn start(&mut self, zero: L, pace: &Pace<S>, state: &State<S>, edges: &[Edge], rigid: &mut Rigid<S>) {
+    pub fn pack(&mut self, zero: L, edges: &[Edge], row_count: usize) {
         let blank = || {
             let pair = [Vec3::repeat(zero); 2];
             let jacobians =
                 Jacobians { normal: pair, normal_coupling: zero, angular: [pair; ROWS], tangents: [pair; 2] };
-            ContactBatch { jacobians, rows: PatchRows::blank(zero), normal: pair[0] }
+            ContactBatch { rows: PatchRows::blank(zero), jacobians, normal: pair[0] }
         };
-        self.0.pack(edges, rigid.bodies.len(), L::LANES, |_, _| true, blank);
+        self.batches.pack(edges, row_count, L::LANES, |_, _| true, blank);
+    }
+
+    /// Builds the rows of `edges` and applies their warm start.
+    pub fn start(&mut self, zero: L, pace: &Pace<S>, state: &State<S>, edges: &[Edge], rigid: &mut Rigid<S>) {
+        let bounces = AtomicBool::new(false);
         let (bodies, patches) = (&rigid.bodies, &state.contacts.patches);
-        self.0.sweep(
+        self.batches.sweep(
             zero,
             pace.workers,
             &mut rigid.velocities,
             |_| true,
             #[inline(always)]
+            |members, _| {
+                for edge in &edges[members.edges()] {
+                    prefetch(&patches[edge.id]);
+                    prefetch_sides(state, bodies, edge);
+                }
+            },
+            #[inline(always)]
             |members, batch, velocities| {
                 let edges = &edges[members.edges()];
                 let (last, count) = (edges.len() - 1, edges.iter().fold(0, |most, edge| most.max(edge.class as usize)));
                 let patch = PatchColumns::gather(zero, count, #[inline(always)] |lane| &patches[edges[lane.min(last)].id]);
-                let sides = [gather_side(zero, state, bodies, members, edges, 0), gather_side(zero, state, bodies, members, edges, 1)];
+                let sides = gather_sides(zero, state, bodies, members, edges);
                 let frame = batch.rows.start(&patch, count, &sides, pace.gravity, &pace.substep);
 
                 let ([a, b], jacobians) = ([&sides[0].whitening, &sides[1].whitening], &mut batch.jacobians);
@@ -207,17 +184,23 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ContactLanes<L> {
                     whiten!(ROLL, ROLL + 1);
                 }
                 batch.normal = frame.normal;
+                if batch.rows.bounces && !bounces.load(Relaxed) {
+                    bounces.store(true, Relaxed);
+                }
                 batch.rows.weigh_and_warm(#[inline(always)] |point| patch.has_point(point), &mut LaneSpace::new(jacobians, velocities));
             },
         );
+        self.bounces = bounces.into_inner();
     }
 
     pub fn push(&mut self, zero: L, pace: &Pace<S>, rigid: &mut Rigid<S>) {
-        self.0.sweep(
+        self.batches.sweep(
             zero,
             pace.workers,
             &mut rigid.velocities,
             |_| true,
+            #[inline(always)]
+            |_, batch| batch.prefetch(Pass::Push),
             #[inline(always)]
             |_, batch, velocities| {
                 batch.rows.solve(&mut LaneSpace::new(&batch.jacobians, velocities), Pass::Push, &pace.substep, false);
@@ -228,11 +211,13 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ContactLanes<L> {
     /// The first relaxing sweep of a substep also brings the gaps up to date.
     pub fn relax(&mut self, zero: L, pace: &Pace<S>, rigid: &mut Rigid<S>) {
         let displacements = &rigid.displacements;
-        self.0.sweep(
+        self.batches.sweep(
             zero,
             pace.workers,
             &mut rigid.velocities,
             |_| true,
+            #[inline(always)]
+            |_, batch| batch.prefetch(Pass::Relax),
             #[inline(always)]
             |members, ContactBatch { jacobians, rows, .. }, velocities| {
                 if pace.first_sweep {
@@ -252,16 +237,16 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ContactLanes<L> {
         );
     }
 
-    pub fn bounces(&self) -> bool {
-        self.0.iter().any(|(_, batch)| batch.rows.bounces)
-    }
-
     pub fn bounce(&mut self, zero: L, pace: &Pace<S>, rigid: &mut Rigid<S>) {
-        self.0.sweep(
+        if !self.bounces {
+            return;
+        }
+        self.batches.sweep(
             zero,
             pace.workers,
             &mut rigid.velocities,
             |batch| batch.rows.bounces,
+            |_, _| (),
             #[inline(always)]
             |_, batch, velocities| {
                 batch.rows.bounce(
@@ -273,16 +258,19 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ContactLanes<L> {
         );
     }
 
-    /// Writes each edge's forces to its place in `forces`.
-    pub fn finish(&self, zero: L, pace: &Pace<S>, forces: &mut [PatchForces<S>]) {
-        zero.vectorized(
+    /// Writes each edge's results to its place.
+    pub fn finish(&self, zero: L, pace: &Pace<S>, outcomes: &mut [Outcome<S>], forces: &mut [PatchForces<S>]) {
+        let forces = &mut forces[..outcomes.len()];
+        self.batches.unload(
+            zero,
+            pace.workers,
+            (outcomes, forces),
             #[inline(always)]
-            || {
-                for (members, batch) in self.0.iter() {
-                    batch
-                        .rows
-                        .forces(batch.normal, &pace.substep, S::ONE / pace.dt)
-                        .scatter(&mut forces[members.edges()]);
+            |batch, first_lane, outcomes, forces| {
+                batch.rows.forces(batch.normal, &pace.substep, S::ONE / pace.dt).scatter(first_lane, forces);
+                for (outcome, forces) in outcomes.iter_mut().zip(forces) {
+                    let touch = Touch::of(forces, pace.least_impact_speed);
+                    *outcome = Outcome { load: forces.load, residual: forces.residual, touch };
                 }
             },
         );

@@ -1,23 +1,25 @@
 //! All the substeps of one group of islands.
 
-use kinetra_math::{Kernel, LaneScratch, Lanes, Motion, Pose, Row, Scalar, Vec3};
+use kinetra_math::{Kernel, LaneScratch, Lanes, Scalar, Vec3};
 
 use super::articulated::Articulated;
-use super::bodies::{Side, SolverBody, Whitened};
 use super::constraint_lanes::ConstraintLanes;
 use super::contact_lanes::ContactLanes;
-use super::schedule::{Edge, patch_key, sort_by_colour, sort_constraints};
+use super::order::{Arrivals, patch_key};
+use super::rigid::{Moved, Rigid};
+use super::schedule::Edge;
 use super::softness::{Pass, Substep};
 use crate::Number;
 use crate::constraint::CoordinateForces;
-use crate::contact::PatchForces;
+use crate::contact::{PatchForces, Touch};
 use crate::state::State;
-use crate::store::NONE;
 use crate::tree::Tree;
 use crate::workers::Workers;
 
 /// Several points share a bounce, and need a few sweeps to agree on it.
 const BOUNCE_SWEEPS: usize = 4;
+/// The fewest edges between rigid bodies that threads share.
+const LEAST_SHARED: usize = 3000;
 
 /// Islands that are solved together, and their results.
 #[derive(Default)]
@@ -31,18 +33,35 @@ pub(super) struct Group<S> {
     /// The rigid bodies. Their rows count from 1.
     pub bodies: Vec<u32>,
     pub trees: Vec<LentTree<S>>,
+    pub arrivals: Arrivals,
+    /// In the order of solving.
     pub contacts: Vec<Edge>,
     pub link_contacts: Vec<Edge>,
     pub constraints: Vec<Edge>,
     pub link_constraints: Vec<Edge>,
-    /// By rigid body: its pose, its velocity and its heaviest load.
-    pub motions: Vec<(Pose<S>, Motion<S>, S)>,
+    /// By rigid body.
+    pub motions: Vec<Moved<S>>,
+    /// By row, the heaviest load on it.
+    pub loads: Vec<S>,
     /// For `contacts`, then for `link_contacts`.
     pub forces: Vec<PatchForces<S>>,
-    /// For each row of `constraints`, then of `link_constraints`.
+    /// For each of `constraints` as many as `most_rows`, then for each row of `link_constraints`.
     pub constraint_forces: Vec<CoordinateForces<S>>,
+    pub most_rows: usize,
+    /// For `contacts`, and for `constraints`.
+    pub outcomes: [Vec<Outcome<S>>; 2],
     pub residual: S,
     pub joint_rows: usize,
+}
+
+/// The little of an edge's result that one thread looks at.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Outcome<S> {
+    /// Its force over its effective mass (m/s²).
+    pub load: S,
+    pub residual: S,
+    /// Of a contact.
+    pub touch: Touch,
 }
 
 pub(super) struct LentTree<S> {
@@ -58,20 +77,7 @@ pub(super) struct GroupScratch<S> {
     rigid: Rigid<S>,
     lanes: LaneScratch,
     articulated: Articulated<S>,
-    spare_edges: Vec<Edge>,
-}
-
-/// The rigid bodies of a group, by row. Row 0 stands for all that do not move.
-#[derive(Default)]
-pub(super) struct Rigid<S> {
-    pub bodies: Vec<SolverBody<S>>,
-    /// Whitened changes since the step began. The articulations' whitened velocities follow, in further rows.
-    pub velocities: Vec<Row<S>>,
-    /// Those at the start of the substep.
-    earlier: Vec<Row<S>>,
-    /// Their integral over the substeps so far.
-    pub displacements: Vec<Row<S>>,
-    loads: Vec<S>,
+    starts: Vec<u32>,
 }
 
 /// Where in the step a sweep is.
@@ -88,6 +94,7 @@ pub(super) struct Pace<S> {
     pub first_sweep: bool,
     pub last_sweep: bool,
     pub least_bounce_speed: S,
+    pub least_impact_speed: S,
 }
 
 impl<S> Pace<S> {
@@ -97,71 +104,39 @@ impl<S> Pace<S> {
     }
 }
 
-impl<S: Scalar> Rigid<S> {
-    /// One side of an edge. `body` is [`NONE`] for the world.
-    #[inline(always)]
-    pub fn side(&self, state: &State<S>, body: u32, row: usize) -> Side<S> {
-        if body == NONE { Side::WORLD } else { self.bodies[row].side(&state.bodies[body]) }
-    }
-
-    /// The first substep's gravity and forces are in the velocities afterwards.
-    fn start(&mut self, state: &State<S>, bodies: &[u32], pace: &Pace<S>) {
-        let rows = bodies.len() + 1;
-        for table in [&mut self.earlier, &mut self.displacements] {
-            table.clear();
-            table.resize(rows, [S::ZERO; 8]);
-        }
-        self.loads.clear();
-        self.loads.resize(rows, S::ZERO);
-        self.bodies.resize(rows, SolverBody::IMMOVABLE);
-        self.velocities.resize(rows, [S::ZERO; 8]);
-        for (row, &body) in (1..).zip(bodies) {
-            let (body, acceleration) = SolverBody::new(&state.bodies[body], pace.gravity, pace.dt);
-            self.bodies[row] = body;
-            self.velocities[row] = acceleration.to_columns().map(|rate| rate * pace.substep.length);
-        }
-    }
-
-    /// Repeats the last substep's change of velocity: that is gravity, and the warm start of every constraint.
-    fn warm_start(&mut self) {
-        for (now, earlier) in self.velocities.as_flattened_mut().iter_mut().zip(self.earlier.as_flattened_mut()) {
-            let change = *now - std::mem::replace(earlier, *now);
-            *now += change;
-        }
-    }
-
-    fn advance(&mut self, substep: S) {
-        for (displacement, &velocity) in
-            self.displacements.as_flattened_mut().iter_mut().zip(self.velocities.as_flattened())
-        {
-            *displacement += velocity * substep;
-        }
-    }
-}
-
 /// The stages that run in lanes, whichever lanes those are.
-trait LaneStages<S> {
+trait LaneStages<S>: Send + Sync {
+    fn pack(&mut self, group: &Group<S>, stamp: u64);
     fn start(&mut self, pace: &Pace<S>, state: &State<S>, group: &Group<S>, rigid: &mut Rigid<S>);
-    fn begin_substep(&mut self, pace: &Pace<S>, rigid: &mut Rigid<S>);
+    fn begin_substep(&mut self, pace: &Pace<S>, state: &State<S>, group: &Group<S>, rigid: &mut Rigid<S>);
     fn sweep(&mut self, pass: Pass, pace: &Pace<S>, rigid: &mut Rigid<S>);
     fn bounce(&mut self, pace: &Pace<S>, rigid: &mut Rigid<S>);
-    fn finish(&mut self, pace: &Pace<S>, group: &mut Group<S>, loads: &mut [S]);
+    fn finish(&self, pace: &Pace<S>, group: &mut Group<S>);
+    fn move_bodies(&self, pace: &Pace<S>, state: &State<S>, bodies: &[u32], rigid: &Rigid<S>, out: &mut [Moved<S>]);
 }
 
 struct InLanes<L> {
     zero: L,
+    /// Of the order of edges that was last packed.
+    stamp: u64,
     contacts: ContactLanes<L>,
     constraints: ConstraintLanes<L>,
 }
 
 impl<S: Scalar, L: Lanes<Scalar = S>> LaneStages<S> for InLanes<L> {
-    fn start(&mut self, pace: &Pace<S>, state: &State<S>, group: &Group<S>, rigid: &mut Rigid<S>) {
-        self.contacts.start(self.zero, pace, state, &group.contacts, rigid);
-        self.constraints.start(self.zero, pace, state, &group.constraints, rigid);
+    fn pack(&mut self, group: &Group<S>, stamp: u64) {
+        if std::mem::replace(&mut self.stamp, stamp) != stamp {
+            self.contacts.pack(self.zero, &group.contacts, group.bodies.len() + 1);
+            self.constraints.pack(self.zero, &group.constraints, group.bodies.len() + 1);
+        }
     }
 
-    fn begin_substep(&mut self, pace: &Pace<S>, rigid: &mut Rigid<S>) {
-        self.constraints.linearise(self.zero, pace, rigid);
+    fn start(&mut self, pace: &Pace<S>, state: &State<S>, group: &Group<S>, rigid: &mut Rigid<S>) {
+        self.contacts.start(self.zero, pace, state, &group.contacts, rigid);
+    }
+
+    fn begin_substep(&mut self, pace: &Pace<S>, state: &State<S>, group: &Group<S>, rigid: &mut Rigid<S>) {
+        self.constraints.linearise(self.zero, pace, state, &group.constraints, rigid);
     }
 
     fn sweep(&mut self, pass: Pass, pace: &Pace<S>, rigid: &mut Rigid<S>) {
@@ -173,14 +148,21 @@ impl<S: Scalar, L: Lanes<Scalar = S>> LaneStages<S> for InLanes<L> {
     }
 
     fn bounce(&mut self, pace: &Pace<S>, rigid: &mut Rigid<S>) {
-        if self.contacts.bounces() {
-            self.contacts.bounce(self.zero, pace, rigid);
-        }
+        self.contacts.bounce(self.zero, pace, rigid);
     }
 
-    fn finish(&mut self, pace: &Pace<S>, group: &mut Group<S>, loads: &mut [S]) {
-        self.contacts.finish(self.zero, pace, &mut group.forces);
-        self.constraints.finish(pace, group, loads);
+    fn finish(&self, pace: &Pace<S>, group: &mut Group<S>) {
+        let Group { contacts, constraints, forces, constraint_forces, outcomes, .. } = group;
+        outcomes[0].resize(contacts.len(), Outcome::default());
+        self.contacts.finish(self.zero, pace, &mut outcomes[0], forces);
+        outcomes[1].resize(constraints.len(), Outcome::default());
+        group.most_rows = self.constraints.most_rows();
+        constraint_forces.resize(constraints.len() * group.most_rows, CoordinateForces::default());
+        self.constraints.finish(self.zero, pace, &mut outcomes[1], constraint_forces);
+    }
+
+    fn move_bodies(&self, pace: &Pace<S>, state: &State<S>, bodies: &[u32], rigid: &Rigid<S>, out: &mut [Moved<S>]) {
+        rigid.move_bodies(self.zero, pace, state, bodies, out);
     }
 }
 
@@ -193,6 +175,7 @@ impl<'a, S: Scalar> Kernel<S> for ChooseLanes<'a> {
     fn run<L: Lanes<Scalar = S>>(self, zero: L) -> Self::Output {
         self.0.get::<Option<InLanes<L>>>().get_or_insert_with(|| InLanes {
             zero,
+            stamp: 0,
             contacts: ContactLanes::default(),
             constraints: ConstraintLanes::default(),
         })
@@ -203,27 +186,29 @@ impl<S: Number> Group<S> {
     pub fn reset(&mut self, level: u8, most_level: u8, sweep_level: u8) {
         (self.level, self.most_level, self.sweep_level) = (level, most_level, sweep_level);
         self.bodies.clear();
-        self.contacts.clear();
+        self.arrivals.clear();
         self.link_contacts.clear();
-        self.constraints.clear();
         self.link_constraints.clear();
-        self.constraint_forces.clear();
+    }
+
+    /// Whether threads share the work within it, rather than take a group each.
+    pub fn is_shared(&self) -> bool {
+        self.arrivals.len() >= LEAST_SHARED
     }
 
     pub fn solve(&mut self, state: &State<S>, scratch: &mut GroupScratch<S>, workers: Workers) {
-        let spare_edges = &mut scratch.spare_edges;
-        sort_by_colour(&mut self.contacts, spare_edges, |edge| 4 - edge.class, |edge| patch_key(state, edge));
+        let sorted = [&mut self.contacts, &mut self.constraints];
+        let stamp = self.arrivals.sort(sorted, self.bodies.len() + 1, state, &mut scratch.starts);
         self.link_contacts.sort_unstable_by_key(|edge| patch_key(state, edge));
-        sort_constraints(&mut self.constraints, spare_edges);
         self.link_constraints.sort_unstable_by_key(|edge| edge.id);
-        while !self.take_substeps(state, scratch, workers) {
+        while !self.take_substeps(state, stamp, scratch, workers) {
             self.trees.iter_mut().for_each(|lent| lent.tree.rewind());
             self.level = self.most_level.min(self.level + 2);
         }
     }
 
     /// False if it gave up, because an articulation needs shorter substeps.
-    fn take_substeps(&mut self, state: &State<S>, scratch: &mut GroupScratch<S>, workers: Workers) -> bool {
+    fn take_substeps(&mut self, state: &State<S>, stamp: u64, scratch: &mut GroupScratch<S>, workers: Workers) -> bool {
         let GroupScratch { rigid, lanes, articulated, .. } = scratch;
         let lanes = S::dispatch(state.settings.instruction_set, ChooseLanes(lanes));
         let (substeps, sweeps) = (state.settings.substeps << self.level, state.settings.iterations << self.sweep_level);
@@ -244,16 +229,18 @@ impl<S: Number> Group<S> {
             first_sweep: true,
             last_sweep: true,
             least_bounce_speed: state.tuning.least_bounce_speed,
+            least_impact_speed: state.tuning.least_impact_speed,
         };
+        lanes.pack(self, stamp);
         rigid.start(state, &self.bodies, &pace);
         lanes.start(&pace, state, self, rigid);
         articulated.start(&pace, state, self, rigid);
         for substep in 1..=substeps {
             (pace.first_substep, pace.last_substep) = (substep == 1, substep == substeps);
             if !pace.first_substep {
-                rigid.warm_start();
+                rigid.warm_start(workers);
             }
-            lanes.begin_substep(&pace, rigid);
+            lanes.begin_substep(&pace, state, self, rigid);
             articulated.begin_substep(&pace, &mut self.trees, rigid);
             if self.level < self.most_level && self.trees.iter().any(|lent| lent.tree.outruns(pace.substep.length)) {
                 return false;
@@ -265,7 +252,7 @@ impl<S: Number> Group<S> {
                     articulated.sweep(pass, &pace, &self.trees, rigid);
                 }
                 if pass == Pass::Push {
-                    rigid.advance(pace.substep.length);
+                    rigid.advance(workers, pace.substep.length);
                     articulated.advance(&pace, &mut self.trees, rigid);
                     pace.elapsed = pace.substep.length * S::from_int(substep as i32);
                 }
@@ -279,41 +266,31 @@ impl<S: Number> Group<S> {
 
         self.forces.resize(self.contacts.len() + self.link_contacts.len(), PatchForces::ZERO);
         self.residual = S::ZERO;
-        lanes.finish(&pace, self, &mut rigid.loads);
+        lanes.finish(&pace, self);
         articulated.finish(&pace, self);
-        self.weigh_loads(state, &mut rigid.loads);
-        self.move_bodies(state, &pace, rigid);
+        self.weigh_loads(state);
+        self.motions.resize(self.bodies.len(), Moved::default());
+        lanes.move_bodies(&pace, state, &self.bodies, rigid, &mut self.motions);
         true
     }
 
-    fn weigh_loads(&mut self, state: &State<S>, loads: &mut [S]) {
-        let (rigid, linked) = self.forces.split_at(self.contacts.len());
-        for (edge, forces) in self.contacts.iter().zip(rigid) {
-            // Either side will do, as both are in one island.
-            let load = &mut loads[edge.rows[1] as usize];
-            *load = forces.load.larger(*load);
-            self.residual = forces.residual.larger(self.residual);
+    fn weigh_loads(&mut self, state: &State<S>) {
+        self.loads.clear();
+        self.loads.resize(self.bodies.len() + 1, S::ZERO);
+        for (edges, outcomes) in [&self.contacts, &self.constraints].into_iter().zip(&self.outcomes) {
+            for (edge, outcome) in edges.iter().zip(outcomes) {
+                // Either side will do, as both are in one island.
+                let load = &mut self.loads[edge.rows[0].max(edge.rows[1]) as usize];
+                *load = outcome.load.larger(*load);
+                self.residual = outcome.residual.larger(self.residual);
+            }
         }
+        let linked = &self.forces[self.contacts.len()..];
         for (edge, forces) in self.link_contacts.iter().zip(linked) {
             let side = usize::from(state.bodies[edge.bodies[1]].kind == crate::BodyKind::Link);
             let load = &mut self.trees[edge.rows[side] as usize].load;
             *load = forces.load.larger(*load);
             self.residual = forces.residual.larger(self.residual);
         }
-    }
-
-    fn move_bodies(&mut self, state: &State<S>, pace: &Pace<S>, rigid: &Rigid<S>) {
-        let bodies = &self.bodies;
-        self.motions.resize(bodies.len(), (Pose::IDENTITY, Motion::ZERO, S::ZERO));
-        pace.workers.split(&mut self.motions, 256, &|first, motions| {
-            for (index, motion) in (first..).zip(motions) {
-                let side = rigid.bodies[index + 1].side(&state.bodies[bodies[index]]);
-                let travel = side.travel(pace.dt, Whitened::from_columns(rigid.displacements[index + 1]));
-                let velocity =
-                    side.velocity + side.whitening.motion(Whitened::from_columns(rigid.velocities[index + 1]));
-                // Adding zero clears the sign that other lanes' rows may leave on a zero.
-                *motion = (side.pose_after(travel + Motion::ZERO), velocity + Motion::ZERO, rigid.loads[index + 1]);
-            }
-        });
     }
 }

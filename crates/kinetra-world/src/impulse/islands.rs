@@ -1,12 +1,13 @@
 //! Islands: the sets of awake nodes that contacts and constraints connect.
 
-use kinetra_math::Scalar;
+use kinetra_math::{Scalar, prefetch, prefetch_start};
 
 use super::schedule::Edge;
 use crate::Number;
 use crate::body::Strain;
 use crate::state::State;
 use crate::store::NONE;
+use crate::workers::{Workers, ahead};
 
 /// An island, or the part of one that is counted at a node.
 #[derive(Clone, Copy, Debug, Default)]
@@ -62,15 +63,21 @@ impl<S: Scalar> Strain<S> {
 }
 
 impl<S: Number> Islands<S> {
-    pub fn find(&mut self, state: &State<S>) {
+    pub fn find(&mut self, state: &State<S>, workers: Workers) {
         let count = state.awake.len();
         self.parents.clear();
         self.parents.extend(0..count as u32);
-        self.shares.clear();
         self.shares.resize(count, Island::default());
+        workers.split(&mut self.shares, 256, &|first, shares| {
+            let nodes = ahead(&state.awake.members()[first..], |node| prefetch(&state.bodies[node].strain));
+            for (share, node) in shares.iter_mut().zip(nodes) {
+                let body = &state.bodies[node];
+                *share = Island { strain: body.strain, has_tree: body.is_in_tree(), ..Island::default() };
+            }
+        });
 
         self.contacts.clear();
-        for &id in state.contacts.active.members() {
+        for id in ahead(state.contacts.active.members(), |id| prefetch(&state.contacts.ties[id as usize])) {
             let tie = &state.contacts.ties[id as usize];
             let rows = self.connect(state, tie.nodes, tie.expected_load, tie.restless);
             self.contacts.push(Edge {
@@ -83,7 +90,7 @@ impl<S: Number> Islands<S> {
         }
 
         self.constraints.clear();
-        for &id in state.constraints.awake.members() {
+        for id in ahead(state.constraints.awake.members(), |id| prefetch_start(&state.constraints.all[id], 32)) {
             let it = &state.constraints.all[id];
             let rows = self.connect(state, it.nodes, S::ZERO, it.restless);
             let edge = Edge { id, bodies: it.bodies, rows, colour: it.colour, class: it.signature.0 };
@@ -100,16 +107,16 @@ impl<S: Number> Islands<S> {
             let index = if parent == place { self.islands.len() as u32 - 1 } else { self.nodes[parent].1 };
             self.nodes.push((node, index));
             let (island, share) = (&mut self.islands[index as usize], self.shares[place]);
-            island.strain.include(state.bodies[node].strain);
+            island.strain.include(share.strain);
             island.expected_load = island.expected_load.larger(share.expected_load);
-            island.has_tree |= state.bodies[node].is_in_tree();
+            island.has_tree |= share.has_tree;
             (island.edges, island.node_count) = (island.edges + share.edges, island.node_count + 1);
             island.restless |= share.restless;
         }
     }
 
     /// Counts an edge between two nodes, of which one may be [`NONE`], and returns their places.
-    #[inline]
+    #[inline(always)]
     fn connect(&mut self, state: &State<S>, nodes: [u32; 2], load: S, restless: bool) -> [u32; 2] {
         let places = [state.awake.place(nodes[0]).unwrap_or(NONE), state.awake.place(nodes[1]).unwrap_or(NONE)];
         let (first, last) = (places[0].min(places[1]), places[0].max(places[1]));

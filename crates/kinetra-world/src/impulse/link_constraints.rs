@@ -6,8 +6,9 @@ use kinetra_math::{Motion, Quat, Vec3, Wrench};
 
 use super::bodies::{Side, Whitened, least_joint_coupling};
 use super::constraint_rows::{ConstraintRow, ConstraintRows, triangle};
-use super::group::{Group, LentTree, Pace, Rigid};
+use super::group::{Group, LentTree, Pace};
 use super::patch::RowSpace;
+use super::rigid::Rigid;
 use super::softness::Pass;
 use super::sparse::{Block, Blocks, End};
 use crate::Number;
@@ -65,7 +66,7 @@ impl<S: Number> LinkConstraints<S> {
         let (signature, first_row, first_factor) = (data.signature, self.rows.len(), self.factors.len());
         for coordinate in signature.rows() {
             let mut row = ConstraintRow::blank(S::ZERO);
-            row.load(data, coordinate, substep, |to, value| *to = value);
+            row.load(signature, coordinate, substep, |_| data);
             self.rows.push(row);
         }
         self.factors.resize(first_factor + triangle(signature.row_count()), S::ZERO);

@@ -3,38 +3,36 @@
 //! Islands are gathered into groups that fit a cache, and each group takes all its substeps before the next begins.
 
 mod articulated;
+mod ball_rows;
 mod batches;
 mod bodies;
 mod constraint_lanes;
 mod constraint_rows;
 mod contact_lanes;
+mod gather;
 mod group;
 mod islands;
 mod link_constraints;
 mod link_contacts;
+mod order;
 mod patch;
+mod results;
+mod rigid;
 mod schedule;
 mod softness;
 mod sparse;
 mod tendon_rows;
 mod tree_rows;
 
-use std::sync::Mutex;
+use std::sync::{Mutex, TryLockError};
 
 pub(crate) use bodies::Whitening;
 use group::{Group, GroupScratch};
 pub(crate) use islands::Islands;
-use kinetra_math::{Motion, Wrench};
 
-use crate::body::Strain;
-use crate::constraint::Signature;
-use crate::range;
 use crate::state::State;
 use crate::workers::Workers;
 use crate::{Number, StepReport};
-
-/// Threads share the work within a group of at least this many constraints, and otherwise take a group each.
-const LEAST_SHARED: usize = 3000;
 
 #[derive(Default)]
 pub(crate) struct Solver<S> {
@@ -62,8 +60,8 @@ impl<S: Number> Solver<S> {
         self.groups[..self.group_count].iter().map(|group| group.joint_rows).sum()
     }
 
-    pub fn build_islands(&mut self, state: &mut State<S>) {
-        self.islands.find(state);
+    pub fn build_islands(&mut self, state: &mut State<S>, workers: Workers) {
+        self.islands.find(state, workers);
         self.group_count = schedule::fill_groups(&mut self.islands, state, &mut self.groups);
     }
 
@@ -73,75 +71,33 @@ impl<S: Number> Solver<S> {
         if scratch.len() < workers.0 {
             scratch.resize_with(workers.0, Mutex::default);
         }
-        let solve = |group: &mut Group<S>, state: &State<S>, thread: usize, workers| {
-            let mut scratch = scratch[thread].lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-            group.solve(state, &mut scratch, workers);
-        };
-        let alone = |group: &Group<S>| workers.0 > 1 && group.contacts.len() + group.constraints.len() < LEAST_SHARED;
-        if workers.0 > 1 {
-            workers.split(groups, 1, &|_, groups| {
-                let thread = rayon::current_thread_index().unwrap_or(0);
-                groups
-                    .iter_mut()
-                    .filter(|group| alone(group))
-                    .for_each(|group| solve(group, state, thread, Workers::ONE));
+        let solve = |group: &mut Group<S>, state: &State<S>, seat: usize, workers| {
+            let mut spare = scratch.iter().cycle().skip(seat).filter_map(|scratch| match scratch.try_lock() {
+                Err(TryLockError::Poisoned(poisoned)) => Some(poisoned.into_inner()),
+                other => other.ok(),
             });
-        }
+            group.solve(state, &mut spare.next().expect("there is one for each thread"), workers);
+        };
 
         failed.clear();
         let mut report = StepReport { islands: self.islands.islands.len(), ..StepReport::default() };
-        for group in groups {
-            if !alone(group) {
+        if workers.0 == 1 {
+            // Each group's results are stored while they are in the cache.
+            for group in groups {
                 solve(group, state, 0, workers);
+                results::store(std::slice::from_mut(group), state, &mut report, failed, workers);
             }
-            store_results(group, state, &mut report, failed);
+            return report;
         }
+        workers.split(groups, 1, &|first, groups| {
+            let seat = first * workers.0 / self.group_count.max(1);
+            groups
+                .iter_mut()
+                .filter(|group| !group.is_shared())
+                .for_each(|group| solve(group, state, seat, Workers::ONE));
+        });
+        groups.iter_mut().filter(|group| group.is_shared()).for_each(|group| solve(group, state, 0, workers));
+        results::store(groups, state, &mut report, failed, workers);
         report
-    }
-}
-
-fn store_results<S: Number>(
-    group: &mut Group<S>,
-    state: &mut State<S>,
-    report: &mut StepReport<S>,
-    failed: &mut Vec<u32>,
-) {
-    let memory = Strain::memory(state.clock.dt);
-    report.substeps = report.substeps.max(state.settings.substeps << group.level);
-    report.contacts += group.contacts.len() + group.link_contacts.len();
-    report.residual = group.residual.larger(report.residual);
-    for (edge, forces) in group.contacts.iter().chain(&group.link_contacts).zip(&group.forces) {
-        state.contacts.set_forces(edge.id, forces, state.tuning.least_impact_speed);
-    }
-    let mut forces = group.constraint_forces.iter();
-    for edges in group.constraints.chunks(32).chain(group.link_constraints.chunks(32)) {
-        edges.iter().for_each(|edge| state.constraints.all[edge.id].warm_cache());
-        for edge in edges {
-            let data = &mut state.constraints.all[edge.id];
-            for (coordinate, &forces) in Signature(edge.class).rows().zip(&mut forces) {
-                data.coordinates[coordinate].store(coordinate, forces);
-            }
-        }
-    }
-    for (&index, &(pose, velocity, load)) in group.bodies.iter().zip(&group.motions) {
-        let body = &mut state.bodies[index];
-        body.applied = Wrench::ZERO;
-        body.strain.note(group.level, load, S::ZERO, memory);
-        if range::holds_pose(pose) && range::holds_velocity(velocity) {
-            (body.pose, body.velocity) = (pose, velocity);
-        } else {
-            body.velocity = Motion::ZERO;
-            failed.push(index);
-        }
-    }
-    for mut lent in group.trees.drain(..) {
-        let (tree, node) = (&mut *lent.tree, lent.node);
-        if lent.singular || !range::holds_coordinates(&tree.qpos, &tree.qvel) {
-            tree.abandon_step();
-            failed.push(node);
-        }
-        let frequency = tree.end_step(&mut state.bodies, state.tuning.gravity, state.clock.dt);
-        state.bodies[node].strain.note(group.level, lent.load, frequency, memory);
-        state.trees.take_back(state.bodies[node].tree, lent.tree);
     }
 }

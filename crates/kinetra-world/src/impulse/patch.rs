@@ -3,7 +3,9 @@
 //! Each point has a row along the normal. Friction acts once per patch, at its centre: two rows of sliding within
 //! a round cone, one of twisting, and two of rolling.
 
-use kinetra_math::{Mask, Real, Scalar, Vec3, Wrench};
+use std::mem::offset_of;
+
+use kinetra_math::{Mask, Real, Scalar, Vec3, Wrench, prefetch_start};
 
 use super::bodies::{Side, least_coupling};
 use super::softness::{Pass, Softness, Substep, one_sided};
@@ -180,6 +182,15 @@ impl<R: Real> PatchRows<R> {
             least_coupling: zero,
             fall: zero,
             start_speeds: [zero; 4],
+        }
+    }
+
+    /// Hints that a sweep is about to read them.
+    #[inline(always)]
+    pub fn prefetch(&self, pass: Pass) {
+        prefetch_start(self, offset_of!(Self, points) + self.count.min(4) * size_of::<PointRow<R>>());
+        if pass == Pass::Relax {
+            prefetch_start(&self.friction, offset_of!(Self, residual) - offset_of!(Self, friction));
         }
     }
 

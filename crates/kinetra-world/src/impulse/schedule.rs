@@ -1,14 +1,12 @@
-//! How many substeps each island takes, which group solves it, and in what order.
+//! How many substeps each island takes, and which group solves it.
 //!
-//! None of these depends on another island, so grouping never changes a result.
-
-use kinetra_math::Scalar;
+//! Neither depends on another island, so grouping never changes a result.
 
 use super::group::{Group, LentTree};
 use super::islands::{Island, Islands};
 use super::softness::sag;
 use crate::state::State;
-use crate::store::{COLOURS, LINKED, NONE};
+use crate::store::{LINKED, NONE};
 use crate::{BodyKind, Number, Settings};
 
 /// A group takes no more islands once it has this many bodies and constraints. It then about fills an L2 cache.
@@ -29,7 +27,7 @@ const SHOCK_SAG: f64 = 0.025;
 const SHOCK_DOUBLINGS: u32 = 3;
 
 /// A patch or a constraint, as a group sees it.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Edge {
     pub id: u32,
     pub bodies: [u32; 2],
@@ -104,9 +102,9 @@ pub(super) fn fill_groups<S: Number>(
     let Islands { nodes, islands, contacts, constraints, seats, .. } = islands;
     seats.clear();
     seats.extend(nodes.iter().map(|&(node, island)| {
-        let (index, body) = (islands[island as usize].group, &state.bodies[node]);
+        let (Island { group: index, has_tree, .. }, body) = (islands[island as usize], &state.bodies[node]);
         let group = &mut groups[index as usize];
-        if body.kind == BodyKind::Dynamic {
+        if !has_tree || body.kind == BodyKind::Dynamic {
             group.bodies.push(node);
             return (index, group.bodies.len() as u32);
         }
@@ -115,11 +113,11 @@ pub(super) fn fill_groups<S: Number>(
     }));
     for edge in contacts {
         let group = &mut groups[seat(edge, seats)];
-        if edge.colour == LINKED { &mut group.link_contacts } else { &mut group.contacts }.push(*edge);
+        if edge.colour == LINKED { &mut group.link_contacts } else { &mut group.arrivals.contacts }.push(*edge);
     }
     for edge in constraints {
         let group = &mut groups[seat(edge, seats)];
-        if edge.colour == LINKED { &mut group.link_constraints } else { &mut group.constraints }.push(*edge);
+        if edge.colour == LINKED { &mut group.link_constraints } else { &mut group.arrivals.constraints }.push(*edge);
     }
     count
 }
@@ -130,44 +128,4 @@ fn seat(edge: &mut Edge, seats: &[(u32, u32)]) -> usize {
     let group = seats[edge.rows[0].min(edge.rows[1]) as usize].0;
     edge.rows = edge.rows.map(|place| if place == NONE { 0 } else { seats[place as usize].1 });
     group as usize
-}
-
-/// Sorts edges by colour, and within one by `rank`, which is below 4. Those without a colour go by `key`.
-pub(super) fn sort_by_colour<K: Ord>(
-    edges: &mut [Edge],
-    spare: &mut Vec<Edge>,
-    rank: impl Fn(&Edge) -> u64,
-    key: impl Fn(&Edge) -> K,
-) {
-    const LAST: usize = 4 * COLOURS as usize;
-    let bucket = |edge: &Edge| (4 * usize::from(edge.colour) + rank(edge) as usize).min(LAST);
-    if edges.len() < 32 {
-        edges.sort_unstable_by_key(bucket);
-    } else {
-        let mut starts = [0u32; LAST + 2];
-        edges.iter().for_each(|edge| starts[bucket(edge) + 1] += 1);
-        (1..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
-        spare.resize(edges.len(), Edge::default());
-        for edge in edges.iter() {
-            let start = &mut starts[bucket(edge)];
-            spare[*start as usize] = *edge;
-            *start += 1;
-        }
-        edges.copy_from_slice(spare);
-    }
-    let coloured = edges.partition_point(|edge| edge.colour < COLOURS);
-    edges[coloured..].sort_unstable_by_key(key);
-}
-
-/// Sorts constraints by colour, and within one by signature.
-pub(super) fn sort_constraints(edges: &mut [Edge], spare: &mut Vec<Edge>) {
-    sort_by_colour(edges, spare, |_| 0, |edge| edge.id);
-    let colours = edges.chunk_by_mut(|a, b| a.colour == b.colour).filter(|edges| edges[0].colour < COLOURS);
-    colours.for_each(|edges| edges.sort_unstable_by_key(|edge| edge.class));
-}
-
-/// An order of patches that depends on nothing but their own colliders.
-pub(super) fn patch_key<S: Scalar>(state: &State<S>, edge: &Edge) -> ([u32; 2], Option<usize>) {
-    let pair = state.contacts.ties[edge.id as usize].pair;
-    (state.contacts.pairs[pair].colliders, state.contacts.patches_of(pair).position(|patch| patch == edge.id))
 }

@@ -6,8 +6,9 @@ use kinetra_dynamics::internal::link_support;
 use kinetra_math::{Motion, Scalar, Wrench};
 
 use super::bodies::{Side, SolverBody};
-use super::group::{LentTree, Rigid};
+use super::group::LentTree;
 use super::patch::RowSpace;
+use super::rigid::Rigid;
 use super::schedule::Edge;
 use crate::state::State;
 use crate::store::NONE;

@@ -14,7 +14,6 @@ use kinetra_math::{Pose, Vec3};
 pub(crate) use material::reported_material;
 pub(crate) use scratch::with_scratch;
 
-use crate::workers::Workers;
 use crate::{Number, Party, World, WorldError};
 
 /// Fewer rays than this do not repay handing them to another thread.
@@ -85,7 +84,7 @@ impl<S: Number> World<S> {
             }
         };
         match self.threads().filter(|_| rays.len() >= 2 * LEAST_RAYS_PER_THREAD) {
-            Some(threads) => threads.lend(&mut |count| Workers(count).split(hits, LEAST_RAYS_PER_THREAD, &cast)),
+            Some(threads) => threads.run(&mut |workers| workers.split(hits, LEAST_RAYS_PER_THREAD, &cast)),
             None => cast(0, hits),
         }
         Ok(())

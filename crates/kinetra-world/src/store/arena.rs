@@ -68,6 +68,12 @@ impl<T> Arena<T> {
         self.items.len() as u32
     }
 
+    /// What is in a slot, used or not. [`NONE`](super::NONE) has none.
+    #[inline(always)]
+    pub fn get(&self, index: u32) -> Option<&T> {
+        self.items.get(index as usize)
+    }
+
     /// All slots, used or not.
     pub fn slots_mut(&mut self) -> &mut [T] {
         &mut self.items

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rayon::ThreadPool;
 
+use super::{Workers, team};
 use crate::{Number, World};
 
 /// A source of threads. It is for the C API, and is no part of what `kinetra` promises.
@@ -15,9 +16,23 @@ pub trait Lender: Send + Sync {
     fn lend(&self, work: &mut (dyn FnMut(usize) + Send));
 }
 
-impl Lender for ThreadPool {
-    fn lend(&self, work: &mut (dyn FnMut(usize) + Send)) {
-        self.install(|| work(self.current_num_threads()));
+pub(crate) enum Threads {
+    Own(Arc<ThreadPool>),
+    Lent(Arc<dyn Lender>),
+}
+
+impl Threads {
+    /// Calls `work` once, with workers to share its loops.
+    pub fn run(&self, work: &mut (dyn FnMut(Workers) + Send)) {
+        match self {
+            Self::Own(pool) => {
+                let count = pool.current_num_threads();
+                team::lead(count, &|helper| pool.spawn(helper), &mut || work(Workers(count)));
+            }
+            Self::Lent(lender) => {
+                lender.lend(&mut |count| team::lead(count, &rayon::spawn, &mut || work(Workers(count))))
+            }
+        }
     }
 }
 
@@ -28,7 +43,7 @@ impl<S: Number> World<S> {
         self.lender = lender;
     }
 
-    pub(crate) fn threads(&self) -> Option<Arc<dyn Lender>> {
-        self.lender.clone().or_else(|| Some(self.pool.clone()?))
+    pub(crate) fn threads(&self) -> Option<Threads> {
+        self.lender.clone().map(Threads::Lent).or_else(|| self.pool.clone().map(Threads::Own))
     }
 }
