@@ -10,6 +10,7 @@ use std::str::FromStr;
 
 use kinetra_math::{Mat3, Quat, Vec3};
 
+use super::painted::PaintedPiece;
 use super::{Mesh, fan};
 use crate::limits::Limit;
 use crate::xml::{Attribute, Document, Element};
@@ -48,7 +49,21 @@ impl Affine {
     }
 }
 
+/// Is shown each `<instance_geometry>`, in the order of the pieces.
+type Observer<'o> = &'o mut dyn for<'a> FnMut(&File<'a>, Element<'a>) -> Decoded<()>;
+
 pub fn decode(bytes: &[u8]) -> Decoded<Vec<Mesh>> {
+    decode_observed(bytes, &mut |_, _| Ok(()))
+}
+
+pub fn decode_painted(bytes: &[u8]) -> Decoded<Vec<PaintedPiece>> {
+    let mut colors = Vec::new();
+    let pieces = decode_observed(bytes, &mut |file, instance| file.colors(instance).map(|own| colors.push(own)))?;
+    colors.resize(pieces.len(), Vec::new());
+    Ok(pieces.into_iter().zip(colors).collect())
+}
+
+fn decode_observed(bytes: &[u8], observe: Observer) -> Decoded<Vec<Mesh>> {
     let document = Document::parse(&kinetra_files::decode_text(bytes), Path::new("COLLADA"), Rc::default())
         .map_err(|error| error.to_string())?;
     let root = document.root();
@@ -61,7 +76,7 @@ pub fn decode(bytes: &[u8]) -> Decoded<Vec<Mesh>> {
         None => root.child("library_visual_scenes").and_then(|library| library.child("visual_scene")),
     };
     match scene {
-        Some(scene) => file.instances(scene, to_metres),
+        Some(scene) => file.instances(scene, to_metres, observe),
         None => {
             let geometries = root.all("library_geometries").flat_map(|library| library.all("geometry"));
             geometries.map(|geometry| to_metres.apply(file.geometry(geometry)?)).collect()
@@ -86,7 +101,7 @@ impl<'a> File<'a> {
         self.0.get(&(tag, id)).copied().ok_or_else(|| format!("it has no <{tag}> with the id {id:?}"))
     }
 
-    fn instances(&self, scene: Element<'a>, to_metres: Affine) -> Decoded<Vec<Mesh>> {
+    fn instances(&self, scene: Element<'a>, to_metres: Affine, observe: Observer) -> Decoded<Vec<Mesh>> {
         let (mut pieces, mut pending) = (Vec::new(), vec![(scene, to_metres)]);
         let (mut nodes, mut size, mut meshes) = (0, 0, HashMap::new());
         while let Some((node, outer)) = pending.pop() {
@@ -96,6 +111,7 @@ impl<'a> File<'a> {
                     "node" => pending.push((child, transform)),
                     "instance_node" => pending.push((self.target(child, "url", "node")?, transform)),
                     "instance_geometry" => {
+                        observe(self, child)?;
                         let mesh: &Mesh = match meshes.entry(child.get("url").map(Attribute::text)) {
                             Entry::Occupied(entry) => entry.into_mut(),
                             Entry::Vacant(entry) => {
@@ -115,6 +131,28 @@ impl<'a> File<'a> {
             }
         }
         Ok(pieces)
+    }
+
+    /// Of each triangle of an instance: the diffuse colour of its material, and opaque, since exporters disagree on
+    /// which end of the scale is transparent.
+    fn colors(&self, instance: Element<'a>) -> Decoded<Vec<Option<[f32; 4]>>> {
+        let diffuse = |binding: Element<'a>| {
+            let material = self.target(binding, "target", "material").ok()?;
+            let effect = self.target(material.child("instance_effect")?, "url", "effect").ok()?;
+            let shader = effect.child("profile_COMMON")?.child("technique")?;
+            let color = shader.children().find_map(|shader| shader.child("diffuse"))?.child("color")?;
+            words(color).ok()?.first_chunk().map(|&[red, green, blue]| [red, green, blue, 1.0])
+        };
+        let bindings = instance.descendants().filter(|element| element.tag() == "instance_material");
+        let bound: HashMap<_, _> = bindings.map(|it| (it.get("symbol").map(Attribute::text), diffuse(it))).collect();
+        let (mut colors, mut triangles) = (Vec::new(), Vec::new());
+        for primitive in self.target(instance, "url", "geometry")?.child("mesh").into_iter().flat_map(Element::children)
+        {
+            add_triangles(primitive, &mut triangles)?;
+            colors
+                .resize(triangles.len(), bound.get(&primitive.get("material").map(Attribute::text)).copied().flatten());
+        }
+        Ok(colors)
     }
 
     fn geometry(&self, geometry: Element<'a>) -> Decoded<Mesh> {

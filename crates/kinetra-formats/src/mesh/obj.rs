@@ -1,8 +1,13 @@
 //! Wavefront OBJ. Each object or group is a piece.
 
+use std::cell::Cell;
+use std::path::Path;
+
 use kinetra_math::Vec3;
 
+use super::painted::PaintedPiece;
 use super::{Mesh, fan, widened};
+use crate::files;
 use crate::limits::Limit;
 
 pub fn decode(bytes: &[u8]) -> Result<Vec<Mesh>, String> {
@@ -13,6 +18,28 @@ pub fn decode(bytes: &[u8]) -> Result<Vec<Mesh>, String> {
         return clouds.collect();
     }
     models(&text)?.iter().map(|model| piece(&model.mesh)).collect()
+}
+
+/// A file of materials that cannot be read, or a material with a texture, gives no colour.
+pub fn decode_painted(bytes: &[u8], path: &Path) -> Result<Vec<PaintedPiece>, String> {
+    let is_first = Cell::new(true);
+    // A file has one library, but could name it without end.
+    let library = |name: &Path| {
+        let path = path.with_file_name(files::portable(&name.to_string_lossy()));
+        let text = is_first.replace(false).then(|| files::read(&path).ok()).flatten().unwrap_or_default();
+        Ok(tobj::load_mtl_buf(&mut lines(&text).as_bytes()).unwrap_or_default())
+    };
+    let (models, materials) = models_with(&lines(bytes), &library)?;
+    let paint = |model: &tobj::Model| {
+        let material =
+            model.mesh.material_id.and_then(|id| materials.get(id)).filter(|it| it.diffuse_texture.is_none());
+        let opacity = material.and_then(|it| it.dissolve).filter(|&opacity| opacity > 0.0).unwrap_or(1.0);
+        let color = material.and_then(|it| it.diffuse).map(|[red, green, blue]| [red, green, blue, opacity]);
+        let mesh = piece(&model.mesh)?;
+        let colors = vec![color; mesh.triangles.len()];
+        Ok((mesh, colors))
+    };
+    models.iter().map(paint).collect()
 }
 
 /// The decoder numbers vertices as faces first use them, so it is given one object, which starts with a face through all.
@@ -45,10 +72,16 @@ fn check_size(text: &str) -> Result<(), String> {
 }
 
 fn models(text: &str) -> Result<Vec<tobj::Model>, String> {
+    models_with(text, &|_| Ok(Default::default())).map(|(models, _)| models)
+}
+
+type Library<'a> = &'a dyn Fn(&Path) -> tobj::MTLLoadResult;
+
+fn models_with(text: &str, library: Library) -> Result<(Vec<tobj::Model>, Vec<tobj::Material>), String> {
     check_size(text)?;
     let options = tobj::LoadOptions { ignore_points: true, ignore_lines: true, ..Default::default() };
-    let no_materials = |_: &_| Ok(Default::default());
-    Ok(tobj::load_obj_buf(&mut text.as_bytes(), &options, no_materials).map_err(|error| error.to_string())?.0)
+    let loaded = tobj::load_obj_buf(&mut text.as_bytes(), &options, library).map_err(|error| error.to_string())?;
+    Ok((loaded.0, loaded.1.unwrap_or_default()))
 }
 
 /// The decoder keeps only the vertices that a face uses, and a point cloud has no face.
