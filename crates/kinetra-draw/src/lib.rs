@@ -1,4 +1,4 @@
-//! A world as meshes and as lines.
+//! A world as meshes, as lines and as animated glTF.
 //!
 //! This crate is internal to `kinetra` and promises no stable API.
 //!
@@ -10,11 +10,13 @@ mod figure;
 mod mesh;
 mod overlay;
 mod piece;
+mod recording;
 
 pub use appearance::Appearance;
 pub use figure::{Figure, Owner, Part};
 pub use mesh::Mesh;
 pub use overlay::{Overlays, Painter};
+pub use recording::{Recording, RecordingError};
 
 /// Red, green and blue in sRGB, and opacity, each from 0 to 1.
 pub type Color = [f32; 4];

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kinetra_math::Vec3;
+use kinetra_math::{Real, Vec3};
 use rustc_hash::FxHashMap;
 
 use crate::figure::new_id;
@@ -53,6 +53,23 @@ impl Mesh {
     pub fn triangles(&self) -> &[[u32; 3]] {
         &self.triangles
     }
+
+    pub(crate) fn box_corners(&self) -> [Point; 8] {
+        box_corners(bounds(&self.positions).map(|corner| Vec3::from(corner).cast()))
+    }
+}
+
+/// The least and the greatest of each coordinate.
+pub(crate) fn bounds<const N: usize>(points: &[[f32; N]]) -> [[f32; N]; 2] {
+    let (mut min, mut max) = ([f32::MAX; N], [f32::MIN; N]);
+    for (point, axis) in points.iter().flat_map(|point| (0..N).map(move |axis| (point, axis))) {
+        (min[axis], max[axis]) = (min[axis].smaller(point[axis]), max[axis].larger(point[axis]));
+    }
+    [min, max]
+}
+
+pub(crate) fn box_corners(ends: [Point; 2]) -> [Point; 8] {
+    std::array::from_fn(|corner| Vec3::new(ends[corner & 1].x, ends[corner >> 1 & 1].y, ends[corner >> 2].z))
 }
 
 pub(crate) fn narrowed(point: Point) -> [f32; 3] {

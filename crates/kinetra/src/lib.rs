@@ -23,7 +23,8 @@ pub use kinetra_scene::{
 };
 pub use kinetra_world::*;
 
-/// Seeing a world: its [`Appearance`](draw::Appearance) as coloured meshes, and [`Overlays`](draw::Overlays) of lines.
+/// Seeing a world: its [`Appearance`](draw::Appearance) as coloured meshes, [`Overlays`](draw::Overlays) of lines,
+/// and a [`Recording`](draw::Recording) of its motion as glTF.
 ///
 /// Nothing here opens a window or changes a world. Everything is in the world's axes, and in metres.
 pub mod draw {
@@ -90,6 +91,8 @@ mod manual {
     mod batches {}
     #[doc = include_str!("../../../docs/determinism.md")]
     mod determinism {}
+    #[doc = include_str!("../../../docs/drawing.md")]
+    mod drawing {}
     #[doc = include_str!("../../../docs/dynamics.md")]
     mod dynamics {}
     #[doc = include_str!("../../../docs/deformables.md")]

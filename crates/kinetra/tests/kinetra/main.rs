@@ -10,6 +10,7 @@ mod contact_events;
 mod continuous;
 mod deformables;
 mod determinism;
+mod drawing;
 mod driver;
 mod explosions;
 mod flexcomps;
