@@ -31,6 +31,7 @@ from kinetra.errors import (
 from kinetra.handles import BodyHandle, ColliderHandle, ConstraintHandle, Handle
 from kinetra.pose import Pose, rotation_about
 from kinetra.queries import QueryFilter
+from kinetra.recording import Recording
 from kinetra.results import (
     Broke,
     Contact,
@@ -150,6 +151,7 @@ __all__ = [
     "QueryFilter",
     "RayHits",
     "RayScan",
+    "Recording",
     "Rollout",
     "SavedWorldError",
     "Scene",

@@ -1,7 +1,9 @@
 //! The engine's errors as the exceptions of `kinetra.errors`.
 
 use std::fmt::Display;
+use std::path::PathBuf;
 
+use kinetra::draw::RecordingError;
 use kinetra::dynamics::DynamicsError;
 use kinetra::{SceneError, ShapeError, WorldError};
 use pyo3::exceptions::{PyException, PyOSError, PyTypeError};
@@ -122,12 +124,26 @@ impl From<kinetra::SavedWorldError> for Error {
     fn from(error: kinetra::SavedWorldError) -> Self {
         let message = error.to_string();
         Self(match error {
-            kinetra::SavedWorldError::Io { path, source, .. } => match source.raw_os_error() {
-                // From the number, Python picks a subclass such as `FileNotFoundError`.
-                Some(number) if cfg!(unix) => PyOSError::new_err((number, source.to_string(), path.into_os_string())),
-                _ => std::io::Error::new(source.kind(), message).into(),
-            },
+            kinetra::SavedWorldError::Io { path, source, .. } => os_error(path, &source, message),
             _ => SavedWorldError::new_err(message),
         })
+    }
+}
+
+impl From<RecordingError> for Error {
+    fn from(error: RecordingError) -> Self {
+        let message = error.to_string();
+        Self(match error {
+            RecordingError::Io { path, source, .. } => os_error(path, &source, message),
+            _ => InvalidValueError::new_err(message),
+        })
+    }
+}
+
+fn os_error(path: PathBuf, source: &std::io::Error, message: String) -> PyErr {
+    match source.raw_os_error() {
+        // From the number, Python picks a subclass such as `FileNotFoundError`.
+        Some(number) if cfg!(unix) => PyOSError::new_err((number, source.to_string(), path.into_os_string())),
+        _ => std::io::Error::new(source.kind(), message).into(),
     }
 }

@@ -13,6 +13,7 @@ mod dynamics;
 mod error;
 mod interrupt;
 mod pickle;
+mod recording;
 mod scene;
 mod shape;
 mod world;
@@ -33,6 +34,7 @@ fn native_module(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(execute, module)?)?;
     module.add_function(wrap_pyfunction!(constructors::make, module)?)?;
     module.add_class::<dynamics::NativeModel>()?;
+    module.add_class::<recording::NativeRecording>()?;
     module.add_class::<scene::NativeScene>()?;
     module.add_class::<shape::NativeShape>()?;
     module.add_class::<world::NativeBatch>()?;

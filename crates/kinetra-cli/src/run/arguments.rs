@@ -22,9 +22,12 @@ pub struct Arguments {
     /// How many steps to take, in place of --time
     #[arg(long, value_name = "N", conflicts_with = "time", allow_negative_numbers = true)]
     steps: Option<u64>,
-    /// Write the positions, velocities and vertices at every step to a CSV file
+    /// Write the positions, velocities and vertices at every step to a CSV file; or, to FILE.glb, an animated glTF
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
+    /// The frames of that animation in a simulated second [default: 30]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub fps: Option<f64>,
     /// Write the whole world to a file at the end, for --resume
     #[arg(long, value_name = "FILE", conflicts_with = "states")]
     pub save: Option<PathBuf>,

@@ -1,5 +1,6 @@
 //! `kinetra run`: simulating a model from one state or from many.
 
+mod animation;
 mod arguments;
 mod controls;
 mod profile;
@@ -15,6 +16,7 @@ use kinetra::dynamics::Model;
 use kinetra::math::Fixed;
 use kinetra::{Keyframe, Number, Scene};
 
+use animation::Animation;
 pub use arguments::Arguments;
 use arguments::Precision;
 use controls::Controls;
@@ -107,7 +109,9 @@ fn run<S: Number>(
     let steps = arguments.step_count(&scene)?;
     let progress = Progress::new(steps.saturating_mul(simulations.len() as u64));
     simulations.iter_mut().for_each(|simulation| simulation.world.set_profiling(arguments.profile));
-    let stepping = if side_by_side(arguments, simulations.len()) {
+    let stepping = if let Some(animation) = Animation::asked_by(arguments)? {
+        animation.film(&mut simulations, steps, &progress)?
+    } else if side_by_side(arguments, simulations.len()) {
         step_in_batches(&mut simulations, steps, arguments.threads.into(), &progress)?
     } else if let Some(file) = Trajectory::create(arguments, &scene, &model)? {
         step_recording(&mut simulations, steps, file, &progress)?

@@ -1,5 +1,6 @@
 //! The `kinetra` binary, run as a user runs it.
 
+mod animation;
 mod bench;
 mod controls;
 mod deformables;

@@ -65,6 +65,7 @@ pub fn read<'py, S: Precision>(held: &Held<S>, call: &Call<'_, 'py>) -> Reply<'p
             world.save((&mut *snapshot.0 as &mut dyn Any).downcast_mut().ok_or_else(of_another_number_type)?);
             call.give(())
         }
+        "take_frame" => crate::recording::take_frame(world, call),
         "to_bytes" => {
             let write = if call.arg(0)? { World::to_compact_bytes } else { World::to_bytes };
             Ok(PyBytes::new(py, &py.detach(|| write(world))).into_any())
