@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::player::Player;
 use super::{figures, one_of_everything, widened};
-use crate::support::{FRAME, assert_near, ball, cube, sample, with_floor};
+use crate::support::{FRAME, assert_near, ball, cube, run, sample, with_floor};
 
 fn film(world: &mut World<f64>, recording: &mut Recording, steps: usize, dt: f64) {
     recording.record(world).unwrap();
@@ -79,7 +79,7 @@ fn things_come_rest_and_go_at_their_frames_in_a_player_and_in_a_replay() {
     let (mut recording, mut expected) = (Recording::new(10.0).unwrap(), Vec::new());
     for frame in 0..24 {
         match frame {
-            3 => drop(world.add_body(&ball(0.2, 1.0).named("late").at([0.0, 3.0, 1.0])).unwrap()),
+            3 => _ = world.add_body(&ball(0.2, 1.0).named("late").at([0.0, 3.0, 1.0])).unwrap(),
             18 => {
                 assert!(world.body(first).unwrap().is_asleep() && world.deformable(sheet).unwrap().is_asleep());
                 world.body_mut(first).unwrap().set_linear_velocity([0.0, 0.0, 3.0]).unwrap();
@@ -90,7 +90,7 @@ fn things_come_rest_and_go_at_their_frames_in_a_player_and_in_a_replay() {
         }
         recording.capture(&world).unwrap();
         expected.push(figures(&world));
-        (0..6).for_each(|_| drop(world.step(FRAME).unwrap()));
+        run(&mut world, 0.1, FRAME);
     }
     let file = recording.to_glb().unwrap();
     let (player, replay) = (Player::new(&file), Recording::from_glb(&file).unwrap());
