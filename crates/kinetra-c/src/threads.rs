@@ -115,7 +115,7 @@ impl JoinedPool {
 
 impl Lender for JoinedPool {
     fn lend(&self, work: &mut (dyn FnMut(usize) + Send)) {
-        self.pool.lend(work);
+        self.pool.install(|| work(self.pool.current_num_threads()));
     }
 }
 
