@@ -11,6 +11,7 @@ mod output;
 mod run;
 mod states_file;
 mod text_file;
+mod view;
 
 use std::ffi::OsString;
 
@@ -37,6 +38,8 @@ enum Command {
     Dynamics(dynamics::Arguments),
     /// Time the dynamics algorithms on a model
     Bench(bench::Arguments),
+    /// Show a model, a saved world, a recording or a built-in scene in a window
+    View(view::Arguments),
 }
 
 /// Carries out a command line, which begins with the program's name, and returns the exit status.
@@ -55,6 +58,7 @@ pub fn execute(command_line: Vec<OsString>) -> u8 {
         Command::Info(arguments) => info::describe(&arguments).and_then(|report| output::print(&report, json)),
         Command::Dynamics(arguments) => dynamics::evaluate(&arguments).and_then(|report| output::print(&report, json)),
         Command::Bench(arguments) => bench::measure(&arguments).and_then(|report| output::print(&report, json)),
+        Command::View(arguments) => return view::start(&arguments, json).inspect_err(output::error).unwrap_or(1),
     };
     outcome.inspect_err(output::error).is_err().into()
 }

@@ -12,3 +12,5 @@ mod saved;
 mod states_file;
 mod support;
 mod trajectory;
+#[cfg(unix)]
+mod view;
