@@ -31,7 +31,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Simulate a model
-    Run(run::Arguments),
+    Run(Box<run::Arguments>),
     /// List a model's joints, actuators, deformables and keyframes
     Info(info::Arguments),
     /// Evaluate the mass matrix, and inverse and forward dynamics
