@@ -25,6 +25,25 @@ fn mounted(constraint: &Constraint) -> (World<f32>, BodyHandle, ConstraintHandle
 }
 
 #[test]
+fn a_plain_ball_joint_moves_as_one_whose_limit_is_never_reached() {
+    let swing = |kind: Constraint| {
+        let (mut world, mut last) = (empty::<f64>(awake()), None);
+        for link in 0..3 {
+            let plank = Collider::cuboid([0.4, 0.2, 0.05]).unwrap().with_mass(1.0 + f64::from(link));
+            let body = Body::dynamic().with_collider(plank).at([0.5 + f64::from(link), 0.0, 0.0]);
+            let body = world.add_body(&body.with_angular_velocity([1.0, 0.0, 0.0])).unwrap();
+            let on_last = [if last.is_some() { 0.5 } else { 0.0 }, 0.1, 0.02];
+            world.add_constraint(last, body, &kind.clone().with_anchors(on_last, [-0.5, 0.1, 0.02])).unwrap();
+            last = Some(body);
+        }
+        run(&mut world, 0.5, FRAME);
+        position(&world, last.unwrap())
+    };
+    let (plain, general) = (swing(Constraint::ball()), swing(Constraint::ball().with_cone(3.0)));
+    assert!(plain.z < -1.0 && (plain - general).length() < 1e-9, "{plain:?} {general:?}");
+}
+
+#[test]
 fn a_pendulum_keeps_its_period_in_every_number_type() {
     fn period<S: Number>(constraint: &Constraint) -> f64 {
         let mut world = empty::<S>(awake());

@@ -96,6 +96,34 @@ fn threads_share_one_large_island_without_changing_it() {
 }
 
 #[test]
+fn threads_share_a_net_of_mixed_joints_without_changing_it() {
+    const SIDE: usize = 42;
+    let net = |threads| {
+        let (mut world, _) = with_floor::<f32>(awake().with_threads(threads));
+        let mut knots = Vec::new();
+        for (row, column) in (0..SIDE * SIDE).map(|index| (index / SIDE, index % SIDE)) {
+            let height = 0.3 + 0.02 * column as f64;
+            let knot = world.add_body(&ball(0.3, 1.0).at([column as f64, row as f64, height])).unwrap();
+            let kind = if row % 3 == 0 { Constraint::ball().with_cone(0.3) } else { Constraint::ball() };
+            if column > 0 {
+                let joint = kind.clone().with_anchors([0.5, 0.0, 0.01], [-0.5, 0.0, -0.01]);
+                world.add_constraint(knots[knots.len() - 1], knot, &joint).unwrap();
+            }
+            if row > 0 {
+                let joint = kind.with_anchors([0.0, 0.5, 0.0], [0.0, -0.5, 0.0]);
+                world.add_constraint(knots[knots.len() - SIDE], knot, &joint).unwrap();
+            }
+            knots.push(knot);
+        }
+        run(&mut world, 0.3, FRAME);
+        let report = world.step(1.0 / 60.0).unwrap();
+        assert!(report.islands == 1 && report.contacts > SIDE && world.constraints().count() > 3000);
+        world.state_hash()
+    };
+    assert_eq!(net(1), net(3));
+}
+
+#[test]
 fn a_clone_goes_on_as_the_original() {
     let mut world = busy_world::<f32>(Settings::default(), 1);
     run(&mut world, 0.4, FRAME);

@@ -33,8 +33,8 @@ fn every_solver_counts_what_it_solved_and_gives_the_same_bits() {
         let counts: BTreeMap<_, _> = sum.counts().map(|(name, count)| (name, count / sum.steps())).collect();
         let found = ["awake_bodies", "contacts", "points", "islands"].map(|name| counts[name]);
         assert_eq!(found, [5, 5, 5, 4], "{solver}");
-        // A point has a normal and three rows of friction, or the four edges of a pyramid.
-        assert_eq!(counts["rows"], 20, "{solver}");
+        // A point has a normal and two rows of sliding. The impulse solver adds one of twisting.
+        assert_eq!(counts["rows"], if solver == Solver::Impulse { 20 } else { 15 }, "{solver}");
         assert!(counts["pairs"] >= 5 && counts["substeps"] >= 1);
         assert!(sum.stages().any(|(name, time)| name == "solver" && !time.is_zero()));
     }
