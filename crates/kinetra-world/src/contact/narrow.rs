@@ -14,11 +14,13 @@ use super::{Pair, Patch, Tie, displacement};
 use crate::Number;
 use crate::collider::ColliderData;
 use crate::state::State;
-use crate::store::{NONE, release_surplus};
+use crate::store::NONE;
 use crate::workers::Workers;
 
 /// This many pairs are sifted before any is collided, while what those need is prefetched.
 const SIFTED_AT_A_TIME: usize = 16;
+/// A step that starts more patches than this, and than there were, does not keep the memory that they waited in.
+const FLOOD: usize = 1000;
 /// A patch goes on from an old one whose normal has at least this cosine to its own.
 const SAME_NORMAL: f64 = 0.9;
 /// Only points within this distance inherit the force of points that have gone (m).
@@ -74,11 +76,15 @@ impl<S: Number> State<S> {
         }
 
         gains.sort_unstable_by_key(|gain| gain.0);
+        let is_flood = gains.len() > FLOOD.max(self.contacts.active.len());
         for (_, pair, piece, patches) in gains.drain(..) {
             self.store_patches(pair, &pieces[piece].patches[patches]);
             self.wake_sides(pair);
         }
-        pieces.iter_mut().for_each(|piece| release_surplus(&mut piece.patches));
+        if is_flood {
+            *gains = Vec::new();
+            pieces.iter_mut().for_each(|piece| (piece.patches, piece.changed) = Default::default());
+        }
         if self.awake.len() + self.driven.len() < self.bodies.slots() as usize {
             self.unwatch_idle(due.pairs());
         }

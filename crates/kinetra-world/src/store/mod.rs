@@ -21,7 +21,7 @@ pub(crate) fn grown<T: Clone>(items: &mut Vec<T>, index: u32, filler: T) -> &mut
     &mut items[index as usize]
 }
 
-/// Frees the memory of a buffer that one step blew up, as the first does with every contact of a world.
+/// Frees the memory of a buffer that one step blew up, as the first does with an event for each contact.
 pub(crate) fn release_surplus<T>(buffer: &mut Vec<T>) {
     const ALWAYS_KEPT_BYTES: usize = 256 << 10;
     if buffer.capacity() * size_of::<T>() > ALWAYS_KEPT_BYTES && buffer.len() < buffer.capacity() / 16 {
