@@ -13,11 +13,11 @@
 //!
 //! A whitened vector has one number for each degree of freedom, and a row is zero outside its *support*.
 
-use kinetra_math::{InstructionSet, MassProperties, Motion, Pose, Transform, Vec3, Wrench};
+use kinetra_math::{InstructionSet, MassProperties, Motion, Pose, Row, Transform, Vec3, Wrench};
 
 use crate::algorithms::aba::{Aba, OneState};
 use crate::algorithms::crba::Crba;
-use crate::algorithms::impulse::Factors;
+use crate::algorithms::impulse::{Factors, Impulses};
 use crate::algorithms::placement::Placements;
 use crate::algorithms::rnea::Rnea;
 use crate::algorithms::{Inputs, poses};
@@ -250,6 +250,22 @@ impl<S: DynamicsScalar> Workspace<S> {
         let link = &self.model.0.tree.links[link];
         let on_body = wrenches.map(|wrench| poses::wrench_on_body(link, &self.poses, wrench));
         (S::kernels().carry_three)(factors!(self), link.body, on_body, rows);
+    }
+
+    /// [`Self::link_rows`] for the first `count` of eight wrenches, in lanes. They are given by component, and are about
+    /// `point`, which is in the link's frame. The other entries of `rows` are left with any finite value.
+    #[inline]
+    pub fn link_rows_in_lanes(
+        &self,
+        (link, point): (usize, Vec3<S>),
+        (wrenches, count): (&[Row<S>; 6], usize),
+        rows: &mut [Row<S>],
+        set: InstructionSet,
+    ) {
+        let link = &self.model.0.tree.links[link];
+        let (body, point) = (link.body, link.body_from_link * point);
+        let impulses = Impulses { body, world_from_body: &self.poses[body].rotation, point, wrenches, count };
+        (S::kernels().carry_eight)(factors!(self), &impulses, rows, set);
     }
 
     /// Writes the whitened row of one degree of freedom: one number for each entry of [`dof_support`].

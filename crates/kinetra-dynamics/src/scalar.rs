@@ -3,10 +3,10 @@
 //! Generic code is compiled in the crate that uses it, and unoptimised in that crate's debug build. So every
 //! algorithm is reached through a static table of functions for its number type, which is compiled here, once.
 
-use kinetra_math::{Fixed, InstructionSet, Motion, Scalar, Transform, Vec3, Wrench};
+use kinetra_math::{Fixed, InstructionSet, Motion, Row, Scalar, Transform, Vec3, Wrench};
 
 use crate::algorithms::aba::Pivot;
-use crate::algorithms::impulse::{self, Factors};
+use crate::algorithms::impulse::{self, Factors, Impulses};
 use crate::algorithms::placement::Placements;
 use crate::algorithms::{coordinates, poses, rates};
 use crate::batch::{self, Rows};
@@ -44,6 +44,7 @@ pub struct Kernels<S: Scalar> {
     pub(crate) find_scales: fn(&[Pivot<S>], &mut [S]),
     pub(crate) carry_one: fn(&Factors<S>, usize, [Wrench<S>; 1], &mut [[S; 1]]),
     pub(crate) carry_three: fn(&Factors<S>, usize, [Wrench<S>; 3], &mut [[S; 3]]),
+    pub(crate) carry_eight: fn(&Factors<S>, &Impulses<S>, &mut [Row<S>], InstructionSet),
     pub(crate) carry_dof: fn(&Factors<S>, usize, &mut [[S; 1]]),
     pub(crate) whiten: fn(&Factors<S>, &[S], &mut [Motion<S>], &mut [S]),
     pub(crate) add_unwhitened: fn(&Factors<S>, &[S], &mut [Motion<S>], &mut [S]),
@@ -82,6 +83,7 @@ macro_rules! compile_for {
                     find_scales: impulse::find_scales,
                     carry_one: |factors, body, impulses, rows| factors.carry(body, impulses, rows),
                     carry_three: |factors, body, impulses, rows| factors.carry(body, impulses, rows),
+                    carry_eight: |factors, impulses, rows, set| factors.carry_eight(impulses, rows, set),
                     carry_dof: |factors, dof, row| factors.carry_dof(dof, row),
                     whiten: |factors, qvel, motions, whitened| factors.whiten(qvel, motions, whitened),
                     add_unwhitened: |factors, whitened, motions, qvel| factors.add_unwhitened(whitened, motions, qvel),

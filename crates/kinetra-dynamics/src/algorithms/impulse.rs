@@ -4,12 +4,12 @@
 //! tree. A constraint row `J` has the *whitened* form `y = D^-½ L⁻¹ Jᵀ`, which is zero but on the path to the
 //! root, and a velocity has the form `w = D^½ Lᵀ qvel`. Then `J₁ M⁻¹ J₂ᵀ = y₁ · y₂` and `J qvel = y · w`.
 
-use kinetra_math::{Motion, Scalar, Vec3, Wrench};
+use kinetra_math::{InstructionSet, Kernel, Lanes, Mat3, Motion, Real, Row, Scalar, Vec3, Wrench};
 
 use super::aba::Pivot;
 use super::coordinates::{set_vector_at, vector_at};
 use super::joint::{self, Components};
-use super::placement::{Placement, Placements, with_placement};
+use super::placement::{Placement, Placements, SharedPlacement, with_placement};
 use crate::JointKind;
 use crate::tree::{Tree, WORLD};
 
@@ -47,24 +47,80 @@ macro_rules! for_each_pivot {
     };
 }
 
+/// Up to eight impulses on one body, whose rows are found side by side.
+pub(crate) struct Impulses<'a, S> {
+    pub body: usize,
+    pub world_from_body: &'a Mat3<S>,
+    /// What they are about, in the body's frame.
+    pub point: Vec3<S>,
+    /// By component, in the world's axes.
+    pub wrenches: &'a [Row<S>; 6],
+    pub count: usize,
+}
+
+struct CarryInLanes<'a, S>(&'a Factors<'a, S>, &'a Impulses<'a, S>, &'a mut [Row<S>]);
+
+impl<S: Scalar> Kernel<S> for CarryInLanes<'_, S> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes<Scalar = S>>(self, zero: L) {
+        let Self(factors, &Impulses { body, world_from_body, point, wrenches, count }, rows) = self;
+        // Fixed point has one lane, and takes them in turn.
+        for pass in 0..if L::LANES == 8 { 1 } else { count.div_ceil(L::LANES) } {
+            let (first, mut components) = (pass * L::LANES, [zero; 6]);
+            for (component, values) in components.iter_mut().zip(wrenches) {
+                *component = zero.load(&values[first..][..L::LANES]);
+            }
+            let (Wrench { torque, force }, rotation) =
+                (Wrench::from_components(components), world_from_body.broadcast(zero));
+            let on_body = Wrench { torque: rotation.transpose_mul(torque), force: rotation.transpose_mul(force) };
+            factors.walk(
+                body,
+                [on_body.at(-point.broadcast(zero))],
+                #[inline(always)]
+                |place, _, entry: L| rows[place][first..][..L::LANES].copy_from_slice(entry.as_slice()),
+            );
+        }
+    }
+}
+
 impl<S: Scalar> Factors<'_, S> {
     /// Writes the whitened rows of `N` impulses on body `index`, in its frame, in the order of [`Tree::path`].
-    pub fn carry<const N: usize>(&self, mut index: usize, mut impulses: [Wrench<S>; N], rows: &mut [[S; N]]) {
+    pub fn carry<const N: usize>(&self, index: usize, impulses: [Wrench<S>; N], rows: &mut [[S; N]]) {
+        self.walk(index, impulses, |place, impulse, entry| rows[place][impulse] = entry);
+    }
+
+    /// [`Self::carry`], in lanes.
+    pub fn carry_eight(&self, impulses: &Impulses<S>, rows: &mut [Row<S>], set: InstructionSet) {
+        let kernel = CarryInLanes(self, impulses, rows);
+        if const { S::IS_FIXED_POINT } { S::dispatch(set, kernel) } else { S::dispatch_chunks(set, kernel) }
+    }
+
+    /// Gives `put` a place in the path, the number of an impulse, and its row's entry there.
+    #[inline(always)]
+    fn walk<R: Real<Scalar = S>, const N: usize>(
+        &self,
+        mut index: usize,
+        mut impulses: [Wrench<R>; N],
+        mut put: impl FnMut(usize, usize, R),
+    ) {
+        let like = impulses[0].force.x;
         while index != WORLD {
             let body = &self.tree.bodies[index];
             with_placement!(self.placements, body, |placement, kind| {
-                let rows = &mut rows[body.path_length - kind.dof_count()..];
                 for_each_pivot!(inward kind, |k, axis| {
-                    let (gain, scale) = (self.pivots[body.first_dof + k].gain, self.scales[body.first_dof + k]);
-                    for (impulse, entry) in impulses.iter_mut().zip(&mut rows[k]) {
+                    let gain = self.pivots[body.first_dof + k].gain.broadcast(like);
+                    let scale = like.splat(self.scales[body.first_dof + k]);
+                    for (number, impulse) in impulses.iter_mut().enumerate() {
                         let along = impulse.components()[axis];
-                        *entry = along * scale;
+                        put(body.path_length - kind.dof_count() + k, number, along * scale);
                         *impulse -= gain * along;
                     }
                 });
                 if body.parent != WORLD {
                     for impulse in &mut impulses {
-                        *impulse = placement.wrench_in_parent(*impulse);
+                        *impulse = placement.wrenches_in_parent(*impulse);
                     }
                 }
             });

@@ -97,6 +97,27 @@ impl<R: Real> Placement<R> for HingePlacement<'_, R> {
     }
 }
 
+/// A placement of one state, which moves a different wrench in each lane.
+pub(crate) trait SharedPlacement<S> {
+    fn wrenches_in_parent<L: Real<Scalar = S>>(self, in_body: Wrench<L>) -> Wrench<L>;
+}
+
+impl<S: Scalar> SharedPlacement<S> for &Transform<S> {
+    #[inline(always)]
+    fn wrenches_in_parent<L: Real<Scalar = S>>(self, in_body: Wrench<L>) -> Wrench<L> {
+        (&self.broadcast(in_body.force.x)).wrench_in_parent(in_body)
+    }
+}
+
+impl<S: Scalar> SharedPlacement<S> for HingePlacement<'_, S> {
+    #[inline(always)]
+    fn wrenches_in_parent<L: Real<Scalar = S>>(self, in_body: Wrench<L>) -> Wrench<L> {
+        let like = in_body.force.x;
+        let turn = Turn { sine: like.splat(self.turn.sine), cosine: like.splat(self.turn.cosine) };
+        HingePlacement { mount: self.mount, turn }.wrench_in_parent(in_body)
+    }
+}
+
 /// Evaluates a block with a body's [`Placement`] and joint kind. The block is compiled once for hinges, with
 /// their sparse transform and a constant kind, and once for the rest.
 macro_rules! with_placement {

@@ -40,6 +40,13 @@ fn rows_agree_with_the_mass_matrix<S: DynamicsScalar>(tolerance: f64) {
             let support = internal::link_support(&model, link);
             kinematics.jacobian(link, &mut jacobian).unwrap();
             workspace.link_rows(link, wrenches.map(|wrench| wrench.cast()), &mut triples);
+            let (mut components, mut eights) = ([[S::ZERO; 8]; 6], vec![[S::MAX; 8]; dofs]);
+            for (k, wrench) in wrenches.into_iter().enumerate() {
+                let values = wrench.torque.to_array().into_iter().chain(wrench.force.to_array());
+                components.iter_mut().zip(values).for_each(|(component, value)| component[k] = S::from_f64(value));
+            }
+            workspace.link_rows_in_lanes((link, Vec3::ZERO), (&components, 3), &mut eights, Default::default());
+            assert!((0..support.len()).all(|entry| eights[entry][..3] == triples[entry]));
             for (k, wrench) in wrenches.into_iter().enumerate() {
                 workspace.link_row(link, wrench.cast(), &mut values);
                 assert!((0..support.len()).all(|entry| values[entry] == triples[entry][k]));

@@ -8,7 +8,6 @@ use kinetra_dynamics::internal::integrate;
 use super::group::{Group, LentTree, Pace};
 use super::link_constraints::LinkConstraints;
 use super::link_contacts::LinkContact;
-use super::patch::ROWS;
 use super::rigid::Rigid;
 use super::softness::Pass;
 use super::sparse::{Blocks, dot};
@@ -44,25 +43,25 @@ impl<S: Number> Articulated<S> {
         rigid.velocities.resize(end.div_ceil(8), [S::ZERO; 8]);
         self.unconstrained.resize(end - self.offsets.first().unwrap_or(&end), S::ZERO);
 
-        self.blocks.clear();
+        self.blocks.clear(state.settings.instruction_set);
         self.constraints.clear();
         for edge in &group.link_constraints {
             let (data, trees) = (&state.constraints.all[edge.id], (&group.trees[..], &self.offsets[..]));
-            let (block, sides) = self.blocks.add(edge, data.signature.row_count(), state, trees, rigid);
+            let (block, sides) = self.blocks.add(edge, (data.signature.row_count(), 0), state, trees, rigid);
             self.constraints.add(data, block, sides, pace.substep.length);
         }
         self.contacts.clear();
         for edge in &group.link_contacts {
-            let (block, sides) = self.blocks.add(edge, ROWS, state, (&group.trees, &self.offsets), rigid);
-            self.contacts.push(LinkContact::new(&state.contacts.patches[edge.id], block, sides, pace));
+            let (patch, trees) = (&state.contacts.patches[edge.id], (&group.trees[..], &self.offsets[..]));
+            let (block, sides) = self.blocks.add(edge, LinkContact::rows_of(patch), state, trees, rigid);
+            self.contacts.push(LinkContact::new(patch, block, &sides, &mut self.blocks, pace));
         }
     }
 
     pub fn begin_substep(&mut self, pace: &Pace<S>, trees: &mut [LentTree<S>], rigid: &mut Rigid<S>) {
         let velocities = rigid.velocities.as_flattened_mut();
         if !pace.first_substep {
-            self.constraints.withdraw(&mut self.blocks, velocities);
-            self.contacts.iter().for_each(|contact| contact.withdraw(&mut self.blocks, velocities));
+            self.constraints.withdraw(&self.blocks, velocities);
         }
         self.tendon_rows.clear();
         self.own_rows.clear();
@@ -79,7 +78,7 @@ impl<S: Number> Articulated<S> {
         }
         self.tendon_rows.warm_start(velocities);
         self.own_rows.warm_start(velocities);
-        self.contacts.iter_mut().for_each(|contact| contact.linearise(&mut self.blocks, trees, velocities));
+        self.contacts.iter_mut().for_each(|contact| contact.linearise(&mut self.blocks, trees, velocities, pace));
         self.constraints.linearise(&mut self.blocks, pace, trees, rigid);
     }
 
@@ -87,8 +86,8 @@ impl<S: Number> Articulated<S> {
         let velocities = rigid.velocities.as_flattened_mut();
         self.tendon_rows.solve(pass, &pace.substep, trees, velocities);
         self.own_rows.solve(pass, &pace.substep, trees, velocities);
-        self.constraints.solve(&mut self.blocks, velocities, pass, pace);
-        self.contacts.iter_mut().for_each(|contact| contact.solve(&mut self.blocks, velocities, pass, pace));
+        self.constraints.solve(&self.blocks, velocities, pass, pace);
+        self.contacts.iter_mut().for_each(|contact| contact.solve(&self.blocks, velocities, pass, pace));
     }
 
     /// Leaves a tree's velocity, with what the rows have done so far, in `self.qvel`.
@@ -112,13 +111,13 @@ impl<S: Number> Articulated<S> {
         }
         self.tendon_rows.advance(velocities, substep);
         self.own_rows.advance(velocities, substep);
-        self.constraints.advance(&mut self.blocks, velocities, substep);
-        self.contacts.iter_mut().for_each(|contact| contact.advance(&mut self.blocks, velocities, substep));
+        self.constraints.advance(&self.blocks, velocities, substep);
+        self.contacts.iter_mut().for_each(|contact| contact.advance(&self.blocks, velocities, substep));
     }
 
     pub fn bounce(&mut self, pace: &Pace<S>, rigid: &mut Rigid<S>) {
         let velocities = rigid.velocities.as_flattened_mut();
-        self.contacts.iter_mut().for_each(|contact| contact.bounce(&mut self.blocks, velocities, pace));
+        self.contacts.iter_mut().for_each(|contact| contact.bounce(&self.blocks, velocities, pace));
     }
 
     pub fn end_substep(&mut self, pace: &Pace<S>, trees: &mut [LentTree<S>], rigid: &Rigid<S>) {

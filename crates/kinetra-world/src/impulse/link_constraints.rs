@@ -10,7 +10,7 @@ use super::group::{Group, LentTree, Pace};
 use super::patch::RowSpace;
 use super::rigid::Rigid;
 use super::softness::Pass;
-use super::sparse::{Block, Blocks, End};
+use super::sparse::{Block, Blocks, End, Reach};
 use crate::Number;
 use crate::constraint::{Anchoring, COORDINATES, ConstraintData, Gauge, Signature};
 
@@ -83,10 +83,10 @@ impl<S: Number> LinkConstraints<S> {
     }
 
     /// Takes their share out of the rigid sides' warm start, as [`Self::linearise`] applies it to both sides.
-    pub fn withdraw(&mut self, blocks: &mut Blocks<S>, velocities: &mut [S]) {
+    pub fn withdraw(&mut self, blocks: &Blocks<S>, velocities: &mut [S]) {
         self.for_each(|it, rows| {
             if it.block.has_rigid_end() {
-                blocks.open(&it.block, velocities, |space| rows.apply(space, -S::ONE));
+                blocks.open(&it.block, Reach::Pushes, velocities, |space| rows.apply(space, -S::ONE));
             }
         });
     }
@@ -101,20 +101,21 @@ impl<S: Number> LinkConstraints<S> {
                 let measure = gauge.measure(row.coordinate, row.position);
                 (row.position, row.drift, *wrenches) = (measure.position, measure.rate(&given), measure.wrenches);
             }
-            let numbers: [usize; COORDINATES] = std::array::from_fn(|row| row);
-            blocks.fill(&it.block, &numbers[..it.rows.len()], trees, &it.sides, |row, side| wrenches[row][side]);
-            blocks.open(&it.block, rigid.velocities.as_flattened_mut(), |space| {
+            blocks.aim(&it.block, &it.sides, |row, side| wrenches[row][side]);
+            blocks.linearise(&it.block, trees);
+            blocks.open(&it.block, Reach::Pushes, rigid.velocities.as_flattened_mut(), |space| {
                 rows.factor(space, least_joint_coupling(&it.sides));
                 rows.apply(space, S::ONE);
             });
         });
     }
 
-    pub fn solve(&mut self, blocks: &mut Blocks<S>, velocities: &mut [S], pass: Pass, pace: &Pace<S>) {
+    pub fn solve(&mut self, blocks: &Blocks<S>, velocities: &mut [S], pass: Pass, pace: &Pace<S>) {
         let (relaxing, mut residual) = (pass == Pass::Relax, S::ZERO);
         self.for_each(|it, mut rows| {
-            let own =
-                blocks.open(&it.block, velocities, |space| rows.solve(space, pass, &pace.substep, pace.ends_step()));
+            let own = blocks.open(&it.block, Reach::Whole, velocities, |space| {
+                rows.solve(space, pass, &pace.substep, pace.ends_step())
+            });
             residual = own.larger(residual);
             if relaxing && pace.last_sweep {
                 rows.end_substep();
@@ -123,10 +124,12 @@ impl<S: Number> LinkConstraints<S> {
         self.residual = residual;
     }
 
-    pub fn advance(&mut self, blocks: &mut Blocks<S>, velocities: &mut [S], substep: S) {
+    pub fn advance(&mut self, blocks: &Blocks<S>, velocities: &mut [S], substep: S) {
         self.for_each(|it, mut rows| {
             if it.signature.follows_positions() {
-                blocks.open(&it.block, velocities, |space| rows.advance(|row| space.speed(row) * substep, substep));
+                blocks.open(&it.block, Reach::Whole, velocities, |space| {
+                    rows.advance(|row| space.speed(row) * substep, substep)
+                });
             }
         });
     }
