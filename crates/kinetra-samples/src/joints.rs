@@ -15,6 +15,23 @@ pub fn constraints<S: Number>(sample: &mut Sample<S>, origin: Vec3<f64>) -> Outc
     sample.place(&constraint_scene()?, origin).map(drop)
 }
 
+/// It starts level, with each ball joined to the one before it along x and along y.
+pub fn net<S: Number>(sample: &mut Sample<S>, side: u32) -> Outcome {
+    let mut balls = Vec::new();
+    for (x, y) in (0..side).flat_map(|x| (0..side).map(move |y| (x, y))) {
+        let body = if x == 0 { Body::fixed() } else { ball(0.4)? };
+        let body = sample.world.add_body(&body.at([x, y, 2 * side].map(f64::from)))?;
+        for (joined, back, axis) in [(x > 0, side as usize, Vec3::X), (x > 0 && y > 0, 1, Vec3::Y)] {
+            if joined {
+                let joint = Constraint::ball().with_anchors(axis * 0.5, axis * -0.5);
+                sample.world.add_constraint(balls[balls.len() - back], body, &joint)?;
+            }
+        }
+        balls.push(body);
+    }
+    Ok(())
+}
+
 fn constraint_scene() -> Outcome<Scene> {
     let hinge = || Constraint::hinge().with_axes(Vec3::Y, Vec3::Y);
     let servo = Motor::position(0.0, 300.0, 20.0);

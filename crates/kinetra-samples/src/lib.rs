@@ -102,6 +102,12 @@ impl<S: Number> Sample<S> {
         bodies::pile(&mut sample, Vec3::ZERO, counts).map(|()| sample)
     }
 
+    /// A square net of balls on ball joints, so many along a side, that swings down from one edge.
+    pub fn net(side: u32, settings: Settings) -> Outcome<Self> {
+        let mut sample = Self::empty(settings)?;
+        joints::net(&mut sample, side).map(|()| sample)
+    }
+
     /// Four-legged robots that trot on the spot, in steps of 4 ms.
     pub fn robots(count: u32, settings: Settings) -> Outcome<Self> {
         let mut sample = Self { time_step: S::from_f64(0.004), ..Self::empty(settings)? };

@@ -2,10 +2,11 @@
 //!
 //! Each argument is a way to run them all: a number of threads and an instruction set, as in `8:avx2`. Each line has
 //! a sample, a number type, a hash and the way. With the one argument `fixed` or `f64` it only steps the sample of
-//! everything in that type, for `.ci/no_floating_point.py` to watch.
+//! everything in that type, for `.ci/no_floating_point.py` to watch. With `count`, some work and an instruction set, it
+//! takes a few steps for `.ci/inlining.py` to count.
 
 use kinetra_math::functions::*;
-use kinetra_math::{Fixed, InstructionSet};
+use kinetra_math::{Fixed, InstructionSet, Vec3};
 use kinetra_samples::{Outcome, Sample};
 use kinetra_scene::{FrictionCone, OptimizerOptions, Solver};
 use kinetra_world::{Number, Settings};
@@ -19,13 +20,16 @@ fn main() -> Outcome {
         return history(Sample::<Fixed>::everything(Settings::default())?, STEPS).map(drop);
     } else if ways == ["f64"] {
         return history(Sample::<f64>::everything(Settings::default())?, 1).map(drop);
+    } else if let [count, work, set] = &ways[..]
+        && count == "count"
+    {
+        return step_for_counting(work, Settings::default().with_sleep(false).with_instruction_set(set_named(set)?));
     } else if ways.is_empty() {
         ways = vec!["1:scalar".into(), "1:baseline".into()];
     }
     for way in &ways {
         let (threads, name) = way.split_once(':').ok_or("give threads and an instruction set, as in 8:avx2")?;
-        let is_named = |set: &&InstructionSet| format!("{set:?}").eq_ignore_ascii_case(name);
-        let &set = InstructionSet::ALL.iter().find(is_named).ok_or(format!("no instruction set is named {name}"))?;
+        let set = set_named(name)?;
         let settings = Settings::default().with_threads(threads.parse()?).with_instruction_set(set);
         let way = format!("{threads}:{:?}", set.min(InstructionSet::detect()));
         report::<f32>(settings, &way)?;
@@ -33,6 +37,28 @@ fn main() -> Outcome {
         report::<Fixed>(settings, &way)?;
     }
     Ok(())
+}
+
+fn set_named(name: &str) -> Outcome<InstructionSet> {
+    let is_named = |set: &&InstructionSet| format!("{set:?}").eq_ignore_ascii_case(name);
+    Ok(*InstructionSet::ALL.iter().find(is_named).ok_or(format!("no instruction set is named {name}"))?)
+}
+
+fn step_for_counting(work: &str, settings: Settings) -> Outcome {
+    #[inline(never)]
+    fn counted_steps(sample: &mut Sample<f32>) -> Outcome {
+        (0..3).try_for_each(|_| sample.step().map(drop))
+    }
+    let mut sample = match work {
+        "pyramid" => Sample::pyramid(20, settings)?,
+        "net" => Sample::net(16, settings)?,
+        "newton" => Sample::robots(1, settings.with_solver(Solver::Newton))?,
+        feature => Sample::feature(feature, Vec3::ZERO, settings)?,
+    };
+    // The first steps find every pair, and the robot takes longer to land.
+    let uncounted = if work == "newton" { 40 } else { 2 };
+    (0..uncounted).try_for_each(|_| sample.step().map(drop))?;
+    counted_steps(&mut sample)
 }
 
 fn report<S: Number>(settings: Settings, way: &str) -> Outcome {
