@@ -1,6 +1,7 @@
 """Races `kinetra.Batch` against `mujoco.batch`, from Python, and weighs a world against an `MjData`."""
 
 import argparse
+import json
 import multiprocessing
 import os
 import sys
@@ -110,8 +111,9 @@ def weigh(engine: str, path: Path) -> float:
     return (resident_bytes() - before) / worlds / 1000
 
 
-def report(passed: bool, text: str) -> bool:
-    print(f"{'ok' if passed else 'FAIL':4} {text}", flush=True)
+def report(as_json: bool, case: str, passed: bool, text: str, **figures: object) -> bool:
+    line = f"{'ok' if passed else 'FAIL':4} {case}: {text}"
+    print(json.dumps({"case": case, "holds": bool(passed), **figures}) if as_json else line, flush=True)
     return passed
 
 
@@ -121,6 +123,7 @@ def main() -> int:
     parser.add_argument("--only", choices=["speed", "scale", "memory"])
     parser.add_argument("--ratio", type=float, default=1.0, help="the least speed-up")
     parser.add_argument("--ticks", type=int, default=5)
+    parser.add_argument("--json", action="store_true", help="print each line as JSON")
     arguments, passes = parser.parse_args(), []
     if unknown := set(arguments.robots) - ROBOTS.keys():
         parser.error(f"there is no robot {min(unknown)}")
@@ -129,19 +132,22 @@ def main() -> int:
             (own, other), ends = race(path, [(ours, WORLDS, threads), (theirs, WORLDS, threads)], arguments.ticks)
             apart = np.median(np.abs(ends[0] - ends[1]).max(axis=1))
             text = f"{own:.2f} µs a step against {other:.2f}, {other / own:.2f} times; the median world ends {apart:.0e} off"
-            passes.append(report(other / own > arguments.ratio and apart < 1e-2, f"{name}, threads {threads}: {text}"))
+            case, times = f"`{name}`" + (", 2 threads" if threads > 1 else ""), {"kinetra": own, "MuJoCo": other}
+            passed = other / own > arguments.ratio and apart < 1e-2
+            passes.append(report(arguments.json, case, passed, text, times=times, speed_up=other / own))
         if arguments.only in (None, "scale"):
             (few, many), _ = race(path, [(ours, WORLDS, 1), (ours, 10 * WORLDS, 1)], 2)
-            passes.append(
-                report(many / few < 1.15, f"{name}: ten times the worlds take {10 * many / few:.1f} times as long")
-            )
+            growth = f"{10 * many / few:.1f}"
+            text, notes = f"ten times the worlds take {growth} times as long", {"Time for ten times the worlds": growth}
+            passes.append(report(arguments.json, f"`{name}`", many / few < 1.15, text, notes=notes))
         if arguments.only in (None, "memory"):
             with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
                 own, other = (pool.apply(weigh, (engine, path)) for engine in ("kinetra", "mujoco"))
             arrays = mujoco.MjData(mujoco.MjModel.from_xml_path(str(path))).nbuffer / 1000
             text = f"{own:.1f} kB a world against {other:.1f} for an MjData, of which its fixed arrays are {arrays:.1f}"
-            passes.append(report(own <= other, f"{name}: {text}"))
-    return int(not all(passes))
+            notes = {"kB a world": f"{own:.0f}", "kB an `MjData`": f"{other:.0f}"}
+            passes.append(report(arguments.json, f"`{name}`", own <= other, text, notes=notes))
+    return int(not all(passes) and not arguments.json)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from race import ask, build_runner, parse_arguments, run_races
+from race import announce, ask, build_runner, parse_arguments, run_command, run_races, scene_parser
 from scene_files import Vector
 from soft_scenes import SOFT_SCENES, SoftScene, write
 
@@ -47,9 +47,8 @@ def judged(scene: SoftScene, seconds: float, vertices: list[Vector]) -> Run:
 
 def run_kinetra(scene: SoftScene, folder: Path, arguments: argparse.Namespace) -> Run:
     write("scene", scene, folder)
-    options = ["--steps", scene.steps, "--solver", "impulse", "--precision", "f32", "--no-sleep", "--json"]
-    options += ["--deformable-substeps", scene.substeps]
-    report = ask(arguments.binary, "run", folder / "scene.xml", *options, "--threads", arguments.threads)
+    command = run_command(arguments.binary, folder / "scene.xml", scene.steps, arguments.threads)
+    report = ask(*command, "--deformable-substeps", scene.substeps)
     return judged(scene, report["step_seconds"], report["states"][0]["deformables"][0]["vertices"])
 
 
@@ -63,8 +62,8 @@ def element_count(scene: SoftScene) -> int:
     return len(scene.body["tetrahedra"]) if scene.body["type"] == "solid" else len(scene.vertices)
 
 
-def race(name: str, runner: Path, arguments: argparse.Namespace) -> list[bool]:
-    """Prints a scene's lines, and says whether kinetra meets its targets of speed and of growth there."""
+def race(name: str, runner: Path, arguments: argparse.Namespace) -> bool:
+    """Says whether kinetra meets its targets of speed and of growth in a scene."""
     scene, large = (SOFT_SCENES[name](arguments.scale * factor) for factor in (1, LARGER))
     variants, margin = [scene], 1.0
     if scene.body["type"] == "solid":
@@ -82,17 +81,21 @@ def race(name: str, runner: Path, arguments: argparse.Namespace) -> list[bool]:
     ratio, size = peer.ms / ours.ms, element_count(large) / element_count(scene)
     is_taut = ours.worst <= margin * peer.worst < math.inf and ours.mean <= margin * peer.mean
     growth = larger.ms / ours.ms
-    results = [is_taut and ratio >= arguments.ratio, growth <= LINEAR * size and larger.worst < math.inf]
-    lines = [f"{ratio:.2f}x (kinetra {ours}; rapier {peer})", f"{size:.1f}x the size takes {growth:.1f}x ({larger})"]
-    for holds, line in zip(results, lines, strict=True):
-        print(f"{'ok  ' if holds else 'FAIL'} {name}: {line}", flush=True)
-    return results
+    holds = is_taut and ratio >= arguments.ratio and growth <= LINEAR * size and larger.worst < math.inf
+    line = f"{ratio:.2f}x (kinetra {ours}; Rapier {peer}); {size:.1f}x the size takes {growth:.1f}x ({larger})"
+    notes = {
+        "kinetra's stretch": f"{ours.worst:.1%}, {ours.mean:.2%}",
+        "Rapier's": f"{peer.worst:.1%}, {peer.mean:.2%}",
+        "Time for ten times the size": f"{growth:.1f}",
+    }
+    times = {"kinetra": ours.ms, "Rapier": peer.ms}
+    return announce(arguments, name, holds, line, times=times, speed_up=ratio, notes=notes)
 
 
 def main() -> list[bool]:
-    arguments = parse_arguments(__doc__, list(SOFT_SCENES))
-    runner = arguments.runner or build_runner("soft-runner", "--no-default-features")
-    return [holds for name in arguments.scenes for holds in race(name, runner, arguments)]
+    arguments = parse_arguments(scene_parser(__doc__, list(SOFT_SCENES)))
+    runner = build_runner("runner", "soft-runner", "runner")
+    return [race(name, runner, arguments) for name in arguments.scenes]
 
 
 if __name__ == "__main__":

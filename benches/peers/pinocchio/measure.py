@@ -3,6 +3,7 @@
 
 import argparse
 import hashlib
+import os
 import shutil
 import subprocess
 import sys
@@ -16,7 +17,7 @@ except ImportError:
     sys.exit("Pinocchio is missing: pip install -r benches/peers/pinocchio/requirements.txt")
 
 HERE = Path(__file__).resolve().parent
-CACHE = HERE.parents[2] / "target/pinocchio"
+CACHE = Path(os.environ.get("KINETRA_PEERS", HERE.parents[2] / "target/comparisons"), "pinocchio")
 HEADERS = Path(sysconfig.get_path("platlib"), "cmeel.prefix/include")
 # Built with g++, Pinocchio is markedly slower, which would flatter kinetra.
 COMPILER = "clang++-19"

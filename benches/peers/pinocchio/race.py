@@ -12,7 +12,6 @@ from typing import Any
 HERE = Path(__file__).resolve().parent
 ROBOT_FOLDER = Path(sysconfig.get_path("platlib"), "cmeel.prefix/share/example-robot-data/robots")
 ROBOTS = ["go2_description/urdf/go2.urdf", "talos_data/robots/talos_reduced.urdf"]
-ROUNDS = 3
 
 CPU_INFO = Path("/proc/cpuinfo")
 BATCH_SPEED_UP = 10 if CPU_INFO.exists() and "avx512f" in CPU_INFO.read_text() else 6
@@ -32,22 +31,25 @@ def ask(*command: str | Path) -> Any:
     return json.loads(subprocess.check_output(command))
 
 
-def race(binary: Path, urdf: Path, figures: list[str]) -> list[bool]:
+def race(urdf: Path, arguments: argparse.Namespace) -> list[bool]:
     """Prints a line for each figure, and says which meet their targets."""
     ours: list[dict[str, float]] = []
     theirs: list[dict[str, float]] = []
-    for _ in range(ROUNDS):
-        ours.append(ask(binary, "bench", urdf, "--floating-base", "--json")["ns"])
+    for _ in range(arguments.rounds):
+        ours.append(ask(arguments.binary, "bench", urdf, "--floating-base", "--json")["ns"])
         theirs.append(ask(sys.executable, HERE / "measure.py", urdf)["robots"][0]["ns"])
     results = []
-    for figure in figures:
+    for figure in arguments.figures:
         keys, target = TARGETS[figure]
         our_ns = min(run[figure] for run in ours)
         their_ns = min(run[key] for run in theirs for key in keys)
         ratio = their_ns / our_ns
         results.append(ratio >= target)
         outcome = f"{ratio:.2f}x (>= {target}), {our_ns:.0f} ns against {their_ns:.0f}"
-        print(f"{'ok  ' if results[-1] else 'FAIL'} {urdf.stem} {figure}: {outcome}", flush=True)
+        line = f"{'ok  ' if results[-1] else 'FAIL'} {urdf.stem} {figure}: {outcome}"
+        times = {"kinetra": our_ns, "Pinocchio": their_ns}
+        figures = {"case": f"`{urdf.stem}`, `{figure}`", "holds": results[-1], "times": times, "speed_up": ratio}
+        print(json.dumps(figures) if arguments.json else line, flush=True)
     return results
 
 
@@ -56,6 +58,8 @@ def main() -> int:
     parser.add_argument("figures", nargs="*", default=list(TARGETS), help=f"any of {', '.join(TARGETS)} (default: all)")
     parser.add_argument("--binary", type=Path, default=HERE.parents[2] / "target/release/kinetra")
     parser.add_argument("--robots", nargs="+", default=ROBOTS, help="URDF files: absolute, or in example-robot-data")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--json", action="store_true", help="print each line as JSON")
     arguments = parser.parse_args()
     if unknown := [figure for figure in arguments.figures if figure not in TARGETS]:
         parser.error(f"there is no figure {unknown[0]}: choose from {', '.join(TARGETS)}")
@@ -66,7 +70,9 @@ def main() -> int:
 
     results = []
     for robot in arguments.robots:
-        results += race(arguments.binary, ROBOT_FOLDER / robot, arguments.figures)
+        results += race(ROBOT_FOLDER / robot, arguments)
+    if arguments.json:
+        return 0
     print(f"{results.count(True)} passed, {results.count(False)} failed")
     return int(not all(results))
 

@@ -48,8 +48,29 @@ impl Rapier {
             let joint = SphericalJointBuilder::new().local_anchor1(v(a)).local_anchor2(v(b)).contacts_enabled(false);
             world.insert_impulse_joint(bodies[j.a], bodies[j.b], joint);
         }
+        for (b, &link) in scene.bodies.iter().zip(&bodies) {
+            b.hinge.iter().try_for_each(|hinge| add_hinge(&mut world, hinge, bodies[hinge.parent], link))?;
+        }
         Ok(Self { world, bodies })
     }
+}
+
+fn add_hinge(
+    world: &mut PhysicsWorld,
+    hinge: &scene::Hinge,
+    parent: RigidBodyHandle,
+    link: RigidBodyHandle,
+) -> Result<()> {
+    let [first, second] = hinge.anchors.map(Vector::from_array);
+    let joint = RevoluteJointBuilder::new(Vector::from_array(hinge.axis)).limits(hinge.range).contacts_enabled(false);
+    let joint = world.insert_multibody_joint(parent, link, joint.local_anchor1(first).local_anchor2(second));
+    let (multibody, _) = joint.and_then(|it| world.multibody_joints.get_mut(it)).ok_or("Rapier refuses a hinge")?;
+    // The newest degree of freedom is the last, and the first six are the free root's.
+    let dof = multibody.ndofs() - 1;
+    multibody.damping_mut()[dof] = hinge.damping;
+    multibody.armature_mut()[dof] = hinge.armature;
+    multibody.damping_mut().rows_mut(0, 6).fill(0.0);
+    Ok(())
 }
 
 impl Engine for Rapier {

@@ -35,6 +35,20 @@ pub struct Body {
     pub quat: Quat,
     pub density: f32,
     pub friction: f32,
+    pub hinge: Option<Hinge>,
+}
+
+/// Makes its body a link of an articulation. It starts turned as its parent is.
+#[derive(Deserialize)]
+pub struct Hinge {
+    pub parent: usize,
+    /// In the frames of the parent and of the link (m).
+    pub anchors: [V3; 2],
+    /// In either frame.
+    pub axis: V3,
+    pub range: [f32; 2],
+    pub damping: f32,
+    pub armature: f32,
 }
 
 #[derive(Deserialize, Clone, Copy, PartialEq)]
@@ -62,7 +76,14 @@ impl Scene {
         if scene.joints.iter().any(|joint| joint.a.max(joint.b) >= scene.bodies.len()) {
             return Err("a joint names a body that does not exist".into());
         }
+        if (0..).zip(&scene.bodies).any(|(index, body)| body.hinge.as_ref().is_some_and(|it| it.parent >= index)) {
+            return Err("a link comes before its parent".into());
+        }
         Ok(scene)
+    }
+
+    pub fn has_articulations(&self) -> bool {
+        self.bodies.iter().any(|body| body.hinge.is_some())
     }
 
     /// The anchor of a joint in the frames of its two bodies.
