@@ -60,7 +60,7 @@ def draw(path: Path) -> None:
         for measurement in newest_first(name)[:1]:
             title = f"{PARTS[name].title} ({SET_NAMES[measurement.instruction_set]})"
             shapes.append(text(16, y, title, 'font-weight="bold"'))
-            for figure in measurement.figures:
+            for figure in (it for it in measurement.figures if len(it.times) > 1):
                 y += ROW
                 shapes += row(figure, y)
             y += ROW + 8

@@ -2,7 +2,7 @@
 
 use kinetra_dynamics::internal::{self, Forcing, Workspace};
 use kinetra_dynamics::{DynamicsScalar, Model};
-use kinetra_math::{Fixed, Scalar};
+use kinetra_math::{Fixed, Scalar, Vec3};
 
 use crate::support::*;
 
