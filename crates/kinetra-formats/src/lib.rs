@@ -67,6 +67,9 @@ fn read(mut document: Document, folder: &Path, options: &LoadOptions) -> Result<
             let expansion = mjcf::expand(&mut document, folder)?;
             mjcf::read(document.root(), folder, &expansion, options)?
         }
+        "mujocoinclude" => {
+            return Err(document.root().broken_rule("it is only part of a model; load the file that includes it"));
+        }
         _ => return Err(document.root().error(Problem::UnknownFormat)),
     };
     scene.validate().map_err(|error| document.root().error(error))?;

@@ -54,9 +54,27 @@ pub fn decode_in_order(bytes: &[u8]) -> Result<Mesh, String> {
     piece(&whole)
 }
 
+/// The text in the one spelling that the decoder takes, and without the normals and texture coordinates.
 fn lines(bytes: &[u8]) -> String {
-    let text = kinetra_files::decode_text(bytes);
-    if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") }
+    let (text, mut plain) = (kinetra_files::decode_text(bytes), String::with_capacity(bytes.len()));
+    let (mut keyword, mut is_continued) = ("", false);
+    for line in text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()) {
+        if !is_continued {
+            keyword = line.split_whitespace().next().unwrap_or_default();
+        }
+        if ["v", "f"].contains(&keyword) {
+            let numbers = line.split('#').next().unwrap_or_default();
+            is_continued = numbers.ends_with('\\');
+            // Some exporters write in their user's locale.
+            for (index, part) in numbers.trim_end_matches('\\').split(',').enumerate() {
+                plain.extend([if index == 0 { "" } else { "." }, part]);
+            }
+            plain.push(if is_continued { ' ' } else { '\n' });
+        } else if !["vn", "vt"].contains(&keyword) && !["usemtl", "mtllib"].contains(&line) {
+            plain.extend([line, "\n"]);
+        }
+    }
+    plain
 }
 
 /// The decoder holds some 80 bytes for a face that the file gives in 8, so a large file is counted first.

@@ -22,9 +22,15 @@ use link::LinkReader;
 pub fn read(robot: Element, folder: &Path, options: &LoadOptions) -> Loaded<Scene> {
     // These configure ROS's controllers and drivers, not the mechanism.
     robot.ignore_parts(&["version", "transmission", "ros2_control"]);
-    let tree = Tree::new(robot)?;
     let mut scene = Scene::new();
     scene.name = robot.name().to_owned();
+    if robot.child("link").or(robot.child("joint")).is_none() {
+        robot.doubt(
+            "it has no <link>, so the scene is empty; if xacro made it, run that on the file that calls its macros",
+        );
+        return Ok(scene);
+    }
+    let tree = Tree::new(robot)?;
     let joints = tree.add_bodies(&mut LinkReader::new(robot, folder, options)?, options, &mut scene)?;
     joint::add_couplings(&joints, &mut scene)?;
     joint::add_drives(robot, &joints, options, &mut scene)?;

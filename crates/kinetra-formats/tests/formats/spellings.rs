@@ -73,6 +73,39 @@ fn a_mesh_in_text_may_be_saved_in_any_usual_way() {
 }
 
 #[test]
+fn a_mesh_may_have_the_quirks_of_its_exporter() {
+    let corners =
+        [[0, 1, 2], [0, 3, 1], [0, 2, 3], [1, 3, 2]].map(|it| it.map(|at| ["0 0 0", "1,5 0 0", "0 2 0", "0 0 3"][at]));
+    let facet = |[a, b, c]: [&str; 3]| {
+        format!(
+            "facet normal -nan(ind) 1.#QNAN 0\nouter loop\nvertex {a}\nvertex {b}\nvertex {c}\nend loop\nend facet\n"
+        )
+    };
+    let facets = corners.map(facet).concat();
+    let obj = "mtllib\nusemtl\nv 0 0 0 # a\nv 1,5 0 0\nv 0 2 0\nv 0 0 3\nvt 0.5\nvn nan\nf 1/1/1 2/1/1 \\\r\n3/1/1\nf 1//-3 4//-2 2//-1 # b";
+    let folder = Folder::new();
+    for (file, text) in [
+        ("nameless.stl", format!("solid\n{facets}endsolid\n\u{1a}")),
+        ("named.stl", format!("solid pièce vertex\n{facets}end solid other")),
+        ("quirks.obj", obj.to_owned()),
+    ] {
+        folder.write(file, text);
+        let scene = folder.load("model.urdf", robot_with_mesh(file)).unwrap();
+        assert_eq!(bounds(colliders(&scene)[0], Default::default()), [0.0, 0.0, 0.0, 1.5, 2.0, 3.0], "{file}");
+    }
+    for (old, new, reason) in [("vertex 0 2 0\n", "", "three vertices"), ("0 2 0", "0 2", "line \"vertex 0 2\"")] {
+        folder.write("bad.stl", format!("solid\n{}endsolid", facets.replace(old, new)));
+        assert!(folder.load("model.urdf", robot_with_mesh("bad.stl")).unwrap_err().to_string().contains(reason));
+    }
+}
+
+#[test]
+fn a_file_that_is_no_whole_model_says_so() {
+    assert!(warnings(&try_text("<robot/>").unwrap())[0].contains("the scene is empty"));
+    assert!(try_text("<mujocoinclude/>").unwrap_err().to_string().contains("load the file that includes it"));
+}
+
+#[test]
 fn a_xacro_template_is_recognised_wherever_it_shows() {
     for text in [
         robot(&link("a", "<xacro:cylinder_inertia mass='1'/>")),
