@@ -49,6 +49,38 @@ fn is_time(heading: &str) -> bool {
     ["time", "time(s)", "time[s]"].contains(&&*heading.to_lowercase().replace(' ', ""))
 }
 
+/// The decimal marks of a table. `1,200` or `1.200` might be twelve hundred, and only the other cells can tell.
+#[derive(Default)]
+struct Marks {
+    /// Whether a point, and whether a comma, stands where it can only be a decimal mark.
+    certain: [bool; 2],
+    /// The first line and cell in which each might group thousands.
+    doubtful: [Option<(usize, String)>; 2],
+}
+
+impl Marks {
+    fn note(&mut self, line: usize, cell: &str) {
+        for (index, mark) in ['.', ','].into_iter().enumerate() {
+            let Some((whole, rest)) = cell.trim_start_matches(['+', '-', '\u{2212}']).split_once(mark) else {
+                continue;
+            };
+            let is_group = rest.len() == 3 && rest.bytes().all(|byte| byte.is_ascii_digit());
+            if is_group && (1..=3).contains(&whole.len()) && !whole.starts_with('0') {
+                self.doubtful[index].get_or_insert_with(|| (line, cell.to_owned()));
+            } else {
+                self.certain[index] = true;
+            }
+        }
+    }
+
+    /// A cell whose mark is not the table's. That is a point, unless spreadsheets' semicolons or its cells say otherwise.
+    fn ambiguous(&self, delimiter: u8) -> Option<&(usize, String)> {
+        let ([has_points, has_commas], [point, comma]) = (self.certain, &self.doubtful);
+        let commas_are_decimal = !has_points && (has_commas || delimiter == b';');
+        comma.as_ref().filter(|_| !commas_are_decimal).or(point.as_ref().filter(|_| has_commas || comma.is_some()))
+    }
+}
+
 /// What a table's header says.
 struct Header {
     delimiter: u8,
@@ -91,9 +123,8 @@ impl Header {
     fn number(&self, cells: &[String], column: usize) -> Result<f64> {
         let (cell, heading) = (cells.get(column).map_or("", String::as_str), &self.headings[column]);
         ensure!(!cell.is_empty(), "{heading:?} has no value; give a number in every column");
-        // Spreadsheets that write decimal commas put semicolons between cells.
-        let text = if self.delimiter == b';' { cell.replace(',', ".") } else { cell.to_owned() };
-        let number = text.replace('\u{2212}', "-").parse().ok().filter(|number: &f64| number.is_finite());
+        let number =
+            cell.replace(',', ".").replace('\u{2212}', "-").parse().ok().filter(|number: &f64| number.is_finite());
         number.with_context(|| format!("{heading:?} is {cell:?}; give a finite number, such as -1234.5"))
     }
 
@@ -134,6 +165,7 @@ impl Controls {
         let columns = header.columns(&names).with_context(|| place(line))?;
 
         let (mut rows, mut splitter) = (Vec::<(f64, Vec<f64>)>::new(), Splitter::new(header.delimiter));
+        let mut marks = Marks::default();
         // A comment needs its space, since a spreadsheet's errors begin with `#` too.
         for (line, text) in lines.filter(|(_, text)| text.split_whitespace().next() != Some("#")) {
             let cells = splitter.cells(text);
@@ -147,7 +179,11 @@ impl Controls {
                     place(line)
                 );
             }
+            cells.iter().for_each(|cell| marks.note(line, cell));
             rows.push((time, values));
+        }
+        if let Some((line, cell)) = marks.ambiguous(header.delimiter) {
+            bail!("{}: {cell:?} might have a separator of thousands; use none, and one decimal mark", place(*line));
         }
         ensure!(!rows.is_empty(), "{}: it has no rows; add one below the header", path.display());
         Ok(Self { actuators: columns.into_iter().map(|(_, actuator)| actuator).collect(), rows, interpolate })

@@ -34,6 +34,7 @@ fn each_row_holds_until_the_next_and_other_controls_stay() {
     let tables = [
         "time,left\n0.3,2.5\n0.7,-4\n",
         "\u{feff}A push\r\n\r\n\"Left\";Time (s);\r\n2,5;0,3;\r\n;;\r\n\u{2212}4;0,7;\r\n",
+        "time\tleft\n0,3\t2,500\n0,7\t-4",
         "# time\tleft\n3e-1\t2.5\n# now brake\n 0.7 \t-4",
     ];
     for table in tables {
@@ -70,6 +71,9 @@ fn a_bad_table_is_refused_with_its_line() {
         ("time,left\n", "no rows"),
         ("time,left\n0,nan", "table.csv:2: \"left\" is \"nan\""),
         ("time,left\n#N/A,1\n1,1", "\"time\" is \"#N/A\""),
+        ("time;left\n0;1.200\n0,5;1", "table.csv:2: \"1.200\" might have a separator of thousands"),
+        ("time;left\n0.5;-1,200", "might have a separator"),
+        ("time\tleft\n0\t1,200", "might have a separator"),
         ("time,left\n0,", "has no value"),
         ("time,left\n0,1,5", "no heading"),
         ("time,left\n1,0\n\n0,0", "table.csv:4: the time 0 does not come after 1"),
