@@ -20,6 +20,9 @@ use crate::particle::{Particle, Slot, softness};
 
 /// The least `r` to divide by.
 const LEAST_STRETCH: f64 = 0.01;
+/// The most that `1 / r − 1` counts for in the dilation. Unbounded, it pulls an element that is crushed from all sides
+/// to a point: at a Poisson's ratio of zero, from about half its size.
+const MOST_SHRINKAGE: f64 = 0.25;
 
 /// Its values are its size, the inverse of that, its two periods, and the gradients of three corners' shape functions.
 pub fn at_rest(rest: &Rest, [a, b, c, d]: [u32; 4]) -> Element {
@@ -85,7 +88,8 @@ pub fn solve<L: Lanes>(
             let mut pushes = distorting * (amount * resistance.inverse_or_zero() * zero.constant(-0.5));
 
             let dilating = cofactors(edges);
-            let dilation = volume_share * (edges.x.dot(dilating.x) - one) + shear_share * (inverse_stretch - one);
+            let shrinkage = (inverse_stretch - one).smaller(zero.constant(MOST_SHRINKAGE));
+            let dilation = volume_share * (edges.x.dot(dilating.x) - one) + shear_share * shrinkage;
             let resistance = weighted(weights, dilating, dilating) + softness(pack.value(3), rate);
             pushes -= dilating * ((dilation + weighted(weights, dilating, pushes)) * resistance.inverse_or_zero());
 

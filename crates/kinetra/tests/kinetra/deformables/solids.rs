@@ -65,6 +65,18 @@ fn a_solid_regains_its_shape_after_being_flattened_or_scrambled() {
 }
 
 #[test]
+fn a_solid_that_is_crushed_from_all_sides_does_not_collapse_to_a_point() {
+    for ratio in [0.0, 0.3] {
+        let cube = block(0.4, 4).with_poissons_ratio(ratio).with_damping(10.0);
+        let (mut world, handle) = alone::<f64>(&cube, weightless());
+        let crushed: Vec<_> = cube.vertices.iter().map(|&at| at * 0.2).collect();
+        world.deformable_mut(handle).unwrap().set_vertices(&crushed).unwrap();
+        run(&mut world, 2.0, FRAME);
+        assert_near(world.deformable(handle).unwrap().volume(), 0.064, 0.001);
+    }
+}
+
+#[test]
 fn a_spinning_solid_keeps_both_momenta_under_its_own_damping() {
     let cube =
         block(0.4, 4).with_linear_velocity([1.0, 2.0, 3.0]).with_angular_velocity([0.0, 2.0, 4.0]).with_damping(5.0);
