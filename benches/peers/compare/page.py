@@ -9,18 +9,19 @@ from parts import PARTS
 from results import SET_NAMES, Figure, Measurement, newest_first
 
 
-def number(value: float, digits: int = 3) -> str:
-    return f"{value:,.{max(0, digits - 1 - math.floor(math.log10(value)))}f}" if value > 0 else "0"
+def number(value: float) -> str:
+    """With at least three digits."""
+    return f"{value:,.{max(0, 2 - math.floor(math.log10(value)))}f}" if value > 0 else "0"
 
 
 def cells(figure: Figure, own: Measurement, others: list[Measurement]) -> dict[str, str]:
     """By heading."""
     row = {engine: number(time) + "†" * (engine in figure.worse) for engine, time in figure.times.items()}
     if figure.speed_up:
-        row[f"Speed-up, {SET_NAMES[own.instruction_set]}"] = f"**{number(figure.speed_up)}**"
+        row[f"Speed-up, {SET_NAMES[own.instruction_set]}"] = f"**{figure.speed_up:.3g}**"
         for other in others:
             speed_up = next((it.speed_up for it in other.figures if it.case == figure.case), None)
-            row[f"On {SET_NAMES[other.instruction_set]}"] = number(speed_up, 2) if speed_up else ""
+            row[f"On {SET_NAMES[other.instruction_set]}"] = f"{speed_up:.3g}" if speed_up else ""
     return row | figure.notes
 
 
@@ -54,7 +55,8 @@ def shortfalls() -> str:
             ]
             if not own and figure.speed_up and figure.speed_up < 1:
                 faults.append(f"the peer is {1 / figure.speed_up:.2f} times as fast")
-            faults += [] if figure.holds else ["kinetra misses its target"]
+            if not figure.holds:
+                faults.append("kinetra misses a target" + (f", at {figure.speed_up:.3g}" if figure.speed_up else ""))
             lines += [f"- {part.title}, {figure.case}: {'; '.join(faults)}."] if faults else []
     return "\n".join(lines) or "In no case here."
 
