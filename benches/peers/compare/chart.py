@@ -58,16 +58,18 @@ def draw(path: Path) -> None:
     shapes, y = [], TOP
     for name in CHARTED:
         for measurement in newest_first(name)[:1]:
+            if not (figures := [figure for figure in measurement.figures if len(figure.times) > 1]):
+                continue
             title = f"{PARTS[name].title} ({SET_NAMES[measurement.instruction_set]})"
             shapes.append(text(16, y, title, 'font-weight="bold"'))
-            for figure in (it for it in measurement.figures if len(it.times) > 1):
+            for figure in figures:
                 y += ROW
                 shapes += row(figure, y)
             y += ROW + 8
     axis = []
     for tick in TICKS:
         axis.append(f'<path d="M{place(tick)} {TOP - 8}V{y - ROW}" stroke="{"#444" if tick == 1 else "#ddd"}"/>')
-        label = "kinetra" if tick == 1 else f"{tick}×"
+        label = {1: "kinetra", TICKS[0]: f"≤ {tick}×", TICKS[-1]: f"≥ {tick}×"}.get(tick, f"{tick}×")
         axis += [text(place(tick), end, label, 'text-anchor="middle"') for end in (TOP - 18, y - 6)]
     head = f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{y + 12}" font-family="sans-serif" font-size="12">'
     lines = [head, '<rect width="100%" height="100%" fill="white"/>', *legend(), *axis, *shapes, "</svg>\n"]
