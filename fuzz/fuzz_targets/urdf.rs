@@ -1,0 +1,11 @@
+//! Loads URDF.
+
+#![no_main]
+
+use kinetra_fuzz::{models, mutate};
+
+libfuzzer_sys::fuzz_target!(init: models::prepare("urdf", "urdf"), |bytes: &[u8]| models::check(bytes));
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
+    mutate(data, size, most, seed, models::change)
+});
