@@ -6,7 +6,8 @@ use crate::internal::Workspace;
 use crate::{DynamicsScalar, JointKind};
 
 impl<S: DynamicsScalar> Workspace<S> {
-    /// Calls `visit` with each link, its angular acceleration and that of its centre of mass, in the world's axes.
+    /// Calls `visit` with each link that is `wanted`, its angular acceleration and that of its centre of mass, in the
+    /// world's axes.
     ///
     /// Positions and velocities must be current. `by_body` is scratch. A body's acceleration is that of the point of
     /// its parent where it is, with Coriolis's term for its motion on the parent, and its joint's own.
@@ -15,6 +16,7 @@ impl<S: DynamicsScalar> Workspace<S> {
         qacc: &[S],
         masses: &[MassProperties<S>],
         by_body: &mut Vec<Motion<S>>,
+        wanted: impl Fn(usize) -> bool,
         mut visit: impl FnMut(usize, Motion<S>),
     ) {
         let tree = &self.model.0.tree;
@@ -22,9 +24,10 @@ impl<S: DynamicsScalar> Workspace<S> {
             let Motion { angular, linear } = acceleration.at(offset);
             Motion { angular, linear: linear + spin.cross(spin.cross(offset)) }
         };
-        by_body.clear();
-        by_body.push(Motion::ZERO);
-        for (index, body) in tree.moving_bodies() {
+        let links = || tree.links.iter().zip(masses).enumerate().filter(|&(index, _)| wanted(index));
+        let Some(last) = links().map(|(_, (link, _))| link.body).max() else { return };
+        by_body.resize(last + 1, Motion::ZERO);
+        for (index, body) in tree.moving_bodies().take(last) {
             let (rotation, offset, parent) =
                 (&self.poses[index].rotation, self.arms[index], self.velocities[body.parent]);
             let own = &qacc[body.first_dof..];
@@ -43,9 +46,9 @@ impl<S: DynamicsScalar> Workspace<S> {
                 }
                 JointKind::Free => acceleration = Motion { angular: *rotation * vector(3), linear: vector(0) },
             }
-            by_body.push(acceleration);
+            by_body[index] = acceleration;
         }
-        for (index, (link, mass)) in tree.links.iter().zip(masses).enumerate() {
+        for (index, (link, mass)) in links() {
             let offset = self.poses[link.body].rotation * (link.body_from_link * mass.center);
             visit(index, carried(by_body[link.body], self.velocities[link.body].angular, offset));
         }

@@ -26,6 +26,7 @@ pub use crate::aligned::{
     Accelerating, Advancing, Company, Factored, Finishing, Responses, accelerate_freely, advance, finish_accelerating,
 };
 use crate::check::Checked;
+pub use crate::posed::{Posed, Segment};
 pub use crate::tree::BodyInertia;
 use crate::{DynamicsError, DynamicsScalar, Model};
 

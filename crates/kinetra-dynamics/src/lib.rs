@@ -40,6 +40,7 @@ mod inverse_kinematics;
 mod kinematics;
 mod locking;
 mod model;
+mod posed;
 mod scalar;
 mod state;
 mod tree;

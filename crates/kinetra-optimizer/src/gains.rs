@@ -17,10 +17,12 @@ pub struct Gains {
     pub give: f64,
 }
 
+#[inline(always)]
 fn within_unit(value: f64) -> f64 {
     value.clamp(LEAST_IMPEDANCE, 1.0 - LEAST_IMPEDANCE)
 }
 
+#[inline(always)]
 fn impedance(&[near, far, width, midpoint, power]: &[f64; 5], violation: f64) -> f64 {
     let (near, far) = (within_unit(near), within_unit(far));
     if width <= LEAST {
@@ -44,6 +46,7 @@ fn impedance(&[near, far, width, midpoint, power]: &[f64; 5], violation: f64) ->
 
 impl Gains {
     /// A time constant below `least_time` (s) is raised to it.
+    #[inline(always)]
     pub fn new(solref: [f64; 2], solimp: &[f64; 5], violation: f64, least_time: f64) -> Self {
         let (impedance, far) = (impedance(solimp, violation), within_unit(solimp[1]));
         let [stiffness, damping] = match solref {
@@ -56,6 +59,7 @@ impl Gains {
 }
 
 /// The stiffness and the damping that a `solref` of either form stands for.
+#[inline(always)]
 fn spring([first, second]: [f64; 2]) -> [f64; 2] {
     if first > 0.0 {
         [1.0 / (first * second * first * second).max(LEAST), 2.0 / first.max(LEAST)]

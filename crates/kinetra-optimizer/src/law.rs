@@ -37,6 +37,19 @@ impl<S: Scalar, const N: usize> Response<S, N> {
 }
 
 impl<S: Scalar> Law<S> {
+    /// In another number type.
+    #[inline(always)]
+    pub fn cast<T: Scalar>(&self) -> Law<T> {
+        let all = |&[a, b, c, d, e]: &[S; 5]| [a.cast(), b.cast(), c.cast(), d.cast(), e.cast()];
+        match self {
+            Self::Equality => Law::Equality,
+            Self::Unilateral => Law::Unilateral,
+            Self::Bounded(bound) => Law::Bounded(bound.cast()),
+            Self::Pyramid { friction } => Law::Pyramid { friction: all(friction) },
+            Self::Ellipse { friction, ratio } => Law::Ellipse { friction: all(friction), ratio: ratio.cast() },
+        }
+    }
+
     /// The least and the most force of a law of one row.
     #[inline(always)]
     pub(crate) fn bounds(&self) -> [S; 2] {

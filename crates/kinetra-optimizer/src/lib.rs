@@ -1,8 +1,9 @@
-//! MuJoCo's convex soft-constraint problem, and two ways to solve it. Nothing here knows of bodies or shapes.
+//! MuJoCo's convex soft-constraint problem, and ways to solve it. Nothing here knows of shapes or of a world.
 //!
 //! This crate is internal to `kinetra` and promises no stable API.
 //!
-//! Everything is in *whitened* coordinates, in which the mass matrix is the identity. With `x` the acceleration that
+//! An [`ArticulatedProblem`] is Newton's short way for one articulation. A [`Problem`] takes any bodies, and is in
+//! *whitened* coordinates, in which the mass matrix is the identity. With `x` the acceleration that
 //! the constraints add, `Y` their Jacobian and `b` each row's unconstrained acceleration less its reference:
 //!
 //! ~~~text
@@ -13,6 +14,7 @@
 //! `R` is a diagonal compliance and `Ω` the forces that the constraints can give. The model is Todorov's, as the
 //! *Computation* chapter of MuJoCo's manual describes it.
 
+mod articulated;
 mod ball;
 mod edges;
 mod gains;
@@ -23,6 +25,7 @@ mod pgs;
 mod problem;
 mod rows;
 
+pub use articulated::{ArticulatedProblem, Loads};
 pub use gains::{Gains, mix_in_series, mix_on_average};
 pub use law::Law;
 pub use problem::{Budget, Method, Outcome, Problem};

@@ -99,7 +99,7 @@ pub(crate) fn solve<S: Scalar, L: Lanes<Scalar = S>>(
 }
 
 /// Where the slope is about zero. The slope only rises, so Newton's steps are kept within a bracket of its root.
-fn search<S: Scalar>(first_slope: S, budget: &Budget<S>, derivatives: &dyn Fn(S) -> (S, S)) -> S {
+pub(crate) fn search<S: Scalar>(first_slope: S, budget: &Budget<S>, derivatives: &dyn Fn(S) -> (S, S)) -> S {
     if first_slope >= S::ZERO {
         return S::ZERO;
     }

@@ -68,12 +68,24 @@ pub(crate) fn find_velocities<R: Real>(
 #[inline(always)]
 pub(crate) fn link_state<R: Real>(
     mount: &Mount<R::Scalar>,
+    body: &Transform<R>,
+    velocity: Motion<R>,
+    center: Vec3<R>,
+) -> (Pose<R>, Motion<R>) {
+    let translation = mount.body_from_link.translation.broadcast(center.x);
+    mounted_state(Pose { translation, rotation: mount.turn.broadcast(center.x) }, body, velocity, center)
+}
+
+/// [`link_state`], where each lane may have another link.
+#[inline(always)]
+pub(crate) fn mounted_state<R: Real>(
+    body_from_link: Pose<R>,
     &Transform { rotation, translation }: &Transform<R>,
     velocity: Motion<R>,
     center: Vec3<R>,
 ) -> (Pose<R>, Motion<R>) {
-    let offset = rotation * mount.body_from_link.translation.broadcast(center.x);
-    let turn = Quat::from_matrix(rotation) * mount.turn.broadcast(center.x);
+    let offset = rotation * body_from_link.translation;
+    let turn = Quat::from_matrix(rotation) * body_from_link.rotation;
     (Pose { translation: translation + offset, rotation: turn }, velocity.at(offset + turn * center))
 }
 

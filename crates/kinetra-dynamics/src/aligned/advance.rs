@@ -35,17 +35,62 @@ pub(super) fn run<S: DynamicsScalar>(instances: &mut [Advancing<S>], company: &m
     S::dispatch(set, Advance { instances, company, set });
 }
 
+/// Writes each lane of a link's pose and velocity to the `$place` in one of `$targets`.
+macro_rules! scatter_links {
+    ($state:expr, $targets:expr, |$target:ident| $place:expr) => {{
+        let (Pose { translation, rotation }, Motion { angular, linear }) = $state;
+        scatter!(pack(translation, rotation.vector(), rotation.w, rotation.w), $targets, |$target, row| {
+            let (translation, Vec3 { x, y, z }, w, _) = unpack(row);
+            $place.0 = Pose { translation, rotation: Quat::new(w, x, y, z) };
+        });
+        scatter!(pack(angular, linear, linear.z, linear.z), $targets, |$target, row| {
+            let (angular, linear, ..) = unpack(row);
+            $place.1 = Motion { angular, linear };
+        });
+    }};
+}
+
 #[inline(always)]
 fn advance_one<S: DynamicsScalar>(instance: &mut Advancing<S>, set: InstructionSet) {
-    let Advancing { workspace, qpos, displacement, qvel, masses, links } = instance;
+    let Advancing { workspace, qpos, displacement, qvel, .. } = instance;
     coordinates::integrate(&workspace.model.0.tree, qpos, displacement, S::ONE);
     workspace.update_placements(qpos, set);
     let Workspace { model, placements, poses, arms, velocities, .. } = workspace;
     let tree = &model.0.tree;
     poses::find_poses(tree, placements, poses, arms);
     poses::find_velocities(tree, (poses, arms), qvel, velocities);
-    for ((mount, mass), link) in tree.links.iter().zip(*masses).zip(links.iter_mut()) {
-        *link = poses::link_state(mount, &poses[mount.body], velocities[mount.body], mass.center);
+}
+
+/// Finds the states of one instance's links, with another link in each lane.
+#[inline(always)]
+fn place_links<L: Lanes<Scalar: DynamicsScalar>>(instance: &mut Advancing<L::Scalar>, zero: L) {
+    let Advancing { workspace, masses, links, .. } = instance;
+    let (mounts, poses) = (&workspace.model.0.tree.links, &workspace.poses[..]);
+    let (velocities, links) = (&workspace.velocities[..poses.len()], &mut links[..mounts.len()]);
+    for ((mounts, masses), links) in
+        mounts.chunks(L::LANES).zip(masses.chunks(L::LANES)).zip(links.chunks_mut(L::LANES))
+    {
+        let most = gather!(zero, mounts, |it| most_of(&poses[it.body].rotation));
+        let (translation, offset, last, _) = unpack(gather!(zero, mounts, |it| {
+            let Transform { rotation, translation } = poses[it.body];
+            pack(translation, it.body_from_link.translation, rotation.z.z, rotation.z.z)
+        }));
+        let (angular, linear, w, x) = unpack(gather!(zero, mounts, |it| {
+            pack(velocities[it.body].angular, velocities[it.body].linear, it.turn.w, it.turn.x)
+        }));
+        let (mut center, mut y, mut z) = (Vec3::repeat(zero), zero, zero);
+        for lane in 0..L::LANES {
+            let own = lane.min(mounts.len() - 1);
+            let (from, turn) = (masses[own].center, mounts[own].turn);
+            (y.as_mut_slice()[lane], z.as_mut_slice()[lane]) = (turn.y, turn.z);
+            center.x.as_mut_slice()[lane] = from.x;
+            (center.y.as_mut_slice()[lane], center.z.as_mut_slice()[lane]) = (from.y, from.z);
+        }
+        let (mount, body) = (
+            Pose { translation: offset, rotation: Quat::new(w, x, y, z) },
+            Transform { rotation: rotation_from(most, last), translation },
+        );
+        scatter_links!(poses::mounted_state(mount, &body, Motion { angular, linear }, center), links, |it| *it);
     }
 }
 
@@ -74,6 +119,7 @@ impl<S: DynamicsScalar> Kernel<S> for Advance<'_, '_, S> {
         }
         for instance in self.instances {
             on_scalars!(L, advance_one(instance, self.set));
+            place_links(instance, zero);
         }
     }
 }
@@ -146,16 +192,8 @@ impl<L: Lanes<Scalar: DynamicsScalar>> Group<L> {
                 let mass = &it.masses[link];
                 pack(mass.center, mass.center, mass.mass, mass.mass)
             }));
-            let (Pose { translation, rotation }, Motion { angular, linear }) =
-                poses::link_state(mount, &poses[mount.body], velocities[mount.body], center);
-            scatter!(pack(translation, rotation.vector(), rotation.w, zero), instances, |it, row| {
-                let (translation, Vec3 { x, y, z }, w, _) = unpack(row);
-                it.links[link].0 = Pose { translation, rotation: Quat::new(w, x, y, z) };
-            });
-            scatter!(pack(angular, linear, zero, zero), instances, |it, row| {
-                let (angular, linear, ..) = unpack(row);
-                it.links[link].1 = Motion { angular, linear };
-            });
+            let state = poses::link_state(mount, &poses[mount.body], velocities[mount.body], center);
+            scatter_links!(state, instances, |it| it.links[link]);
         }
     }
 }

@@ -1,4 +1,5 @@
 //! The solvers against closed forms, and against each other.
 
+mod articulated;
 mod gains;
 mod solvers;

@@ -6,6 +6,7 @@ use kinetra_math::Vec3;
 use kinetra_optimizer::{mix_in_series, mix_on_average};
 use kinetra_scene::{SoftnessRule, Solver};
 
+use super::round::z_axis;
 use crate::Number;
 use crate::collider::ColliderData;
 use crate::state::State;
@@ -34,8 +35,9 @@ impl<S: Number> State<S> {
     }
 
     /// How near two colliders must be to have fresh contacts (m).
+    #[inline(always)]
     pub fn detection_distance(&self, colliders: [u32; 2]) -> S {
-        let [a, b] = colliders.map(|collider| &self.colliders[collider].surface);
+        let (a, b) = (&self.colliders[colliders[0]].surface, &self.colliders[colliders[1]].surface);
         // As `Surface::reach`, but in the world's number type: adhesion needs it in fixed point too.
         let reach = |it: &Surface<S>| S::from_f64(it.softness.margin) + S::from_f64(it.gap).larger(S::ZERO);
         self.rules.explicit_surface(colliders).map_or(reach(a) + reach(b), reach).larger(S::ZERO)
@@ -54,7 +56,7 @@ impl<S: Number> State<S> {
     pub fn contact_model(&self, index: u32) -> ContactModel<S> {
         let (patch, tie) = (&self.contacts.patches[index], &self.contacts.ties[index as usize]);
         let indices = self.contacts.pairs[tie.pair].colliders;
-        let colliders = indices.map(|collider| &self.colliders[collider]);
+        let colliders = [&self.colliders[indices[0]], &self.colliders[indices[1]]];
         let [sliding, torsional, rolling] = patch.frictions();
         let mut friction = [sliding, sliding, torsional, rolling, rolling];
         let (softness, condim, friction_solref) = match self.rules.explicit_pair(indices) {
@@ -65,9 +67,8 @@ impl<S: Number> State<S> {
                 (pair.surface.softness, pair.surface.condim, pair.friction_solref)
             }
             None => {
-                let [a, b] = [0, 1].map(|side| {
-                    part_surface(&colliders[side].shape, patch.parts[side]).unwrap_or(&colliders[side].surface)
-                });
+                let a = part_surface(&colliders[0].shape, patch.parts[0]).unwrap_or(&colliders[0].surface);
+                let b = part_surface(&colliders[1].shape, patch.parts[1]).unwrap_or(&colliders[1].surface);
                 (mix(a, b, self.settings.optimizer.softness_rule), a.combined_condim(b), None)
             }
         };
@@ -102,7 +103,7 @@ fn frame<S: Number>(normal: Vec3<S>, [a, b]: [&ColliderData<S>; 2]) -> [Vec3<S>;
     };
     let own = match (a.shape.view(), b.shape.view()) {
         (ShapeView::Plane, ShapeView::Capsule { .. }) => {
-            across(b.world_pose.rotation * Vec3::Z).or_else(|| across(Vec3::X))
+            across(z_axis(b.world_pose.rotation)).or_else(|| across(Vec3::X))
         }
         _ => None,
     };

@@ -9,6 +9,7 @@ mod pair;
 mod patch;
 mod report;
 mod rocking;
+mod round;
 mod seam;
 mod stored;
 mod view;

@@ -60,8 +60,11 @@ impl<S: Number> State<S> {
     pub fn update_contacts(&mut self, scratch: &mut Scratch<S>, workers: Workers) {
         let Scratch { due, manifolds, pieces, gains } = scratch;
         due.find(&mut self.contacts.watches, &self.contacts.travel);
-        if self.has_fresh_contacts() && workers.0 == 1 {
-            due.retain(|&pair| !self.renew_in_place(pair, manifolds));
+        if self.has_fresh_contacts() {
+            due.retain(|&pair| !(self.renew_round(pair) || workers.0 == 1 && self.renew_in_place(pair, manifolds)));
+            if due.pairs().is_empty() {
+                return;
+            }
         }
 
         let pieces = self.lend_pairs(due, workers, pieces, &Self::examine);

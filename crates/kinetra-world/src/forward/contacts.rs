@@ -4,9 +4,11 @@ use kinetra_math::{Motion, Vec3, Wrench, with_compact_instructions};
 use kinetra_optimizer::{Law, MOST_ROWS};
 use kinetra_scene::FrictionCone;
 
-use super::island::{Island, Side, Solutions, coefficients};
-use crate::Number;
+use super::island::{Grip, Island, Side, Solutions, coefficients};
+use crate::body::BodyData;
 use crate::contact::{ContactModel, PatchForces};
+use crate::store::NONE;
+use crate::{BodyKind, Number};
 
 /// A point that has rows.
 pub(super) struct PointRows<S> {
@@ -25,31 +27,46 @@ pub(super) struct PointRows<S> {
 struct Relative<S> {
     velocity: Motion<S>,
     /// As [`Side::acceleration`].
-    acceleration: Motion<S>,
+    acceleration: Option<Motion<S>>,
     /// The sum of their inverse masses.
     weight: S,
+}
+
+type Held<S> = ([usize; 2], Vec3<S>);
+
+/// Names a point from one evaluation to the next. Joints have the keys below these.
+#[inline(always)]
+fn key_of(patch: u32, feature: u32) -> u32 {
+    ((patch % 4000 + 1) << 14) | (feature.wrapping_mul(0x9E37_79B1) >> 18)
 }
 
 impl<S: Number> Island<'_, S> {
     /// Each patch comes after its island.
     pub fn add_patches(&mut self, patches: &[(u32, u32)]) {
+        if self.is_alone { self.add_patches_as::<true>(patches) } else { self.add_patches_as::<false>(patches) }
+    }
+
+    #[inline(never)]
+    fn add_patches_as<const ALONE: bool>(&mut self, patches: &[(u32, u32)]) {
         with_compact_instructions(
             self.state.settings.instruction_set,
             #[inline(always)]
             || {
                 for &(_, patch) in patches {
-                    self.add_patch(patch);
+                    self.add_patch::<ALONE>(patch);
                 }
             },
         );
     }
 
     #[inline(always)]
-    fn add_patch(&mut self, index: u32) {
+    fn add_patch<const ALONE: bool>(&mut self, index: u32) {
+        let place = self.out.patches.len();
+        self.out.patches.push((index, PatchForces::ZERO));
         let (patch, bodies) = (&self.state.contacts.patches[index], self.state.contacts.ties[index as usize].bodies);
         let (first, second) = (&self.state.bodies[bodies[0]], &self.state.bodies[bodies[1]]);
         let (model, apart) = (self.state.contact_model(index), second.pose.translation - first.pose.translation);
-        let (normal, mut least_gap, mut sides, mut has_sides) = (model.frame[0], S::MAX, [None; 2], false);
+        let (normal, mut least_gap, mut sides) = (model.frame[0], S::MAX, None);
         for point in 0..patch.point_count() {
             let it = patch.point(point);
             let anchors = [first.pose.rotation * it.anchors[0], apart + second.pose.rotation * it.anchors[1]];
@@ -59,23 +76,63 @@ impl<S: Number> Island<'_, S> {
             if violation >= S::ZERO {
                 continue;
             }
-            if !std::mem::replace(&mut has_sides, true) {
-                sides = [self.side(bodies[0]), self.side(bodies[1])];
-            }
             let (position, mut relative) = ((anchors[0] + anchors[1]) * S::HALF, Relative::default());
-            if let Some(side) = &sides[0] {
-                self.push_at(side, position - side.pivot, -S::ONE, &model, &mut relative);
+            let (row, mut held) = (self.row_count(), ([0; 2], Vec3::ZERO));
+            if ALONE {
+                self.hold_at(second, position - apart, 1, (&mut held, &mut relative));
+                self.hold_at(first, position, 0, (&mut held, &mut relative));
+            } else {
+                let sides = sides.get_or_insert_with(|| [self.side(bodies[0]), self.side(bodies[1])]);
+                if let Some(side) = &sides[0] {
+                    self.push_at(side, position - side.pivot, -S::ONE, &model, &mut relative);
+                }
+                if let Some(side) = &sides[1] {
+                    self.push_at(side, position - (apart + side.pivot), S::ONE, &model, &mut relative);
+                }
             }
-            if let Some(side) = &sides[1] {
-                self.push_at(side, position - (apart + side.pivot), S::ONE, &model, &mut relative);
+            let (law, compliance, offsets) = self.law_at(&model, violation, &relative, patch.surface_velocity);
+            if ALONE {
+                let [normal, first, second] = model.frame;
+                let at = (held.0, held.1.cast(), [normal.cast(), first.cast(), second.cast()]);
+                let (key, [a, b, c, d, e, f]) = (key_of(index, patch.features[point]), offsets);
+                let offsets = [a.to_f64(), b.to_f64(), c.to_f64(), d.to_f64(), e.to_f64(), f.to_f64()];
+                self.out.articulated.add_contact(key, at, law.cast(), compliance.to_f64(), &offsets[..model.rows]);
+            } else {
+                self.out.problem.add(law, compliance, &offsets[..model.rows]);
             }
-            let row = self.out.problem.row_count();
-            self.add_point(&model, violation, &relative, patch.surface_velocity);
-            let (patch, rows) = (self.out.patches.len(), row..row + model.rows);
+            let (patch, rows) = (place, row..row + model.rows);
             let approach_speed = -normal.dot(relative.velocity.linear);
             self.out.points.push(PointRows { patch, point, rows, position, frame: model.frame, approach_speed });
         }
-        self.out.patches.push((index, PatchForces { least_gap, ..PatchForces::ZERO }));
+        self.out.patches[place].1.least_gap = least_gap;
+    }
+
+    /// Counts a side of a point of an articulation that is alone, the second side first. `offset` leads from the body's
+    /// origin. `held` gets the bodies and the arm that
+    /// [`add_contact`](kinetra_optimizer::ArticulatedProblem::add_contact) takes.
+    #[inline(always)]
+    fn hold_at(
+        &self,
+        body: &BodyData<S>,
+        offset: Vec3<S>,
+        side: usize,
+        (held, relative): (&mut Held<S>, &mut Relative<S>),
+    ) {
+        let velocity = if body.kind == BodyKind::Fixed {
+            return;
+        } else if body.node == NONE {
+            body.velocity.at(offset - body.center_offset())
+        } else {
+            let (tree, link) = (&self.state.trees[body.tree], body.link as usize);
+            let (pivot, velocity) = tree.workspace.link_pivot(link);
+            if held.0[1] == 0 {
+                held.1 = offset - pivot;
+            }
+            held.0[side] = tree.workspace.link_body(link);
+            relative.weight += tree.weights.links[link][0];
+            velocity.at(offset - pivot)
+        };
+        relative.velocity = if side == 1 { velocity } else { relative.velocity - velocity };
     }
 
     /// Makes a point's rows push one side, which `arm` leads from.
@@ -84,9 +141,9 @@ impl<S: Number> Island<'_, S> {
         relative.velocity += side.velocity.at(arm) * sign;
         relative.weight += side.weights[0];
         if let Some(acceleration) = side.acceleration {
-            relative.acceleration += acceleration.at(arm) * sign;
+            *relative.acceleration.get_or_insert(Motion::ZERO) += acceleration.at(arm) * sign;
         }
-        let Some(span) = side.span else { return };
+        let Grip::Rows(span) = side.grip else { return };
         let (axes, problem) =
             ([model.frame[0] * sign, model.frame[1] * sign, model.frame[2] * sign], &mut self.out.problem);
         let force = |axis: usize| coefficients(Wrench::from_force_at(axes[axis], arm));
@@ -98,8 +155,15 @@ impl<S: Number> Island<'_, S> {
         }
     }
 
+    /// A point's law, its compliance, and its rows' offsets.
     #[inline(always)]
-    fn add_point(&mut self, model: &ContactModel<S>, violation: S, relative: &Relative<S>, belt: Vec3<S>) {
+    fn law_at(
+        &self,
+        model: &ContactModel<S>,
+        violation: S,
+        relative: &Relative<S>,
+        belt: Vec3<S>,
+    ) -> (Law<S>, S, [S; MOST_ROWS]) {
         let (options, gains) = (&self.state.settings.optimizer, self.gains(&model.softness, violation));
         let (friction, compliance) = (model.friction, S::from_f64(gains.give) * relative.weight);
         let (square, damping) = (friction[0] * friction[0], S::from_f64(gains.damping));
@@ -116,19 +180,17 @@ impl<S: Number> Island<'_, S> {
         };
 
         let (&Relative { velocity, acceleration, .. }, [normal, first, second]) = (relative, model.frame);
-        let pressing =
-            normal.dot(acceleration.linear + velocity.linear * damping) + S::from_f64(gains.stiffness) * violation;
-        let sliding = acceleration.linear + (velocity.linear + belt) * friction_damping;
-        let (problem, along) = (&mut self.out.problem, [pressing, first.dot(sliding), second.dot(sliding)]);
-        match model.rows {
-            1 => problem.add(law, compliance, &[pressing]),
-            3 => problem.add(law, compliance, &along),
-            rows => {
-                let turning = acceleration.angular + velocity.angular * friction_damping;
-                let about = [normal.dot(turning), first.dot(turning), second.dot(turning)];
-                problem.add(law, compliance, &[along, about].as_flattened()[..rows]);
-            }
+        let mut pressing = normal.dot(velocity.linear) * damping + S::from_f64(gains.stiffness) * violation;
+        let mut slipping = Motion { linear: velocity.linear + belt, ..velocity } * friction_damping;
+        if let Some(acceleration) = acceleration {
+            (pressing, slipping) = (pressing + normal.dot(acceleration.linear), slipping + acceleration);
         }
+        let Motion { angular: turning, linear: sliding } = slipping;
+        let mut offsets = [pressing, first.dot(sliding), second.dot(sliding), S::ZERO, S::ZERO, S::ZERO];
+        if model.rows > 3 {
+            (offsets[3], offsets[4], offsets[5]) = (normal.dot(turning), first.dot(turning), second.dot(turning));
+        }
+        (law, compliance, offsets)
     }
 
     /// A patch has one wrench of friction, about its centre of pressure.
@@ -137,11 +199,12 @@ impl<S: Number> Island<'_, S> {
         for points in points.chunk_by(|a, b| a.patch == b.patch) {
             let (sum, mut friction, mut moment) = (&mut patches[points[0].patch].1, Wrench::ZERO, Vec3::ZERO);
             for it in points {
-                let own = &problem.forces[it.rows.clone()];
-                let forces: [S; MOST_ROWS] = std::array::from_fn(|row| own.get(row).copied().unwrap_or(S::ZERO));
+                let forces = &problem.forces[it.rows.clone()];
                 let ([normal, first, second], arm) = (it.frame, it.position - points[0].position);
-                friction += Wrench::from_force_at(first * forces[1] + second * forces[2], arm);
-                friction.torque += normal * forces[3] + first * forces[4] + second * forces[5];
+                if let [_, along, across, turning @ ..] = forces {
+                    friction += Wrench::from_force_at(first * *along + second * *across, arm);
+                    turning.iter().zip([normal, first, second]).for_each(|(&it, axis)| friction.torque += axis * it);
+                }
                 moment += arm * forces[0];
                 sum.mean[it.point] = forces[0];
                 if forces[0] > S::ZERO {

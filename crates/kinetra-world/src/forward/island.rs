@@ -1,9 +1,12 @@
 //! Building and solving one island's problem. The modules beside this one add each kind of row.
 
+use std::ops::Range;
+
 use kinetra_collision::Softness;
+use kinetra_dynamics::Model;
 use kinetra_dynamics::internal::Responses;
-use kinetra_math::{Chunk, Motion, Span, Vec3, Wrench};
-use kinetra_optimizer::{Budget, Gains, Law, Method, Problem};
+use kinetra_math::{Chunk, Motion, Scalar, Span, Vec3, Wrench};
+use kinetra_optimizer::{ArticulatedProblem, Budget, Gains, Law, Method, Outcome, Problem};
 use kinetra_scene::Solver;
 
 use super::contacts::PointRows;
@@ -22,6 +25,11 @@ pub(crate) struct Solutions<S> {
     /// The sound nodes' places, and one after another the whitened accelerations that constraints add to them.
     pub(super) places: Vec<u32>,
     pub(super) added: Vec<Chunk<S>>,
+    /// The places of the articulations that were solved alone, each with its part of the zones.
+    pub(super) lone_places: Vec<(u32, Range<usize>)>,
+    pub(super) lone_zones: Vec<u32>,
+    /// One after another, their accelerations and any damped ones.
+    pub(super) lone_results: Vec<S>,
     pub(super) patches: Vec<(u32, PatchForces<S>)>,
     pub(super) readings: Vec<(Reading, S)>,
     /// The worst of its islands'.
@@ -31,6 +39,9 @@ pub(crate) struct Solutions<S> {
     pub(super) rows: usize,
 
     pub(super) problem: Problem<S>,
+    pub(super) articulated: ArticulatedProblem,
+    /// The model that it fits.
+    pub(super) fitted: Option<Model<S>>,
     pub(super) points: Vec<PointRows<S>>,
     /// The readings of the present island are factors until it is solved. Each then takes the force of one of these rows.
     tapped_rows: Vec<u32>,
@@ -43,18 +54,31 @@ impl<S: Number> Solutions<S> {
     pub(super) fn clear(&mut self) {
         self.places.clear();
         self.added.clear();
+        self.lone_places.clear();
+        self.lone_zones.clear();
+        self.lone_results.clear();
         self.patches.clear();
         self.readings.clear();
         (self.iterations, self.residual, self.rows) = (0, S::ZERO, 0);
     }
 }
 
+/// How a row pushes a body.
+#[derive(Clone, Copy)]
+pub(super) enum Grip {
+    /// Forces do not move it.
+    None,
+    /// The rows of unit wrenches about its pivot.
+    Rows(Span),
+    /// Its index in the articulation that is being solved alone.
+    Body(usize),
+}
+
 /// A body as a constraint sees it.
 #[derive(Clone, Copy)]
 pub(super) struct Side<S> {
-    /// The rows of unit wrenches about its pivot, if forces move it.
-    pub span: Option<Span>,
-    /// From its origin to that point, in the world's axes.
+    pub grip: Grip,
+    /// From its origin to the point that wrenches are about, in the world's axes.
     pub pivot: Vec3<S>,
     pub velocity: Motion<S>,
     /// What the problem's unconstrained acceleration leaves out.
@@ -69,7 +93,7 @@ pub(super) struct Member<'a, S> {
     pub index: u32,
     pub tree: &'a Tree<S>,
     /// Among the nodes that are awake.
-    place: usize,
+    pub place: usize,
 }
 
 /// An island whose problem is being built. A constraint is given its terms, and then added.
@@ -83,36 +107,61 @@ pub(super) struct Island<'a, S> {
     pub acceleration: S,
     /// A time constant is raised to this (s).
     least_time: f64,
+    /// Whether its rows go to [`Solutions::articulated`].
+    pub is_alone: bool,
+}
+
+/// Solves an island in whitened coordinates, unless it has been solved alone.
+pub(super) fn solve<'a, S: Number>(
+    state: &'a State<S>,
+    nodes: &'a Nodes<S>,
+    roster: &Roster,
+    index: u32,
+    moment: Moment<S>,
+    out: &'a mut Solutions<S>,
+) {
+    let places = roster.places.of(index).iter().map(|member| member.1 as usize);
+    if places.clone().next().is_some_and(|first| nodes.all[first].is_solved) {
+        return;
+    }
+    let mut island = Island::new(state, nodes, moment, out);
+    let inertia = island.add_nodes(places.filter(|&place| nodes.all[place].sound));
+    island.add_rows(roster, index);
+    island.optimize(inertia);
+    island.read_forces();
+    island.out.added.extend_from_slice(&island.out.problem.added);
 }
 
 impl<'a, S: Number> Island<'a, S> {
-    pub fn solve(
-        state: &'a State<S>,
-        nodes: &'a Nodes<S>,
-        roster: &Roster,
-        index: u32,
-        moment: Moment<S>,
-        out: &'a mut Solutions<S>,
-    ) {
-        let places = roster.places.of(index).iter().map(|member| member.1 as usize);
-        let places = places.filter(|&place| nodes.all[place].sound);
+    #[inline]
+    pub fn new(state: &'a State<S>, nodes: &'a Nodes<S>, moment: Moment<S>, out: &'a mut Solutions<S>) -> Self {
         let least_time = if state.settings.optimizer.safe_reference { 2.0 * moment.dt.to_f64() } else { 0.0 };
-        let mut island = Self { state, nodes, moment, out, speed: S::ZERO, acceleration: S::ZERO, least_time };
-        let inertia = island.add_nodes(places.clone());
+        out.points.clear();
+        out.tapped_rows.clear();
+        Self { state, nodes, moment, out, speed: S::ZERO, acceleration: S::ZERO, least_time, is_alone: false }
+    }
 
-        roster.constraints.of(index).iter().for_each(|&(_, constraint)| island.add_constraint(constraint));
-        for place in places.filter(|&place| nodes.all[place].rigid.is_none()) {
-            let index = state.bodies[nodes.all[place].body].tree;
-            let member = Member { index, tree: &state.trees[index], place };
-            island.add_joint_rows(member);
-            island.add_tendon_rows(member);
+    pub fn add_rows(&mut self, roster: &Roster, index: u32) {
+        let Self { state, nodes, .. } = *self;
+        roster.constraints.of(index).iter().for_each(|&(_, constraint)| self.add_constraint(constraint));
+        for &(_, place) in roster.places.of(index) {
+            let node = &nodes.all[place as usize];
+            if node.sound && node.rigid.is_none() {
+                let index = state.bodies[node.body].tree;
+                let member = Member { index, tree: &state.trees[index], place: place as usize };
+                self.add_joint_rows(member);
+                if !member.tree.tendons.is_empty() {
+                    self.add_tendon_rows(member);
+                }
+            }
         }
-        island.add_patches(roster.patches.of(index));
-        island.optimize(inertia);
-        island.sum_patches();
+        self.add_patches(roster.patches.of(index));
+    }
 
-        let Solutions { added, readings, problem, tapped_rows, .. } = island.out;
-        added.extend_from_slice(&problem.added);
+    /// Takes the rows' forces from [`Solutions::problem`].
+    pub fn read_forces(&mut self) {
+        self.sum_patches();
+        let Solutions { readings, problem, tapped_rows, .. } = &mut *self.out;
         for ((_, force), &row) in readings.iter_mut().rev().zip(tapped_rows.iter().rev()) {
             *force *= problem.forces[row as usize];
         }
@@ -120,11 +169,9 @@ impl<'a, S: Number> Island<'a, S> {
 
     /// Starts the problem. Returns the scale of its cost.
     fn add_nodes(&mut self, places: impl Iterator<Item = usize>) -> S {
-        let (Solutions { places: solved, problem, points, tapped_rows, responses, rigid_spans, .. }, settings) =
+        let (Solutions { places: solved, problem, responses, rigid_spans, .. }, settings) =
             (&mut *self.out, &self.state.settings);
         problem.clear();
-        points.clear();
-        tapped_rows.clear();
         let mut inertia = S::ZERO;
         for place in places {
             let node = &self.nodes.all[place];
@@ -154,21 +201,37 @@ impl<'a, S: Number> Island<'a, S> {
     }
 
     fn optimize(&mut self, inertia: S) {
-        let (settings, out) = (&self.state.settings, &mut *self.out);
-        if out.problem.row_count() == 0 {
-            return out.problem.added.fill(Chunk::ZERO);
+        let (settings, budget) = (&self.state.settings, self.budget(inertia));
+        if self.row_count() == 0 {
+            return self.out.problem.added.fill(Chunk::ZERO);
         }
-        let budget = Budget {
-            iterations: settings.optimizer.iterations,
-            tolerance: S::from_f64(settings.optimizer.tolerance) * inertia,
-            search_iterations: settings.optimizer.line_search_iterations,
-            search_tolerance: S::from_f64(settings.optimizer.line_search_tolerance),
-        };
         let method = if settings.solver == Solver::Pgs { Method::Pgs } else { Method::Newton };
-        let outcome = out.problem.solve(method, &budget, settings.instruction_set);
-        out.rows += out.problem.row_count();
-        out.iterations = out.iterations.max(outcome.iterations);
-        out.residual = (outcome.residual * inertia.inverse_or_zero()).larger(out.residual);
+        let outcome = self.out.problem.solve(method, &budget, settings.instruction_set);
+        self.note(outcome, inertia);
+    }
+
+    /// `inertia` is the scale of the cost.
+    #[inline]
+    pub fn budget<T: Scalar>(&self, inertia: T) -> Budget<T> {
+        let options = &self.state.settings.optimizer;
+        Budget {
+            iterations: options.iterations,
+            tolerance: T::from_f64(options.tolerance) * inertia,
+            search_iterations: options.line_search_iterations,
+            search_tolerance: T::from_f64(options.line_search_tolerance),
+        }
+    }
+
+    #[inline]
+    pub fn note(&mut self, outcome: Outcome<S>, inertia: S) {
+        self.out.rows += self.row_count();
+        self.out.iterations = self.out.iterations.max(outcome.iterations);
+        self.out.residual = (outcome.residual * inertia.inverse_or_zero()).larger(self.out.residual);
+    }
+
+    #[inline(always)]
+    pub fn row_count(&self) -> usize {
+        if self.is_alone { self.out.articulated.row_count() } else { self.out.problem.row_count() }
     }
 
     /// The node that forces move a body through, if any, and its place. `body` may be [`NONE`].
@@ -179,20 +242,23 @@ impl<'a, S: Number> Island<'a, S> {
     }
 
     /// `None` for the world, and for what is fixed in it.
-    #[inline(always)]
     pub fn side(&mut self, body: u32) -> Option<Side<S>> {
         let data = (body != NONE).then(|| &self.state.bodies[body]).filter(|data| data.kind != BodyKind::Fixed)?;
         let node = self.node_of(body);
         if let Some((&Node { base, rigid: None, .. }, place)) = node {
             let (tree, link, out) = (&self.state.trees[data.tree], data.link as usize, &mut *self.out);
-            let instance = (&tree.workspace, &self.nodes.factored[place], 8 * base as usize);
-            let span = Some(out.responses.of_link(instance, link, &mut out.problem.basis));
+            let grip = if self.is_alone {
+                Grip::Body(tree.workspace.link_body(link))
+            } else {
+                let instance = (&tree.workspace, &self.nodes.factored[place], 8 * base as usize);
+                Grip::Rows(out.responses.of_link(instance, link, &mut out.problem.basis))
+            };
             let (pivot, velocity) = tree.workspace.link_pivot(link);
-            return Some(Side { span, pivot, velocity, acceleration: None, weights: tree.weights.links[link] });
+            return Some(Side { grip, pivot, velocity, acceleration: None, weights: tree.weights.links[link] });
         }
         let rigid = node.and_then(|(node, _)| node.rigid.as_ref());
         Some(Side {
-            span: node.map(|(node, _)| self.out.rigid_spans[node.base as usize]),
+            grip: node.map_or(Grip::None, |(node, _)| Grip::Rows(self.out.rigid_spans[node.base as usize])),
             pivot: data.center_offset(),
             velocity: data.velocity,
             acceleration: rigid.map(|rigid| rigid.unconstrained),
@@ -216,31 +282,38 @@ impl<'a, S: Number> Island<'a, S> {
     pub fn push_on(&mut self, side: &Side<S>, wrench: Wrench<S>) {
         self.speed += side.velocity.dot(wrench);
         self.acceleration += side.acceleration.map_or(S::ZERO, |acceleration| acceleration.dot(wrench));
-        if let Some(span) = side.span {
-            self.out.problem.add_term(span, 0, &[coefficients(wrench)]);
+        match side.grip {
+            Grip::None => {}
+            Grip::Rows(span) => self.out.problem.add_term(span, 0, &[coefficients(wrench)]),
+            Grip::Body(body) => self.out.articulated.push_on_body(body, wrench.cast()),
         }
     }
 
     /// Makes the row apply `force` to a degree of freedom.
-    #[inline]
     pub fn push_on_dof(&mut self, Member { tree, place, .. }: Member<S>, dof: usize, force: S) {
+        self.speed += tree.qvel[dof] * force;
+        if self.is_alone {
+            return self.out.articulated.push_on_dof(dof, force.to_f64());
+        }
         let Solutions { responses, problem, .. } = &mut *self.out;
         let instance = (&tree.workspace, &self.nodes.factored[place], 8 * self.nodes.all[place].base as usize);
         let span = responses.of_dof(instance, dof, &mut problem.basis);
         problem.add_term(span, 0, &[[force]]);
-        self.speed += tree.qvel[dof] * force;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn gains(&self, softness: &Softness, violation: S) -> Gains {
         Gains::new(softness.solref, &softness.solimp, violation.to_f64(), self.least_time)
     }
 
     /// Adds the row, whose reference acceleration is `−damping · speed − push`. Returns its index.
-    #[inline]
     pub fn add_row(&mut self, law: Law<S>, compliance: S, damping: S, push: S) -> usize {
-        let index = self.out.problem.row_count();
-        self.out.problem.add(law, compliance, &[self.acceleration + damping * self.speed + push]);
+        let (index, offset) = (self.row_count(), self.acceleration + damping * self.speed + push);
+        if self.is_alone {
+            self.out.articulated.add_row(law.cast(), compliance.to_f64(), offset.to_f64());
+        } else {
+            self.out.problem.add(law, compliance, &[offset]);
+        }
         (self.speed, self.acceleration) = (S::ZERO, S::ZERO);
         index
     }
@@ -252,8 +325,30 @@ impl<'a, S: Number> Island<'a, S> {
         self.add_row(law, S::from_f64(gains.give) * weight, S::from_f64(gains.damping), push)
     }
 
+    /// [`Self::add_spring`], for a whole row that applies `sign` to one degree of freedom.
+    #[inline(always)]
+    pub fn add_dof_spring(
+        &mut self,
+        member: Member<S>,
+        (dof, sign): (usize, S),
+        law: Law<S>,
+        gains: Gains,
+        violation: S,
+    ) -> usize {
+        let weight = member.tree.weights.dofs[dof];
+        if !self.is_alone {
+            self.push_on_dof(member, dof, sign);
+            return self.add_spring(law, gains, violation, weight);
+        }
+        let offset = gains.damping * (member.tree.qvel[dof] * sign).to_f64() + gains.stiffness * violation.to_f64();
+        let (row, problem) = (self.out.articulated.row_count(), &mut self.out.articulated);
+        let key = 3 * dof as u32 + if matches!(law, Law::Bounded(_)) { 0 } else { 1 + u32::from(sign < S::ZERO) };
+        problem.add_on_dof(key, (dof, sign.to_f64()), law.cast(), gains.give * weight.to_f64(), offset);
+        row
+    }
+
     /// Has a reading gain a row's force times `factor`.
-    #[inline]
+    #[inline(always)]
     pub fn tap(&mut self, reading: Reading, row: usize, factor: S) {
         self.out.readings.push((reading, factor));
         self.out.tapped_rows.push(row as u32);

@@ -1,8 +1,9 @@
 //! The rows within an articulation: couplings, dry friction and limits.
 
+use kinetra_collision::Softness;
 use kinetra_dynamics::JointKind;
 use kinetra_math::{Scalar, Vec3};
-use kinetra_optimizer::Law;
+use kinetra_optimizer::{Gains, Law};
 
 use super::island::{Island, Member};
 use super::results::Reading;
@@ -16,23 +17,34 @@ fn polynomial<S: Scalar>(coefficients: &[S; 5], at: S) -> (S, S) {
 
 impl<S: Number> Island<'_, S> {
     pub fn add_joint_rows(&mut self, member: Member<S>) {
-        self.add_couplings(member);
-        let Member { index, tree, .. } = member;
+        if !member.tree.couplings.is_empty() {
+            self.add_couplings(member);
+        }
+        let (Member { index, tree, .. }, mut known) = (member, None::<(&Softness, Gains)>);
         for joint in &tree.joints {
             if joint.friction_loss > S::ZERO {
-                let gains = self.gains(&joint.friction_softness, S::ZERO);
+                // Most joints' friction is as soft as the last one's.
+                let softness = &joint.friction_softness;
+                let alike = known.filter(|(last, _)| last.solref == softness.solref && last.solimp == softness.solimp);
+                let gains = alike.map_or_else(|| self.gains(softness, S::ZERO), |(_, gains)| gains);
+                known = Some((softness, gains));
                 for dof in joint.dofs() {
-                    self.push_on_dof(member, dof, S::ONE);
                     let row =
-                        self.add_spring(Law::Bounded(joint.friction_loss), gains, S::ZERO, tree.weights.dofs[dof]);
+                        self.add_dof_spring(member, (dof, S::ONE), Law::Bounded(joint.friction_loss), gains, S::ZERO);
                     self.tap(Reading::JointFriction { tree: index, dof }, row, S::ONE);
                 }
             }
-            if let Some(range @ [low, high]) = joint.range {
-                let (position, margin) = (tree.qpos[joint.qpos_index], S::from_f64(joint.limit_softness.margin));
-                if position - low < margin || high - position < margin || joint.kind == JointKind::Ball {
-                    self.add_joint_limits(member, joint, range);
-                }
+            let Some([low, high]) = joint.range else { continue };
+            if joint.kind == JointKind::Ball {
+                self.add_ball_limit(member, joint, high);
+                continue;
+            }
+            let (position, margin) = (tree.qpos[joint.qpos_index], S::from_f64(joint.limit_softness.margin));
+            if position - low < margin {
+                self.add_joint_limit(member, joint, position - low - margin, S::ONE);
+            }
+            if high - position < margin {
+                self.add_joint_limit(member, joint, high - position - margin, -S::ONE);
             }
         }
     }
@@ -54,19 +66,21 @@ impl<S: Number> Island<'_, S> {
         }
     }
 
-    fn add_joint_limits(&mut self, member: Member<S>, joint: &JointData<S>, range: [S; 2]) {
+    #[inline(never)]
+    fn add_joint_limit(&mut self, member: Member<S>, joint: &JointData<S>, violation: S, sign: S) {
+        let (dof, gains) = (joint.dof_index, self.gains(&joint.limit_softness, violation));
+        let row = self.add_dof_spring(member, (dof, sign), Law::Unilateral, gains, violation);
+        self.tap(Reading::JointLimit { tree: member.index, dof }, row, sign);
+    }
+
+    fn add_ball_limit(&mut self, member: Member<S>, joint: &JointData<S>, most: S) {
         let (Member { index, tree, .. }, dof) = (member, joint.dof_index);
         let (yielding, reading) =
             ((&joint.limit_softness, tree.weights.dofs[dof]), Reading::JointLimit { tree: index, dof });
-        if joint.kind == JointKind::Ball {
-            let turn = quaternion_at(&tree.qpos, joint.qpos_index).to_rotation_vector();
-            self.add_limits((turn.length(), [-S::MAX, range[1]]), yielding, reading, |island, sign| {
-                let axis = turn.normalized().unwrap_or(Vec3::X) * sign;
-                (0..3).for_each(|k| island.push_on_dof(member, dof + k, axis[k]));
-            });
-        } else {
-            let push = |island: &mut Self, sign| island.push_on_dof(member, dof, sign);
-            self.add_limits((tree.qpos[joint.qpos_index], range), yielding, reading, push);
-        }
+        let turn = quaternion_at(&tree.qpos, joint.qpos_index).to_rotation_vector();
+        self.add_limits((turn.length(), [-S::MAX, most]), yielding, reading, |island, sign| {
+            let axis = turn.normalized().unwrap_or(Vec3::X) * sign;
+            (0..3).for_each(|k| island.push_on_dof(member, dof + k, axis[k]));
+        });
     }
 }

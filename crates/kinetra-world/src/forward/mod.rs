@@ -1,26 +1,30 @@
 //! Forward dynamics under the Newton and PGS solvers: from a state and its contacts to forces and accelerations.
 //!
-//! Each node first gets its acceleration without constraints. Each island then becomes one problem of
-//! `kinetra_optimizer`, which reads the world and changes nothing, so that islands can go to threads.
+//! Each island becomes one problem of `kinetra_optimizer`, which reads the world and changes nothing, so that islands
+//! can go to threads. Under Newton, an articulation that is alone in its island is tried first, in its own coordinates.
+//! The nodes that are left get their accelerations without constraints, and their islands are solved in whitened ones.
 
 mod constraints;
 mod contacts;
 mod island;
 mod joints;
+mod lone;
 mod nodes;
 mod results;
 mod tendons;
 
-use island::Island;
 pub(crate) use island::Solutions;
 use kinetra_math::{Scalar, Vec3};
+use kinetra_optimizer::ArticulatedProblem;
+use kinetra_scene::Solver;
 use nodes::Nodes;
 pub(crate) use nodes::{all_finite, free_joint_center};
 
 use crate::impulse::Islands;
 use crate::integrate::Stepper;
-use crate::profile::{Stage, Stopwatch, lap};
+use crate::profile::{Stage, lap};
 use crate::state::State;
+use crate::step::Scratch;
 use crate::together::run_on_trees;
 use crate::tree::Damping;
 use crate::workers::Workers;
@@ -46,6 +50,9 @@ struct Members(Vec<(u32, u32)>);
 
 impl Members {
     fn of(&self, island: u32) -> &[(u32, u32)] {
+        if self.0.last().is_none_or(|last| last.0 == 0) {
+            return if island == 0 { &self.0 } else { &[] };
+        }
         let rest = &self.0[self.0.partition_point(|member| member.0 < island)..];
         &rest[..rest.partition_point(|member| member.0 == island)]
     }
@@ -73,24 +80,41 @@ pub(crate) struct Evaluator<S> {
 /// Stores the acceleration of every awake node of some worlds, and the forces of its contacts, joints and constraints.
 pub(crate) fn evaluate<S: Number>(worlds: &mut [World<S>], moment: Moment<S>, workers: Workers) {
     let count = |stepper: &Stepper<S>| stepper.evaluator.nodes.all.len();
-    for World { state, scratch, .. } in worlds.iter_mut() {
-        scratch.stepper.evaluator.nodes.begin(state, moment);
-    }
-    run_on_trees(worlds, count, nodes::accelerate_freely);
-    lap(worlds, Stage::Dynamics);
     // One world's memory serves all, and stays in the cache.
-    let mut solutions = std::mem::take(&mut worlds[0].scratch.solutions);
+    let (mut solutions, mut is_done) = (std::mem::take(&mut worlds[0].scratch.solutions), true);
     for World { state, scratch, .. } in worlds.iter_mut() {
-        scratch.stepper.evaluator.constrain(state, moment, &mut solutions, &mut scratch.stopwatch, workers);
+        let Scratch { stepper: Stepper { evaluator, .. }, stopwatch, .. } = &mut **scratch;
+        evaluator.nodes.begin(state, moment);
+        stopwatch.lap(Stage::Forces);
+        evaluator.find_islands(state, workers);
+        stopwatch.lap(Stage::Islands);
+        let has_budget = state.settings.optimizer.iterations >= ArticulatedProblem::LEAST_ITERATIONS;
+        if has_budget && state.settings.solver != Solver::Pgs && !evaluator.nodes.factored.is_empty() {
+            evaluator.solve(lone::solve, state, moment, &mut solutions, workers);
+        }
+        is_done &= evaluator.nodes.all.iter().all(|node| node.is_solved);
+        stopwatch.lap(Stage::Solver);
+    }
+    if !is_done {
+        run_on_trees(worlds, count, nodes::accelerate_freely);
+        lap(worlds, Stage::Dynamics);
+        for World { state, scratch, .. } in worlds.iter_mut() {
+            let evaluator = &mut scratch.stepper.evaluator;
+            evaluator.nodes.number_within_islands(&evaluator.roster.places.0);
+            evaluator.solve(island::solve, state, moment, &mut solutions, workers);
+        }
+        lap(worlds, Stage::Solver);
+        run_on_trees(worlds, count, nodes::finish_accelerating);
+        for World { state, scratch, .. } in worlds.iter_mut() {
+            scratch.stepper.evaluator.nodes.end(state);
+        }
+        lap(worlds, Stage::Dynamics);
     }
     worlds[0].scratch.solutions = solutions;
-    lap(worlds, Stage::Solver);
-    run_on_trees(worlds, count, nodes::finish_accelerating);
-    for World { state, scratch, .. } in worlds {
-        scratch.stepper.evaluator.nodes.end(state);
-        scratch.stopwatch.lap(Stage::Dynamics);
-    }
 }
+
+/// A way to solve the island of this index.
+type Way<S> = for<'a> fn(&'a State<S>, &'a Nodes<S>, &Roster, u32, Moment<S>, &'a mut Solutions<S>);
 
 impl<S: Number> Evaluator<S> {
     /// Whether the node at this place among those awake had a finite acceleration.
@@ -101,32 +125,39 @@ impl<S: Number> Evaluator<S> {
     /// After an [implicit](Moment::implicit) evaluation: an articulation's damping, and its acceleration if that is
     /// [`Damping::Diagonal`].
     pub fn damping(&self, place: usize) -> (Damping, &[S]) {
-        (self.nodes.all[place].damping, &self.nodes.factored[place].damped)
+        let (node, Nodes { damped, factored, .. }) = (&self.nodes.all[place], &self.nodes);
+        (node.damping, if node.is_solved { &damped[node.damped.clone()] } else { &factored[place].damped })
     }
 
-    fn constrain(
+    fn find_islands(&mut self, state: &mut State<S>, workers: Workers) {
+        let Self { islands, report, rows, roster, .. } = self;
+        if state.awake.len() == 1 && !state.settings.sleep {
+            islands.assume_one(state.awake.members()[0]);
+        } else {
+            islands.find(state, workers);
+        }
+        roster.fill(state, islands);
+        results::forget_forces(state);
+        *report = StepReport { islands: islands.islands.len(), contacts: roster.patches.0.len(), ..Default::default() };
+        *rows = 0;
+    }
+
+    fn solve(
         &mut self,
+        way: Way<S>,
         state: &mut State<S>,
         moment: Moment<S>,
         solutions: &mut Vec<Solutions<S>>,
-        stopwatch: &mut Stopwatch,
         workers: Workers,
     ) {
         let Self { islands, report, rows, nodes, roster } = self;
-        islands.find(state, workers);
-        roster.fill(state, islands);
-        nodes.number_within_islands(&roster.places.0);
-        stopwatch.lap(Stage::Islands);
-
         let solutions = workers.collect(islands.islands.len(), 4, solutions, &|range, solutions| {
             solutions.clear();
-            range.for_each(|island| Island::solve(state, nodes, roster, island as u32, moment, solutions));
+            range.for_each(|island| way(state, nodes, roster, island as u32, moment, solutions));
         });
-        results::forget_forces(state);
-        *report = StepReport { islands: islands.islands.len(), contacts: roster.patches.0.len(), ..Default::default() };
-        *rows = solutions.iter().map(|solutions| solutions.rows).sum();
         for solutions in solutions {
             solutions.store(state, nodes);
+            *rows += solutions.rows;
             report.iterations = report.iterations.max(solutions.iterations);
             report.residual = solutions.residual.larger(report.residual);
         }
@@ -136,6 +167,9 @@ impl<S: Number> Evaluator<S> {
 impl Roster {
     fn fill<S: Number>(&mut self, state: &State<S>, islands: &Islands<S>) {
         let island_of = |[a, b]: [u32; 2]| {
+            if islands.islands.len() == 1 {
+                return 0;
+            }
             let place = state.awake.place(a).or(state.awake.place(b)).expect("a node of what is active is awake");
             islands.nodes[place as usize].1
         };

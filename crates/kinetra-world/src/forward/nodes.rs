@@ -3,6 +3,8 @@
 //! A rigid body's acceleration is taken as a free joint's is, so that its contacts behave as they do in MuJoCo: that of
 //! its centre of mass, less the centripetal part about its origin.
 
+use std::ops::Range;
+
 use kinetra_dynamics::internal::{self as dynamics, Accelerating, Company, Factored, Finishing};
 use kinetra_math::{Chunk, InstructionSet, Motion, Scalar, Vec3, Wrench};
 use kinetra_scene::LockedAxes;
@@ -13,7 +15,7 @@ use crate::body::BodyData;
 use crate::impulse::Whitening;
 use crate::state::State;
 use crate::together::{Seat, Several};
-use crate::tree::{Damping, Tree};
+use crate::tree::{Damping, Tree, Zones};
 
 pub(super) struct Node<S> {
     pub body: u32,
@@ -22,6 +24,9 @@ pub(super) struct Node<S> {
     pub chunks: u32,
     /// If not, it takes no part, and is frozen when the step ends.
     pub sound: bool,
+    /// Whether it has been solved [alone](super::lone), and if so its part of [`Nodes::damped`].
+    pub is_solved: bool,
+    pub damped: Range<usize>,
     pub damping: Damping,
     /// Its share of the scale of its island's cost.
     pub inertia: S,
@@ -45,6 +50,8 @@ pub(super) struct Nodes<S> {
     pub all: Vec<Node<S>>,
     /// It goes as far as the last articulation, or farther.
     pub factored: Vec<Factored<S>>,
+    /// As [`Factored::damped`], for those that were solved alone.
+    pub damped: Vec<S>,
 }
 
 /// From the point whose path the integrators follow to a rigid body's centre of mass, in its frame. That point is its
@@ -53,15 +60,23 @@ pub(crate) fn free_joint_center<S: Scalar>(body: &BodyData<S>) -> Vec3<S> {
     if body.locked == LockedAxes::NONE { body.mass.center } else { Vec3::ZERO }
 }
 
+impl<S: Number> Node<S> {
+    #[inline(always)]
+    fn new(body: u32) -> Self {
+        let (damping, inertia) = (Damping::Absent, S::ZERO);
+        Self { body, base: 0, chunks: 1, sound: true, is_solved: false, damped: 0..0, damping, inertia, rigid: None }
+    }
+}
+
 impl<S: Number> Nodes<S> {
     /// Accelerates the rigid bodies, and finds the forces on the articulations.
     pub fn begin(&mut self, state: &mut State<S>, Moment { dt, implicit, .. }: Moment<S>) {
         let State { awake, bodies, trees, tuning, settings, .. } = state;
         self.all.clear();
+        self.damped.clear();
         for (place, &index) in awake.members().iter().enumerate() {
-            let (body, damping) = (&bodies[index], Damping::Absent);
-            let mut node =
-                Node { body: index, base: 0, chunks: 1, sound: true, damping, inertia: S::ZERO, rigid: None };
+            self.all.push(Node::new(index));
+            let (body, node) = (&bodies[index], &mut self.all[place]);
             if let Some(tree) = trees.get_mut(body.tree) {
                 tree.take_loads(bodies, tuning.gravity);
                 tree.ensure_weights();
@@ -84,7 +99,6 @@ impl<S: Number> Nodes<S> {
                 node.sound = rigid.unconstrained.is_finite();
                 node.inertia = body.mass.inertia.diagonal().dot(Vec3::repeat(S::ONE)) + body.mass.mass * S::from_int(3);
             }
-            self.all.push(node);
         }
     }
 
@@ -94,7 +108,7 @@ impl<S: Number> Nodes<S> {
             let mut base = 0;
             for &(_, place) in members {
                 let node = &mut self.all[place as usize];
-                if node.rigid.is_none() {
+                if node.rigid.is_none() && !node.is_solved {
                     node.sound &= all_finite(&self.factored[place as usize].unconstrained);
                 }
                 node.chunks *= u32::from(node.sound);
@@ -118,6 +132,25 @@ impl<S: Number> Nodes<S> {
         }
     }
 
+    /// Takes the acceleration of an articulation that was solved alone, and its damped one if it has that, from the
+    /// front of `results`.
+    pub fn take_solved(&mut self, place: usize, (results, zones): (&mut &[S], &[u32]), state: &mut State<S>) {
+        let node = &mut self.all[place];
+        let (Tree { qacc, zones: Zones { entries }, .. }, first) =
+            (&mut state.trees[state.bodies[node.body].tree], self.damped.len());
+        entries.clear();
+        // With room for a fall, so that steps seldom allocate.
+        entries.reserve(zones.len().max(8 * qacc.len()));
+        entries.extend_from_slice(zones);
+        let mut next = |count: usize| results.split_off(..count).expect("each has its results");
+        let dofs = qacc.len();
+        qacc.copy_from_slice(next(dofs));
+        if node.damping == Damping::Diagonal {
+            self.damped.extend_from_slice(next(dofs));
+        }
+        (node.is_solved, node.damped) = (true, first..self.damped.len());
+    }
+
     /// Leaves no acceleration that is not finite.
     pub fn end(&mut self, state: &mut State<S>) {
         for node in &mut self.all {
@@ -132,15 +165,19 @@ impl<S: Number> Nodes<S> {
     }
 }
 
+#[inline]
 pub(crate) fn all_finite<S: Scalar>(values: &[S]) -> bool {
-    values.iter().all(|value| value.is_finite())
+    values.iter().fold(true, |all, value| all & value.is_finite())
 }
 
 /// Factors articulations, and whitens their accelerations without constraints.
 pub(super) fn accelerate_freely<S: Number>(seats: &mut [Seat<S>], company: &mut Company, set: InstructionSet) {
     let mut instances = Several::new();
     for &mut Seat { ref tree, ref mut stepper, place, gravity } in seats {
-        let Nodes { all, factored } = &mut stepper.evaluator.nodes;
+        let Nodes { all, factored, .. } = &mut stepper.evaluator.nodes;
+        if all[place].is_solved {
+            continue;
+        }
         instances.push(Accelerating {
             workspace: &tree.workspace,
             inertias: &tree.inertias,
@@ -159,7 +196,9 @@ pub(super) fn accelerate_freely<S: Number>(seats: &mut [Seat<S>], company: &mut 
 /// Stores the whole accelerations of articulations.
 pub(super) fn finish_accelerating<S: Number>(seats: &mut [Seat<S>], company: &mut Company, set: InstructionSet) {
     let mut instances = Several::new();
-    for Seat { tree, stepper, place, .. } in seats {
+    for Seat { tree, stepper, place, .. } in
+        seats.iter_mut().filter(|it| !it.stepper.evaluator.nodes.all[it.place].is_solved)
+    {
         let Tree { workspace, qacc, .. } = &mut **tree;
         instances.push(Finishing { workspace, factored: &mut stepper.evaluator.nodes.factored[*place], qacc });
     }

@@ -36,7 +36,10 @@ pub(super) fn forget_forces<S: Number>(state: &mut State<S>) {
 
 impl<S: Number> Solutions<S> {
     pub(super) fn store(&self, state: &mut State<S>, nodes: &mut Nodes<S>) {
-        let mut added = &self.added[..];
+        let (mut added, mut results) = (&self.added[..], &self.lone_results[..]);
+        for (place, zones) in &self.lone_places {
+            nodes.take_solved(*place as usize, (&mut results, &self.lone_zones[zones.clone()]), state);
+        }
         for &place in &self.places {
             let (own, rest) = added.split_at(nodes.all[place as usize].chunks as usize);
             nodes.take_added(place as usize, own, state);

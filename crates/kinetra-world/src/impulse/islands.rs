@@ -63,6 +63,13 @@ impl<S: Scalar> Strain<S> {
 }
 
 impl<S: Number> Islands<S> {
+    /// Makes an island of the one node that is awake, without counting what it has.
+    pub fn assume_one(&mut self, node: u32) {
+        self.nodes.clear();
+        self.nodes.push((node, 0));
+        self.islands.resize(1, Island::default());
+    }
+
     pub fn find(&mut self, state: &State<S>, workers: Workers) {
         let count = state.awake.len();
         self.parents.clear();

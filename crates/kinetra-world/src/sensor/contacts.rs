@@ -108,8 +108,15 @@ impl<S: Number> Reader<'_, S> {
     }
 
     /// A point outside a site counts too if the site is straight out from it, since a soft contact sinks in.
+    #[inline(always)]
     pub(super) fn touch(self, part: &Part<S>, samples: &[Sample<S>]) -> Option<S> {
-        let (body, mut sum) = (self.spawn.body_index(part.link)?, S::ZERO);
+        let body = self.spawn.body_index(part.link)?;
+        let first = samples.iter().position(|sample| sample.bodies[0] == body || sample.bodies[1] == body)?;
+        self.touch_on(body, part, &samples[first..])
+    }
+
+    fn touch_on(self, body: u32, part: &Part<S>, samples: &[Sample<S>]) -> Option<S> {
+        let mut sum = S::ZERO;
         for sample in samples {
             if sample.bodies[0] != body && sample.bodies[1] != body {
                 continue;

@@ -48,28 +48,35 @@ impl<'a, S: Number> Reader<'a, S> {
         self.plan.links[link].carried_mass.unwrap_or(body.mass)
     }
 
-    #[inline]
-    pub(super) fn frame(self, part: &Part<S>) -> Option<Frame<'a, S>> {
+    /// A part's body, and its pose on that.
+    #[inline(always)]
+    fn mount(self, part: &Part<S>) -> Option<(&'a BodyData<S>, Pose<S>)> {
         let body = self.body(part.link)?;
         let local = match part.form {
             Form::CenterOfMass => Pose::new(self.mass(part.link, body).center, part.pose.rotation),
             Form::Collider(index) => self.state.colliders[self.spawn.collider_index(index)?].pose,
             _ => part.pose,
         };
+        Some((body, local))
+    }
+
+    #[inline]
+    pub(super) fn frame(self, part: &Part<S>) -> Option<Frame<'a, S>> {
+        let (body, local) = self.mount(part)?;
         Some(Frame { body, pose: body.pose * local, origin: local.translation })
     }
 
     /// A force or a torque, in the axes of a frame as it was halfway through the time that it is the mean over.
     pub(super) fn read_load(self, kind: SensorKind, part: &Part<S>, values: &mut [S], work: &Work<S>) -> Option<()> {
-        let (Frame { body, pose, .. }, load) = (self.frame(part)?, work.loads[part.link]);
+        let ((body, local), load) = (self.mount(part)?, work.loads[part.link]);
         let mut vector = match kind {
             SensorKind::Force => load.force,
-            _ => load.at(pose.translation - body.pose.translation).torque,
+            _ => load.at(body.pose.rotation * local.translation).torque,
         };
         if work.lag > S::ZERO {
             vector = Quat::from_rotation_vector(body.velocity.angular * work.lag) * vector;
         }
-        values.copy_from_slice(&(pose.rotation.inverse() * vector).to_array());
+        *values.first_chunk_mut()? = ((body.pose.rotation * local.rotation).inverse() * vector).to_array();
         Some(())
     }
 
@@ -131,8 +138,10 @@ impl<'a, S: Number> Reader<'a, S> {
     pub(super) fn read_subtree(self, kind: SensorKind, links: Range<usize>, values: &mut [S]) {
         if kind == SensorKind::Velocity {
             let (mut total, mut momentum) = (S::ZERO, Vec3::ZERO);
-            for (link, body) in links.filter_map(|link| Some((link, self.body(link)?))) {
-                let MassProperties { mass, center, .. } = self.mass(link, body);
+            for link in links {
+                let Some(body) = self.body(link) else { continue };
+                let &MassProperties { mass, center, .. } =
+                    self.plan.links[link].carried_mass.as_ref().unwrap_or(&body.mass);
                 (total, momentum) = (total + mass, momentum + center_velocity(body, center) * mass);
             }
             return values.copy_from_slice(&(momentum * total.inverse_or_zero()).to_array());

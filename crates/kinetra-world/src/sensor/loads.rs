@@ -4,6 +4,7 @@ use kinetra_math::{Motion, Scalar, Vec3, Wrench};
 
 use super::{Reader, Work};
 use crate::state::State;
+use crate::store::NONE;
 use crate::{BodyKind, BodyRef, Number};
 
 /// The acceleration of another point of a body that turns at `rate`: `a + α × r + ω × (ω × r)`.
@@ -13,21 +14,23 @@ pub(super) fn acceleration_at<S: Scalar>(acceleration: Motion<S>, rate: Vec3<S>,
 }
 
 impl<S: Number> State<S> {
-    /// Calls `visit` with each link of an articulation, and the acceleration of its centre of mass that `qacc` gives.
+    /// Calls `visit` with each `wanted` link of an articulation, and the acceleration of its centre of mass that `qacc`
+    /// gives.
     #[inline]
     pub(super) fn for_link_accelerations(
         &self,
         tree: u32,
         scratch: &mut Vec<Motion<S>>,
+        wanted: impl Fn(usize) -> bool,
         visit: impl FnMut(usize, Motion<S>),
     ) {
         let tree = &self.trees[tree];
-        tree.workspace.link_accelerations(&tree.qacc, &tree.masses, scratch, visit);
+        tree.workspace.link_accelerations(&tree.qacc, &tree.masses, scratch, wanted, visit);
     }
 
     /// What a body's joints must put on it, about its origin, to give it this acceleration: the rest of Newton's and
-    /// Euler's equations, after its weight, its constraints and `applied`, which is about its centre of mass and has its
-    /// contacts in it.
+    /// Euler's equations, after its weight, its constraints and `applied`, which is about its centre of mass and has
+    /// its contacts in it.
     ///
     /// As in MuJoCo, what fluids and gravity compensation do to it counts as coming through its joints.
     pub(super) fn joint_wrench(&self, index: u32, acceleration: Motion<S>, applied: Wrench<S>) -> Wrench<S> {
@@ -59,7 +62,10 @@ impl<S: Number> Reader<'_, S> {
         }
         if self.plan.needs_loads {
             work.loads.clear();
-            work.loads.extend(bodies().map(|body| body.map_or(Wrench::ZERO, |body| body.applied)));
+            work.loads.resize(self.plan.links.len(), Wrench::ZERO);
+            for &link in &self.plan.felt {
+                work.loads[link] = self.body(link).map_or(Wrench::ZERO, |body| body.applied);
+            }
         }
     }
 
@@ -72,18 +78,22 @@ impl<S: Number> Reader<'_, S> {
     }
 
     /// From a solver's evaluation.
-    pub(super) fn find_accelerations(self, Work { accelerations, tree_motions, .. }: &mut Work<S>) {
-        for (link, acceleration) in accelerations.iter_mut().enumerate() {
+    pub(super) fn find_accelerations(self, Work { accelerations, tree_motions, tree_links, .. }: &mut Work<S>) {
+        for &link in &self.plan.felt {
             let rigid = self.body(link).filter(|body| body.kind == BodyKind::Dynamic && body.enabled);
             let awake = rigid.filter(|body| self.state.awake.contains(body.node));
-            *acceleration = awake.map_or(Motion::ZERO, |body| body.acceleration);
+            accelerations[link] = awake.map_or(Motion::ZERO, |body| body.acceleration);
         }
         for &tree in self.spawn.tree_indices().iter().filter(|_| self.plan.needs_accelerations) {
-            self.state.for_link_accelerations(tree, tree_motions, |own, acceleration| {
-                if let Some(link) = self.spawn.link_of(self.state.trees[tree].bodies[own]) {
-                    accelerations[link] = acceleration;
+            tree_links.clear();
+            tree_links.resize(self.state.trees[tree].bodies.len(), NONE);
+            for &link in &self.plan.felt {
+                if let Some(body) = self.body(link).filter(|body| body.tree == tree) {
+                    tree_links[body.link as usize] = link as u32;
                 }
-            });
+            }
+            let visit = |own: usize, acceleration| accelerations[tree_links[own] as usize] = acceleration;
+            self.state.for_link_accelerations(tree, tree_motions, |own| tree_links[own] != NONE, visit);
         }
     }
 

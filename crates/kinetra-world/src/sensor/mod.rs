@@ -47,6 +47,8 @@ struct Work<S> {
     contacts: Vec<contacts::Sample<S>>,
     /// For [`kinetra_dynamics::internal::Workspace::link_accelerations`].
     tree_motions: Vec<Motion<S>>,
+    /// By link of an articulation, the scene's link if that is felt.
+    tree_links: Vec<u32>,
 }
 
 impl<S: Scalar> Sensors<S> {
@@ -86,8 +88,9 @@ impl<S: Number> State<S> {
     pub fn read_sensors(&mut self) {
         self.for_sensors(&|reader, values, work| {
             reader.find_accelerations(work);
-            reader.read(false, values, work);
-            reader.read_forces(values, work);
+            reader.find_forces(work);
+            values.fill(S::ZERO);
+            reader.plan.probes.iter().for_each(|probe| reader.read_probe(probe, values, work));
         });
     }
 
@@ -104,7 +107,8 @@ impl<S: Number> State<S> {
         self.for_sensors(&|reader, values, work| {
             work.lag = reader.state.clock.dt * S::HALF;
             reader.find_mean_accelerations(work);
-            reader.read_forces(values, work);
+            reader.find_forces(work);
+            reader.read(true, values, work);
         });
     }
 
@@ -121,21 +125,32 @@ impl<S: Number> State<S> {
 }
 
 impl<S: Number> Reader<'_, S> {
-    fn read_forces(self, values: &mut [S], work: &mut Work<S>) {
+    fn find_forces(self, work: &mut Work<S>) {
         self.find_loads(work);
         self.find_contacts(&mut work.contacts);
-        self.read(true, values, work);
     }
 
-    /// Reads the sensors that need forces, or the others. One whose body has been removed gives zeros.
+    /// Reads the sensors that need forces, or the others.
     fn read(self, with_forces: bool, values: &mut [S], work: &mut Work<S>) {
         for probe in self.plan.probes.iter().filter(|probe| probe.needs_forces == with_forces) {
-            let values = &mut values[probe.values.clone()];
-            values.fill(S::ZERO);
-            self.measure(probe, values, work);
-            if let Some(bound) = probe.bound {
-                values.iter_mut().for_each(|value| *value = value.clamped(-bound, bound));
+            values[probe.values.clone()].fill(S::ZERO);
+            self.read_probe(probe, values, work);
+        }
+    }
+
+    /// Its values begin as zeros, and stay so if its body has been removed.
+    #[inline(always)]
+    fn read_probe(self, probe: &Probe<S>, values: &mut [S], work: &mut Work<S>) {
+        let values = &mut values[probe.values.clone()];
+        match (probe.kind, &probe.target) {
+            (SensorKind::Touch, Target::Part(part)) => values[0] = self.touch(part, &work.contacts).unwrap_or(S::ZERO),
+            (SensorKind::Force | SensorKind::Torque, Target::Part(part)) => {
+                _ = self.read_load(probe.kind, part, values, work)
             }
+            _ => _ = self.measure(probe, values, work),
+        }
+        if let Some(bound) = probe.bound {
+            values.iter_mut().for_each(|value| *value = value.clamped(-bound, bound));
         }
     }
 
@@ -152,8 +167,6 @@ impl<S: Number> Reader<'_, S> {
             (kind, &Target::Joint { index, margin }) => self.read_joint(kind, index, margin, values)?,
             (kind, &Target::Tendon { index, margin }) => values[0] = self.read_tendon(kind, index, margin)?,
             (kind, &Target::Actuator(index)) => values[0] = self.read_actuator(kind, index),
-            (Touch, Target::Part(part)) => values[0] = self.touch(part, &work.contacts)?,
-            (Force | Torque, Target::Part(part)) => self.read_load(probe.kind, part, values, work)?,
             (Rangefinder, Target::Part(part)) => self.read_ray(part, &probe.fields, values)?,
             (Inside, Target::Part(part)) => {
                 let inside = self.holds(probe.reference.part()?, self.frame(part)?.pose.translation)?;

@@ -15,6 +15,8 @@ use crate::error::Checked;
 pub(crate) struct SensorPlan<S> {
     pub(super) probes: Vec<Probe<S>>,
     pub(super) links: Vec<Link<S>>,
+    /// The links that are [felt](Link::is_felt).
+    pub(super) felt: Vec<usize>,
     /// What rangefinders see in place of colliders: each shape with its link, its pose on that, and its radius.
     pub(super) surfaces: Vec<(usize, Pose<S>, Shape<S>, S)>,
     pub(super) needs_accelerations: bool,
@@ -35,6 +37,8 @@ pub(super) struct Link<S> {
     pub carried_mass: Option<MassProperties<S>>,
     /// Whether a sensor needs the wrench from its parent.
     pub is_loaded: bool,
+    /// Whether a sensor needs its acceleration.
+    pub is_felt: bool,
     /// Whether a sensor needs its contacts.
     pub is_watched: bool,
     /// Whether rangefinders pass through its colliders.
@@ -166,12 +170,14 @@ impl<S: Scalar> SensorPlan<S> {
             joints: it.joints.clone().map(|joint| (joint, scene.joints[joint].axis.cast())).collect(),
             carried_mass: (host != index).then(|| it.mass_properties.in_parent(pose).cast()),
             is_loaded: false,
+            is_felt: false,
             is_watched: false,
             has_surfaces: it.body.ray_surfaces.is_some(),
         });
         let mut plan = Self {
             probes: Vec::new(),
             links: links.collect(),
+            felt: Vec::new(),
             surfaces: Vec::new(),
             needs_accelerations: false,
             needs_loads: false,
@@ -184,6 +190,7 @@ impl<S: Scalar> SensorPlan<S> {
             plan.provide_for(&probe, &converter);
             plan.probes.push(probe);
         }
+        plan.felt.extend((0..plan.links.len()).filter(|&link| plan.links[link].is_felt));
         for (link, it) in scene.bodies.iter().enumerate() {
             for (pose, shape) in it.body.ray_surfaces.iter().flatten() {
                 let shape = converter.shapes.convert(shape)?;
@@ -202,10 +209,15 @@ impl<S: Scalar> SensorPlan<S> {
             _ => target.part().map(|part| part.link..part.link + 1),
         };
         match (probe.kind, &probe.target) {
-            (Acceleration | AngularAcceleration | Accelerometer, _) => self.needs_accelerations = true,
+            (Acceleration | AngularAcceleration | Accelerometer, target) => {
+                self.needs_accelerations = true;
+                target.part().into_iter().for_each(|part| self.links[part.link].is_felt = true);
+            }
             (Force | Torque, Target::Part(part)) => {
                 (self.needs_accelerations, self.needs_loads) = (true, true);
-                self.links[converter.subtree(part.link)].iter_mut().for_each(|link| link.is_loaded = true);
+                self.links[converter.subtree(part.link)]
+                    .iter_mut()
+                    .for_each(|link| (link.is_loaded, link.is_felt) = (true, true));
             }
             (Touch | Contacts { .. }, target) => {
                 let links = links_of(target).or(links_of(&probe.reference)).unwrap_or(0..self.links.len());

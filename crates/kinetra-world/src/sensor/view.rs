@@ -41,8 +41,11 @@ impl<'a, S: Number> SpawnRef<'a, S> {
         let (origin, mut sum) = (state.bodies[tree.bodies[top]].pose.translation, Wrench::ZERO);
         let below = tree.model.link_parents().skip(top + 1).take_while(|parent| parent.is_some_and(|it| it >= top));
         let subtree = top..=top + below.count();
-        state.for_link_accelerations(index, &mut Vec::new(), |link, acceleration| {
-            if subtree.contains(&link) {
+        state.for_link_accelerations(
+            index,
+            &mut Vec::new(),
+            |link| subtree.contains(&link),
+            |link, acceleration| {
                 let body = &state.bodies[tree.bodies[link]];
                 let lift = state.tuning.gravity * (body.mass.mass * (body.gravity_scale - S::ONE));
                 let pushed = tree.work.center_wrenches.get(link).map(|it| Wrench { force: it.force - lift, ..*it });
@@ -50,8 +53,8 @@ impl<'a, S: Number> SpawnRef<'a, S> {
                 let wrench =
                     state.joint_wrench(tree.bodies[link], acceleration, pushed.unwrap_or(Wrench::ZERO) + touched);
                 sum += wrench.at(origin - body.pose.translation);
-            }
-        });
+            },
+        );
         self.for_tendon_wrenches(&mut |body, wrench| {
             let body = &state.bodies[body];
             if body.tree == index && subtree.contains(&(body.link as usize)) {

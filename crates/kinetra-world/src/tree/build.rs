@@ -67,6 +67,7 @@ impl<S: Number> Tree<S> {
             medium: super::fluid::Medium::new(scene.scene.options.fluid),
             sharing: Default::default(),
             qacc: vec![S::ZERO; nv],
+            zones: Default::default(),
             steadiness: S::ZERO,
             twice_energy: None,
             applied: vec![S::ZERO; nv],

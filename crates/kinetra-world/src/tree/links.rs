@@ -21,7 +21,11 @@ impl<S: Number> Tree<S> {
     pub fn take_loads(&mut self, bodies: &Arena<BodyData<S>>, gravity: Vec3<S>) {
         let links = || self.bodies.iter().map(|&body| &bodies[body]);
         self.work.center_wrenches.clear();
-        if links().any(|link| link.applied != Wrench::ZERO || link.gravity_scale != S::ONE) {
+        let (sizes, lift) = links().fold((Wrench::ZERO, S::ZERO), |(sum, lift), link| {
+            let sizes = Wrench { torque: link.applied.torque.abs(), force: link.applied.force.abs() };
+            (sum + sizes, lift + (link.gravity_scale - S::ONE).abs())
+        });
+        if sizes != Wrench::ZERO || lift != S::ZERO {
             self.work.center_wrenches.extend(links().map(|link| {
                 let lift = gravity * (link.mass.mass * (link.gravity_scale - S::ONE));
                 Wrench { torque: link.applied.torque, force: link.applied.force + lift }
@@ -86,6 +90,7 @@ impl<S: Number> State<S> {
     pub fn tree_edited(&mut self, tree: u32, jumped: bool) {
         let data = &mut self.trees[tree];
         data.qacc.fill(S::ZERO);
+        data.zones.entries.clear();
         data.twice_energy = None;
         data.refresh();
         data.place_links(&mut self.bodies);

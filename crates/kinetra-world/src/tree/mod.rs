@@ -105,7 +105,9 @@ pub(crate) struct Tree<S> {
     pub act: Vec<S>,
     /// The acceleration in the last substep, contacts included.
     pub qacc: Vec<S>,
-    /// How far that is a guide to the next substep's, from 0 to 1.
+    /// What each of its constraints did when Newton last solved it alone.
+    pub zones: Zones,
+    /// How far `qacc` is a guide to the next substep's, from 0 to 1.
     pub steadiness: S,
     /// Twice its kinetic energy after the last substep (J), unless it has been edited since.
     pub twice_energy: Option<S>,
@@ -178,6 +180,12 @@ pub(crate) struct CouplingData<S> {
     pub force: S,
 }
 
+/// See [`kinetra_optimizer::ArticulatedProblem::zones`]. Any numbers will do.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Zones {
+    pub entries: Vec<u32>,
+}
+
 /// The forces on a degree of freedom in the last substep. A ball's limit is under its first.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct DofForces<S> {
@@ -236,6 +244,7 @@ impl<S: Number> Tree<S> {
     pub fn stop(&mut self) {
         self.qvel.fill(S::ZERO);
         self.qacc.fill(S::ZERO);
+        self.zones.entries.clear();
         self.workspace.update_velocities(&self.qvel);
     }
 

@@ -4,7 +4,7 @@ use kinetra_dynamics::internal::is_same_model;
 use kinetra_record::{Fault, Fields, Part, Read, Reader, Record, Stored, Value, Writer, ensure, overlay, record};
 
 use super::smooth::Smooth;
-use super::{ActuatorReading, CouplingData, DofForces, JointData, Tree, Trees, Weights, Work};
+use super::{ActuatorReading, CouplingData, DofForces, JointData, Tree, Trees, Weights, Work, Zones};
 use crate::Number;
 use crate::store::Arena;
 
@@ -12,6 +12,7 @@ overlay!(Tree<S: Number> {
     saved { qpos, qvel, act, origin, applied, joints, actuators, armature, masses, reweighed, medium }
     cached {
         qacc, steadiness, twice_energy, dofs, couplings, tendons, tendon_couplings, anchors, sharing, weights, work, smooth,
+        zones,
     }
     derived { bodies, moving_bodies, inertias, inverse_mass }
     kept { model, workspace, parents, levers }
@@ -30,6 +31,7 @@ overlay!(CouplingData<S> { saved { force } kept { follower, leader, coefficients
 overlay!(Smooth<S> { saved { actuators, timestep } kept { forces, act_dot } });
 record!(ActuatorReading<S> { saved { length, velocity, force } derived { slope: S::ZERO } });
 record!(DofForces<S> { saved { limit, friction, actuators } });
+record!(reusing Zones { saved { entries } });
 record!(reusing Weights<S> { saved { links, dofs, tendons, inertia } });
 
 /// A joint's reaction is found from the last step's wrenches. The rest is scratch.
