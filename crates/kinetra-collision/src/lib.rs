@@ -12,28 +12,28 @@ mod numeric;
 mod query;
 mod shape;
 mod softness;
+mod surface;
 
 pub use aabb::Aabb;
 pub use decompose::DecompositionOptions;
 pub use filter::Filter;
 pub use material::{CombineRule, Material, MaterialError};
-pub use narrow::{ContactManifold, ContactPoint, ConvexMethod, Penetration};
+pub use narrow::ConvexMethod;
 pub use query::{
-    CastHit, CastOptions, ClosestPoint, Impact, ImpactOptions, Interior, QueryError, Ray, RayHit, Separation, Sweep,
+    CastHit, CastOptions, ClosestPoint, ContactManifold, ContactPoint, Impact, ImpactOptions, Interior, Penetration,
+    QueryError, Ray, RayHit, Separation, Sweep,
 };
 pub use shape::{ConvexHull, HeightField, Shape, ShapeError, ShapeView, TriangleMesh};
 pub use softness::Softness;
 
 /// What only a world needs.
 pub mod internal {
-    pub use crate::material::{PairMaterial, Surface};
-    pub use crate::narrow::{
-        ConvexMethod, Manifold, ManifoldPoint, PairCache, Scratch, collide, collide_pointwise, is_seam,
-    };
+    pub use crate::narrow::{ConvexMethod, Manifold, ManifoldPoint, PairCache, Scratch, collide, collide_pointwise};
     pub use crate::query::{
         cast_reach, checked_cast, checked_gap, checked_limit, checked_pose, checked_ray, checked_vector, closest_point,
         distance, has_parts, overlaps, part_near_triangle, parts_near_point, parts_near_triangle, ray_cast,
         ray_cast_all, ray_cast_triangle, shape_cast, time_of_impact,
     };
     pub use crate::shape::{ShapeConverter, inner_ball, part_surface};
+    pub use crate::surface::{PairMaterial, Surface};
 }

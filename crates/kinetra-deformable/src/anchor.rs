@@ -7,8 +7,8 @@
 use kinetra_math::{Quat, Row, Scalar, Vec3, Wrench};
 
 use crate::elements::strand::{Spin, angle_between, turned};
-use crate::island::Substep;
 use crate::particle::{Particles, Slot, softness};
+use crate::step::Substep;
 use crate::{Model, Proxies};
 
 /// Holds the orientation of a rod's segment.

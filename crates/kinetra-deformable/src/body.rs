@@ -8,21 +8,17 @@ use kinetra_math::{Pose, Quat, Row, Scalar, Vec3};
 use kinetra_scene::internal::{Edge, Prepared};
 use kinetra_scene::{Deformable, Fluid};
 
-use crate::Model;
 use crate::anchor::Tether;
 use crate::elements::strand::Spin;
 use crate::model::Built;
 use crate::pressure::Gas;
+use crate::{Model, OutOfRange};
 
 /// The facets that share a box for rays.
 pub(crate) const CLUSTER: usize = 32;
 
 /// For so long after a body is put somewhere, its overlaps with others are undone gently (s).
 const GRACE: f64 = 0.25;
-
-/// Names what does not fit the number type.
-#[derive(Clone, Copy, Debug)]
-pub struct OutOfRange(pub &'static str);
 
 /// A [`Fluid`] in the world's number type.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -2,17 +2,18 @@
 
 use std::ops::Range;
 
-use kinetra_math::{InstructionSet, LaneScratch, Scalar, Vec3};
+use kinetra_math::{LaneScratch, Scalar, Vec3};
 
 use crate::anchor::{Held, solve_tethers};
 use crate::contact::Contacts;
-use crate::elements::Sweep;
 use crate::elements::strand::{Spin, turned};
 use crate::mutual::Mutual;
 use crate::particle::{Particles, Slot};
 use crate::rigid::Turning;
+use crate::step::Substep;
 use crate::support::{Given, solve_supports};
-use crate::{Anchor, Obstacle, Proxies, SoftBody, Support, Tie};
+use crate::sweep::Sweep;
+use crate::{Anchor, Member, Obstacle, Outcome, Proxies, SoftBody, Step, Support, Tie};
 
 /// A particle that is farther than this from its island's origin is lost (m).
 const FARTHEST: f64 = 1e8;
@@ -23,67 +24,6 @@ const MOST_ROUNDS: u32 = 12;
 
 /// The most sweeps over the supports alone, before those.
 const FIRST_SUPPORT_ROUNDS: u32 = 4;
-
-/// An overlap that a step starts with decays at this rate (1/s).
-const RECOVERY_RATE: i32 = 15;
-
-#[derive(Clone, Copy)]
-pub struct Step<'a, S> {
-    pub dt: S,
-    pub gravity: Vec3<S>,
-    /// Whether soft bodies touch each other and themselves.
-    pub contacts: bool,
-    /// The highest speed at which an overlap is undone (m/s).
-    pub max_push_speed: S,
-    pub instruction_set: InstructionSet,
-    /// The threads that it may use, if any.
-    pub threads: Option<&'a Threads<'a>>,
-}
-
-/// Calls its second argument as many times as its first says, on any threads.
-pub type Threads<'a> = dyn Fn(usize, &(dyn Fn() + Sync)) + Sync + 'a;
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Substep<S> {
-    /// Its length (s), and the inverse of that.
-    pub h: S,
-    pub rate: S,
-    /// The share of the step that is done when it ends.
-    pub progress: S,
-    /// How many more follow it.
-    pub left: u32,
-}
-
-impl<S: Scalar> Step<'_, S> {
-    /// How much of an overlap this step undoes (m).
-    pub(crate) fn recovery(&self, overlap: S) -> S {
-        (overlap * (self.dt * S::from_int(RECOVERY_RATE)).smaller(S::HALF)).smaller(self.max_push_speed * self.dt)
-    }
-}
-
-/// How a step went for a body.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Outcome<S> {
-    /// Its state stopped being finite, and it is left where it was.
-    pub failed: bool,
-    /// Whether it pressed on anything.
-    pub touched: bool,
-    /// The most that a coordinate of a particle changed (m).
-    pub travel: S,
-}
-
-/// A soft body that is lent to an island.
-pub struct Member<S> {
-    pub body: SoftBody<S>,
-    /// Of the island's.
-    pub anchors: Range<usize>,
-    pub(crate) obstacles: Range<usize>,
-    pub(crate) particles: Range<usize>,
-    /// From the island's origin to the body's.
-    pub(crate) offset: Vec3<S>,
-    turning: Turning<S>,
-    pub outcome: Outcome<S>,
-}
 
 /// What a world fills in, has solved, and reads back. No result depends on an earlier use.
 #[derive(Default)]

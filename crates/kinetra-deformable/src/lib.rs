@@ -17,6 +17,7 @@ mod contact;
 mod elements;
 mod island;
 mod medium;
+mod member;
 mod model;
 mod mutual;
 mod particle;
@@ -24,20 +25,24 @@ mod pressure;
 mod proxy;
 mod ray;
 mod rigid;
+mod step;
 mod stored;
 mod support;
+mod sweep;
 mod tie;
 
 pub use anchor::{Anchor, Clamp};
-pub use body::{Medium, OutOfRange, SoftBody};
+pub use body::{Medium, SoftBody};
 pub use contact::Obstacle;
-pub use island::{Island, Member, Outcome, Step};
+pub use island::Island;
 use kinetra_math::{Fixed, Scalar};
 use kinetra_scene::Deformable;
 use kinetra_scene::internal::Prepared;
-pub use model::Model;
+pub use member::{Member, Outcome};
+pub use model::{Model, OutOfRange};
 pub use proxy::{Proxies, Proxy};
 pub use ray::SkinHit;
+pub use step::Step;
 pub use support::Support;
 pub use tie::{Tie, TieLaw};
 
@@ -50,9 +55,10 @@ pub trait DeformableScalar: Scalar {
     fn solve_island(island: &mut Island<Self>, step: &Step<Self>);
 }
 
-/// With `KINETRA_NUMBERS` set to `f32`, `f64` or `fixed`, only that type is compiled, which shortens a build.
-const fn is_compiled(number: &str) -> bool {
+/// With `KINETRA_NUMBERS` set to `f32`, `f64` or `fixed`, or to `f64,fixed`, only that is compiled, which shortens a build.
+pub const fn is_compiled(number: &str) -> bool {
     match option_env!("KINETRA_NUMBERS") {
+        Some(only) if only.eq_ignore_ascii_case("f64,fixed") => !number.eq_ignore_ascii_case("f32"),
         Some(only) => only.as_bytes().eq_ignore_ascii_case(number.as_bytes()),
         None => true,
     }

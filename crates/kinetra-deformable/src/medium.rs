@@ -4,9 +4,9 @@ use kinetra_math::{Scalar, Vec3};
 
 use crate::SoftBody;
 use crate::elements::strand::Spin;
-use crate::island::Substep;
 use crate::particle::Particles;
 use crate::rigid::Turning;
+use crate::step::Substep;
 
 /// The drag of a flow along a sheet or a strand, as a share of that of a flow against it.
 const SKIN_FRICTION: f64 = 0.02;

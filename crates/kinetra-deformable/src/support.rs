@@ -6,8 +6,8 @@
 use kinetra_math::{Motion, Scalar, Vec3, Wrench};
 
 use crate::Proxies;
-use crate::island::Substep;
 use crate::particle::split_motion;
+use crate::step::Substep;
 
 /// Supports have settled when a sweep changes their load by less than this share.
 const SETTLED: f64 = 0.002;

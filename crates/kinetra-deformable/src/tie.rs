@@ -3,7 +3,7 @@
 use kinetra_math::{Scalar, Vec3, Wrench};
 
 use crate::Proxies;
-use crate::island::Substep;
+use crate::step::Substep;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TieLaw<S> {

@@ -1,11 +1,11 @@
 //! The things that are drawn.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use kinetra_math::Pose;
 use kinetra_world::{BodyHandle, DeformableHandle, VehicleHandle};
 
+use crate::id::new_id;
 use crate::{Color, Mesh};
 
 /// What a [`Figure`] shows.
@@ -38,12 +38,6 @@ pub struct Part {
     pub(crate) mesh: Arc<Mesh>,
     pub(crate) pose: Pose<f64>,
     pub(crate) color: Color,
-}
-
-/// A number that nothing else in this process has.
-pub(crate) fn new_id() -> u64 {
-    static NEXT: AtomicU64 = AtomicU64::new(1);
-    NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
 impl Figure {

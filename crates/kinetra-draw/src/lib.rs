@@ -7,6 +7,7 @@
 
 mod appearance;
 mod figure;
+mod id;
 mod mesh;
 mod overlay;
 mod piece;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use kinetra_math::{Real, Vec3};
 use rustc_hash::FxHashMap;
 
-use crate::figure::new_id;
+use crate::id::new_id;
 use crate::piece::{CHORDS, Piece, Round};
 use crate::{Point, Pose};
 

@@ -2,7 +2,7 @@
 
 use kinetra_math::{MassProperties, Motion, Vec3};
 
-use crate::internal::Workspace;
+use crate::workspace::Workspace;
 use crate::{DynamicsScalar, JointKind};
 
 impl<S: DynamicsScalar> Workspace<S> {

@@ -4,7 +4,7 @@ use kinetra_math::{RigidInertia, Transform, Wrench};
 
 use crate::algorithms::rates::units;
 use crate::check::{self, Checked};
-use crate::internal::Workspace;
+use crate::workspace::Workspace;
 use crate::{Context, DynamicsError, DynamicsScalar, State};
 
 /// One of the two matrices that are made of the momentum of each degree of freedom's unit rate.

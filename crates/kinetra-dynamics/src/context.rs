@@ -5,8 +5,8 @@ use kinetra_math::{InstructionSet, LaneScratch, RigidInertia, Wrench};
 use crate::algorithms::matrices::Matrices;
 use crate::batch::Rows;
 use crate::check::{self, Checked};
-use crate::internal::{Forcing, Workspace};
 use crate::inverse_kinematics::Search;
+use crate::workspace::{Forcing, Workspace};
 use crate::{DynamicsError, DynamicsScalar, Kinematics, Model, State};
 
 /// The memory in which a [`Model`]'s algorithms run. Make one for each thread and reuse it: a method

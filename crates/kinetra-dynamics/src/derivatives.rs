@@ -5,7 +5,7 @@ use crate::algorithms::matrices::{Matrices, Quantity, Request};
 use crate::batch::Rows;
 use crate::check::{self, Checked};
 use crate::context::{self, Direction};
-use crate::internal::Forcing;
+use crate::workspace::Forcing;
 use crate::{Context, DynamicsError, DynamicsScalar, State};
 
 /// Where the derivatives of forward or inverse dynamics are written: three dofs × dofs matrices, row after row.

@@ -2,8 +2,8 @@
 
 use kinetra_math::{Motion, Vec3};
 
-use crate::internal::Workspace;
 use crate::tree::WORLD;
+use crate::workspace::Workspace;
 use crate::{DynamicsScalar, JointKind};
 
 impl<S: DynamicsScalar> Workspace<S> {

@@ -2,8 +2,8 @@
 
 use kinetra_math::{Motion, Pose, Quat, Scalar, Transform, Vec3, Wrench};
 
-use crate::internal::Workspace;
 use crate::tree::WORLD;
+use crate::workspace::Workspace;
 use crate::{DynamicsError, DynamicsScalar, check};
 
 /// A pose that is fixed to a link. A link's index converts to that link's own frame.

@@ -45,6 +45,7 @@ mod scalar;
 mod state;
 mod tree;
 mod validate;
+mod workspace;
 
 pub use context::Context;
 pub use derivatives::Derivatives;

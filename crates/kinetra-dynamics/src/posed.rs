@@ -3,8 +3,8 @@
 use kinetra_math::{Motion, RigidInertia, Transform, Vec3};
 
 use crate::JointKind;
-use crate::internal::{BodyInertia, Workspace};
-use crate::tree::Body;
+use crate::tree::{Body, BodyInertia};
+use crate::workspace::Workspace;
 
 /// A body's place in its tree. Body 0 is the world, and parents come before their children.
 #[derive(Clone, Copy, Debug)]

@@ -14,9 +14,9 @@ use crate::centroidal::{self, Centroidal};
 use crate::check::Checked;
 use crate::context::{self, Direction};
 use crate::derivatives::{self, Derivatives};
-use crate::internal::{BodyInertia, Forcing, Workspace};
 use crate::inverse_kinematics::{self, IkOptions, IkReport, IkTarget};
-use crate::tree::Tree;
+use crate::tree::{BodyInertia, Tree};
+use crate::workspace::{Forcing, Workspace};
 use crate::{Context, DynamicsError, Model, ModelDescription, ModelError, State, aligned, locking, model};
 
 /// A number type that a [`Model`] can have: `f32`, `f64` or [`Fixed`].

@@ -135,8 +135,12 @@ impl From<SceneError> for Problem {
     }
 }
 
+pub(crate) fn has_xacro_expression(text: &str) -> bool {
+    text.contains("${") || text.contains("$(")
+}
+
 fn where_to_put(name: &str, tried: &[PathBuf]) -> String {
-    if crate::xacro::has_expression(name) {
+    if has_xacro_expression(name) {
         return "run xacro on the file first".to_owned();
     }
     let tried: Vec<_> = tried.iter().map(|path| path.display().to_string()).collect();

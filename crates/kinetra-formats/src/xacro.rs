@@ -1,15 +1,11 @@
 //! Recognising a xacro template, which has to be expanded before it is a model.
 
-use crate::error::Loaded;
+use crate::error::{Loaded, has_xacro_expression};
 use crate::xml::Element;
-
-pub fn has_expression(text: &str) -> bool {
-    text.contains("${") || text.contains("$(")
-}
 
 /// A macro is an error. An expression is one only where a number or a file is needed, and here gets a warning.
 pub fn check(root: Element) -> Loaded {
-    let is_templated = |element: &Element| element.attributes().any(|(_, value)| has_expression(value));
+    let is_templated = |element: &Element| element.attributes().any(|(_, value)| has_xacro_expression(value));
     if let Some(element) = root.descendants().find(|element| element.tag().starts_with("xacro:")) {
         return Err(element.broken_rule("this is a xacro template; run xacro on it, and load the file that it prints"));
     }

@@ -11,8 +11,6 @@ use crate::{Lanes, Row, Scalar};
 pub struct Chunk<S>(pub Row<S>);
 
 impl<S: Scalar> Chunk<S> {
-    /// The number of entries.
-    pub const SIZE: usize = 8;
     /// All zeros.
     pub const ZERO: Self = Self([S::ZERO; 8]);
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::{Part, Read, Reader, Record, Value, Writer, plain_part};
 
 /// Reads a list of the same length over `items`.
-pub fn read_list_over<T: Part>(items: &mut [T], value: &Value, reader: &mut Reader) -> Read {
+fn read_list_over<T: Part>(items: &mut [T], value: &Value, reader: &mut Reader) -> Read {
     for (index, value) in value.list_of(items.len())?.iter().enumerate() {
         items[index].read_over(value, reader).map_err(|fault| fault.at(index))?;
     }

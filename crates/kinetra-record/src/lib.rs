@@ -10,17 +10,20 @@
 
 mod compare;
 mod containers;
+mod fault;
 mod geometry;
 mod macros;
 mod numbers;
+mod path;
 mod reader;
 mod value;
 mod writer;
 
-pub use compare::{Mismatch, Step, compare, path_text};
-pub use containers::read_list_over;
+pub use compare::{Mismatch, compare};
+pub use fault::{Fault, Read, ensure};
 use kinetra_math::{Fixed, Scalar};
-pub use reader::{Fault, Fields, Read, Reader, ensure};
+pub use path::{Step, path_text};
+pub use reader::{Fields, Reader};
 pub use value::Value;
 pub use writer::{Purpose, Writer};
 

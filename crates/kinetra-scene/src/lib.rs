@@ -82,5 +82,5 @@ pub mod internal {
     pub use crate::transmit::{
         Leg, Mount, Obstacle, ResolvedActuator, ResolvedTendon, Target, check_actuator, check_tendon,
     };
-    pub use crate::validate::{check_body, check_collider, check_joint, check_material, check_options};
+    pub use crate::validate::{check_body, check_collider, check_joint, check_material};
 }

@@ -35,7 +35,7 @@ pub fn check_material(it: &Material) -> Checked {
 }
 
 /// Checks a scene's options.
-pub fn check_options(options: &Options) -> Checked {
+pub(crate) fn check_options(options: &Options) -> Checked {
     let item = Item::new(ItemKind::Options, "");
     item.positive("timestep", options.timestep)?;
     item.not_negative("fluid's density", options.fluid.density)?;

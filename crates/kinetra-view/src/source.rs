@@ -10,7 +10,7 @@ use kinetra::{LoadOptions, SavedWorldError, World};
 use crate::replay::Replay;
 use crate::scenes::{BuiltIn, SCENES};
 use crate::simulation::Simulation;
-use crate::subject::Subject;
+use crate::subject::{Subject, label};
 
 /// The flags of `kinetra run` that say how to set a model up.
 #[derive(Clone, Default, PartialEq, clap::Args)]
@@ -131,9 +131,4 @@ fn open_model(path: &Path, options: &ModelOptions) -> Result<Opened> {
     }
     let warnings = scene.warnings.iter().chain(&world.settings().warnings()).map(ToString::to_string).collect();
     Ok(Opened { subject: Simulation::boxed(world)?, warnings, keyframes: Some(names) })
-}
-
-/// What the `kinetra` command also calls an item, which may have no name.
-pub fn label(name: &str, kind: &str, index: usize) -> String {
-    if name.is_empty() { format!("{kind}_{index}") } else { name.into() }
 }

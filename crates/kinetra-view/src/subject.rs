@@ -140,3 +140,8 @@ pub struct Reading {
     /// Means over the same steps.
     pub counts: Vec<(&'static str, u64)>,
 }
+
+/// What the `kinetra` command also calls an item, which may have no name.
+pub fn label(name: &str, kind: &str, index: usize) -> String {
+    if name.is_empty() { format!("{kind}_{index}") } else { name.into() }
+}

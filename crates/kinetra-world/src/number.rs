@@ -4,6 +4,7 @@
 //! spawning and saving are reached through a function for each number type, which is compiled here, once.
 
 use kinetra_deformable::DeformableScalar;
+pub(crate) use kinetra_deformable::is_compiled;
 use kinetra_dynamics::DynamicsScalar;
 use kinetra_math::Fixed;
 use kinetra_record::{Stored, Writer};
@@ -89,15 +90,6 @@ pub trait Stepped: DynamicsScalar + DeformableScalar + Stored {
     fn step_world(world: &mut World<Self>, dt: Self, hook: Option<Hook<'_, Self>>) -> StepReport<Self>
     where
         Self: Number;
-}
-
-/// With `KINETRA_NUMBERS` set to `f32`, `f64` or `fixed`, or to `f64,fixed`, only that is compiled, which shortens a build.
-pub(crate) const fn is_compiled(number: &str) -> bool {
-    match option_env!("KINETRA_NUMBERS") {
-        Some(only) if only.eq_ignore_ascii_case("f64,fixed") => !number.eq_ignore_ascii_case("f32"),
-        Some(only) => only.as_bytes().eq_ignore_ascii_case(number.as_bytes()),
-        None => true,
-    }
 }
 
 pub(crate) const NOT_COMPILED: WorldError =

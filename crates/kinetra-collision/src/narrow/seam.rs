@@ -48,7 +48,7 @@ impl<S: Scalar> Floor<S> {
 ///
 /// Both manifolds have an obstacle as `a` and the convex `shape` as `b`, and are in one frame, in which `shape` is at
 /// `pose` and `inside` is a point well within the obstacle of `contact`. A dropped contact must not serve as a floor.
-pub fn is_seam<S: Scalar>(
+pub(super) fn is_seam<S: Scalar>(
     shape: &Shape<S>,
     pose: &Pose<S>,
     floor: &Manifold<S>,

@@ -15,7 +15,7 @@ use kinetra_math::{Pose, Quat, Scalar, Vec3};
 use super::descent::{descend, has_parts};
 use super::piece::{Couple, Piece, in_parent, reversed};
 use crate::broad::gauge::Path;
-use crate::internal::Scratch;
+use crate::narrow::Scratch;
 use crate::narrow::gjk::Closest;
 use crate::numeric::{REACH, conditioner, rounding};
 use crate::{Aabb, Shape};

@@ -2,6 +2,7 @@
 //!
 //! The functions work in the first shape's frame and trust their input. [`placed`] wraps them for users.
 
+mod contacts;
 mod descent;
 mod height;
 mod impact;
@@ -13,6 +14,7 @@ mod proximity;
 mod ray;
 mod shape_cast;
 
+pub use contacts::{ContactManifold, ContactPoint, Penetration};
 pub use descent::has_parts;
 pub use impact::{Impact, ImpactOptions, Sweep, time_of_impact};
 pub use parts::{part_near_triangle, parts_near_point, parts_near_triangle};

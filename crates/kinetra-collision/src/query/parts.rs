@@ -5,7 +5,7 @@ use kinetra_math::{Pose, Scalar, Vec3};
 use super::descent::descend;
 use super::piece::{Piece, search};
 use super::point::{ClosestPoint, closest_point, height_over_part, is_buried};
-use crate::internal::Scratch;
+use crate::narrow::Scratch;
 use crate::narrow::convex::{Convex, Pair};
 use crate::narrow::gjk::Seed;
 use crate::shape::Kind;

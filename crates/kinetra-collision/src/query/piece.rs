@@ -6,7 +6,7 @@
 use kinetra_math::{Pose, Scalar, Vec3};
 
 use super::height;
-use crate::internal::Scratch;
+use crate::narrow::Scratch;
 use crate::narrow::convex::{Convex, Core, Pair};
 use crate::narrow::gjk::{self, Closest, Proximity, Seed};
 use crate::narrow::{ConvexMethod, rounded};

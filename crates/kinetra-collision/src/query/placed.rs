@@ -4,7 +4,7 @@ use kinetra_math::{Pose, Scalar, Vec3};
 
 use super::{CastHit, CastOptions, ClosestPoint, Impact, ImpactOptions, Interior, RayHit, Separation, Sweep};
 use crate::Shape;
-use crate::internal::Scratch;
+use crate::narrow::Scratch;
 use crate::numeric::REACH;
 
 /// The most that a sweep may turn (rad). Sines lose their digits beyond it.

@@ -6,7 +6,7 @@ use super::descent::{descend, has_parts};
 use super::height;
 use super::piece::{Couple, Piece, from_ball, search, to_ball};
 use crate::Shape;
-use crate::internal::Scratch;
+use crate::narrow::Scratch;
 use crate::narrow::convex::{Convex, Pair};
 use crate::narrow::gjk::{self, Closest, Proximity, Seed};
 use crate::narrow::simplex::Simplex;

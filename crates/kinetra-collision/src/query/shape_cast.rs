@@ -6,7 +6,7 @@ use super::descent::{descend, has_parts};
 use super::piece::{Couple, Piece};
 use crate::Shape;
 use crate::broad::gauge::Path;
-use crate::internal::Scratch;
+use crate::narrow::Scratch;
 use crate::narrow::gjk::Closest;
 use crate::numeric::{REACH, rounding};
 

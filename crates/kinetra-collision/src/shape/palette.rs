@@ -3,7 +3,8 @@
 use kinetra_math::Scalar;
 
 use super::{Shape, ShapeError};
-use crate::material::{Material, Surface};
+use crate::Material;
+use crate::surface::Surface;
 
 /// The materials of a shape's triangles. It is empty if they have none.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -5,9 +5,9 @@ use kinetra_collision::{ClosestPoint, ShapeView};
 use kinetra_math::{Motion, Scalar, Vec3, Wrench};
 
 use super::{AtConvex, AtFacet, AtParts, Contacts, MOST_FACES, Obstacle, Plane, Rub};
-use crate::island::Substep;
 use crate::mutual::shares_in_facet;
 use crate::particle::{Particles, split_motion};
+use crate::step::Substep;
 use crate::{Member, Proxies, Proxy, SoftBody};
 
 /// How far friction remembers that a particle has slipped, as a share of the spacing.

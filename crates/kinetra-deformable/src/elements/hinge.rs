@@ -6,7 +6,7 @@
 use kinetra_math::{Lanes, Real};
 
 use super::Rest;
-use crate::model::{Batches, Element, Kind};
+use super::{Batches, Element, Kind};
 use crate::particle::{Particle, Slot, softness};
 
 /// The square of the least height that a triangle is taken to have, over its edge's length at rest.

@@ -10,8 +10,8 @@
 
 use kinetra_math::{Lanes, Mat3, Quat, Real, Row, Scalar, Sym3, Vec3};
 
+use super::{Batches, Element, Kind, Pack};
 use super::{Constants, Rest};
-use crate::model::{Batches, Element, Kind, Pack};
 use crate::particle::{Particle, Slot, softness};
 
 /// A strand that is pulled straight between two pins has no solution without some compliance.

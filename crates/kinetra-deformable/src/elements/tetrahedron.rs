@@ -14,8 +14,8 @@
 
 use kinetra_math::{Lanes, Mat3, Real, Vec3};
 
+use super::{Batches, Element, Kind, Pack};
 use super::{Constants, Rest};
-use crate::model::{Batches, Element, Kind, Pack};
 use crate::particle::{Particle, Slot, softness};
 
 /// The least `r` to divide by.

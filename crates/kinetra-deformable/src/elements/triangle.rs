@@ -6,8 +6,8 @@
 
 use kinetra_math::{Lanes, Vec3};
 
+use super::{Batches, Element, Kind};
 use super::{Constants, Rest};
-use crate::model::{Batches, Element, Kind};
 use crate::particle::{Particle, Slot, softness};
 
 /// Its values are its size, the inverse of that, and the shares of its two edges in `u` and then in `v`.

@@ -1,20 +1,21 @@
 //! What a soft body has that never changes: its elements at rest, their colours, and its skin.
 
-mod batches;
 mod layout;
 mod skin;
 
 use std::f64::consts::PI;
 
-pub(crate) use batches::{Batches, Element, Kind, Pack};
 use kinetra_math::{Quat, Scalar, Vec3};
 use kinetra_scene::Deformable;
 use kinetra_scene::internal::Prepared;
 use layout::Layout;
 pub(crate) use skin::{Facet, Skin};
 
-use crate::OutOfRange;
-use crate::elements::{Constants, Rest, hinge, strand, tetrahedron, triangle};
+use crate::elements::{Batches, Constants, Element, Kind, Rest, hinge, strand, tetrahedron, triangle};
+
+/// Names what does not fit the number type.
+#[derive(Clone, Copy, Debug)]
+pub struct OutOfRange(pub &'static str);
 
 /// Particles that follow each other, with the elements that touch no others. Indices count from the block's first.
 #[derive(Clone, Debug)]

@@ -10,8 +10,8 @@ use kinetra_collision::Aabb;
 use kinetra_math::{Scalar, Vec3};
 pub(crate) use nearest::shares_in_facet;
 
-use crate::island::Substep;
 use crate::particle::{Particles, split_motion};
+use crate::step::Substep;
 use crate::{Member, Step};
 
 /// The margin, as a share of the finest spacing.

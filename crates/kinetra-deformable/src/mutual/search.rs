@@ -4,9 +4,9 @@ use kinetra_collision::Aabb;
 use kinetra_math::{Scalar, Vec3};
 
 use super::{Couple, Features, Mutual, Pair};
-use crate::island::Substep;
 use crate::model::{Facet, Skin};
 use crate::particle::Particles;
+use crate::step::Substep;
 use crate::{Member, Step};
 
 /// Bodies keep at least this share of their spacing apart, however thin they are.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use kinetra_math::Vec3;
 use kinetra_scene::{Deformable, Elements};
 
-use crate::figure::new_id;
+use crate::id::new_id;
 use crate::mesh::{Creases, Form, area, narrowed, unit};
 use crate::piece::{CHORDS, on_circle};
 use crate::{Mesh, Point};

@@ -3,8 +3,8 @@
 use kinetra_math::{Mat3, Motion, Scalar, Transform, Vec3};
 
 use super::joint::Components;
-use crate::internal::Workspace;
 use crate::tree::WORLD;
+use crate::workspace::Workspace;
 use crate::{DynamicsScalar, JointKind};
 
 /// The motion at `point` that a unit rate of each degree of freedom gives, of a joint whose body is at `pose`. All is

@@ -8,7 +8,8 @@ use kinetra_math::{Quat, Real, Vec3};
 use super::step::Quadratic;
 use super::{IkOptions, IkOutcome, IkReport, IkTarget, limits};
 use crate::check::Checked;
-use crate::internal::{Workspace, link_support};
+use crate::internal::link_support;
+use crate::workspace::Workspace;
 use crate::{Context, DynamicsError, DynamicsScalar, Kinematics};
 
 /// A step that should change the cost by less than this share of it is not worth taking.

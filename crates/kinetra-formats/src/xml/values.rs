@@ -4,7 +4,8 @@ use std::str::FromStr;
 
 use super::{Element, StoredAttribute};
 use crate::error::Loaded;
-use crate::{LoadError, Problem, xacro};
+use crate::error::has_xacro_expression;
+use crate::{LoadError, Problem};
 
 /// Also takes a typeset minus sign, and a whole number that is written as `3.0` or `1e3`.
 fn parse<T: FromStr>(word: &str) -> Option<T> {
@@ -34,7 +35,7 @@ impl<'a> Attribute<'a> {
             value.push('…');
         }
         let expected = match self.text() {
-            text if xacro::has_expression(text) => format!("{expected}: run xacro on the file first"),
+            text if has_xacro_expression(text) => format!("{expected}: run xacro on the file first"),
             _ => expected.to_owned(),
         };
         let attribute = self.stored.name.as_str().into();

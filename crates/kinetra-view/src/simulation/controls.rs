@@ -2,8 +2,8 @@
 
 use kinetra::{Actuator, Number, Scene, World, WorldError};
 
-use crate::source::label;
 use crate::subject::Control;
+use crate::subject::label;
 
 pub fn list<S: Number>(world: &World<S>) -> Vec<Control> {
     let of_scenes = world.spawns().flat_map(|spawned| {

@@ -2,7 +2,7 @@ use kinetra::prelude::*;
 
 use super::*;
 use crate::pick;
-use crate::viewer::Tool;
+use crate::viewer::input::Tool;
 
 /// Takes what is seen at a point, and moves the pointer up by a metre's worth. Returns how far the figure rose.
 fn lift(viewer: &mut Viewer, figure: &str, point: Vec3<f64>) -> f64 {

@@ -2,7 +2,7 @@ use kinetra::draw::{Color, Painter};
 
 use super::*;
 use crate::layers::Layer;
-use crate::viewer::Tool;
+use crate::viewer::input::Tool;
 
 const PENDULUM: &str = r#"<mujoco><option timestep="0.01" integrator="RK4"/><worldbody>
   <body name="arm"><joint name="pivot" axis="0 1 0"/><geom size="0.05" pos="0.5 0 0" mass="2"/></body>

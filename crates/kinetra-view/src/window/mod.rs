@@ -15,7 +15,8 @@ use three_d::{
     WindowSettings,
 };
 
-use crate::viewer::{Tool, Viewer};
+use crate::viewer::Viewer;
+use crate::viewer::input::Tool;
 use canvas::Canvas;
 
 /// A paused window goes on drawing for this long after an event, while the panels and the camera settle (ms).

@@ -8,7 +8,8 @@ use super::plots;
 use crate::layers::Layer;
 use crate::scenes::SCENES;
 use crate::source::Source;
-use crate::viewer::{HELP, SPEEDS, Viewer};
+use crate::viewer::input::HELP;
+use crate::viewer::{SPEEDS, Viewer};
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     if let Some(error) = viewer.error.clone() {

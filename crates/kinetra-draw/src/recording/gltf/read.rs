@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::accessors::{ArrayReader, whole};
 use super::{container, label, owner_from_json, to_srgb};
-use crate::figure::new_id;
+use crate::id::new_id;
 use crate::mesh::{Form, MeshBuilder, unit};
 use crate::piece::Piece;
 use crate::recording::Recording;

@@ -2,12 +2,11 @@
 
 use kinetra_math::{Pose, Scalar, Vec3};
 
-use super::convex::{Convex, Pair};
-use super::gjk::{Closest, Seed};
-use super::method::Searcher;
-use super::{ConvexMethod, Manifold, PairCache, Scratch, collide};
-use crate::query::{checked_gap, checked_pose};
-use crate::{QueryError, Shape};
+use super::{QueryError, checked_gap, checked_pose};
+use crate::Shape;
+use crate::narrow::convex::{Convex, Pair};
+use crate::narrow::gjk::{Closest, Seed};
+use crate::narrow::{ConvexMethod, Manifold, PairCache, Scratch, Searcher, collide};
 
 /// Where two shapes touch, or nearly do.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
