@@ -82,43 +82,39 @@ pub mod prelude {
     };
 }
 
-/// Compiles the manual's examples with the tests.
+/// Runs the manual's examples with the tests.
 #[cfg(doctest)]
 mod manual {
+    #[doc = include_str!("../../../README.md")]
+    mod readme {}
     #[doc = include_str!("../../../docs/actuators.md")]
     mod actuators {}
     #[doc = include_str!("../../../docs/batches.md")]
     mod batches {}
+    #[doc = include_str!("../../../docs/characters.md")]
+    mod characters {}
+    #[doc = include_str!("../../../docs/choosing.md")]
+    mod choosing {}
+    #[doc = include_str!("../../../docs/contacts.md")]
+    mod contacts {}
+    #[doc = include_str!("../../../docs/deformables.md")]
+    mod deformables {}
     #[doc = include_str!("../../../docs/determinism.md")]
     mod determinism {}
     #[doc = include_str!("../../../docs/drawing.md")]
     mod drawing {}
     #[doc = include_str!("../../../docs/dynamics.md")]
     mod dynamics {}
-    #[doc = include_str!("../../../docs/deformables.md")]
-    mod deformables {}
-    #[doc = include_str!("../../../docs/derivatives.md")]
-    mod derivatives {}
-    #[doc = include_str!("../../../docs/inverse-kinematics.md")]
-    mod inverse_kinematics {}
-    #[doc = include_str!("../../../docs/world.md")]
-    mod world {}
-    #[doc = include_str!("../../../docs/constraints.md")]
-    mod constraints {}
-    #[doc = include_str!("../../../docs/contacts.md")]
-    mod contacts {}
+    #[doc = include_str!("../../../docs/embedding.md")]
+    mod embedding {}
     #[doc = include_str!("../../../docs/file-formats.md")]
     mod file_formats {}
-    #[doc = include_str!("../../../docs/characters.md")]
-    mod characters {}
-    #[doc = include_str!("../../../docs/vehicles.md")]
-    mod vehicles {}
-    #[doc = include_str!("../../../docs/solvers.md")]
-    mod solvers {}
-    #[doc = include_str!("../../../docs/rollback.md")]
-    mod rollback {}
     #[doc = include_str!("../../../docs/sensors.md")]
     mod sensors {}
-    #[doc = include_str!("../../../README.md")]
-    mod readme {}
+    #[doc = include_str!("../../../docs/shapes.md")]
+    mod shapes {}
+    #[doc = include_str!("../../../docs/vehicles.md")]
+    mod vehicles {}
+    #[doc = include_str!("../../../docs/world.md")]
+    mod world {}
 }

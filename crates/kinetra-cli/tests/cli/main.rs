@@ -6,6 +6,7 @@ mod controls;
 mod deformables;
 mod dynamics;
 mod info;
+mod manual;
 mod output;
 mod run;
 mod saved;
