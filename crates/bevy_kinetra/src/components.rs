@@ -38,7 +38,7 @@ impl PhysicsCollider {
 #[derive(Component, Clone, Debug, PartialEq)]
 #[component(on_insert = note, on_remove = note)]
 #[non_exhaustive]
-pub struct PhysicsJoint {
+pub struct PhysicsConstraint {
     /// Bodies *a* and *b*. `None` is the world.
     #[entities]
     pub bodies: [Option<Entity>; 2],
@@ -46,8 +46,8 @@ pub struct PhysicsJoint {
     pub constraint: Constraint,
 }
 
-impl PhysicsJoint {
-    /// A joint between two entities. `None` is the world.
+impl PhysicsConstraint {
+    /// A constraint between two entities. `None` is the world.
     pub fn new(a: impl Into<Option<Entity>>, b: impl Into<Option<Entity>>, constraint: Constraint) -> Self {
         Self { bodies: [a.into(), b.into()], constraint }
     }

@@ -10,7 +10,9 @@ use bevy_ecs::world::DeferredWorld;
 use kinetra::Number;
 
 use crate::registry::Registry;
-use crate::{Physics, PhysicsBody, PhysicsCharacter, PhysicsCollider, PhysicsJoint, PhysicsVehicle, Robot, RobotLink};
+use crate::{
+    Physics, PhysicsBody, PhysicsCharacter, PhysicsCollider, PhysicsConstraint, PhysicsVehicle, Robot, RobotLink,
+};
 
 /// Changes that no query can find. Bevy's own list of removals forgets them in frames that have no tick.
 #[derive(Resource, Default)]
@@ -74,7 +76,7 @@ macro_rules! declaration {
 
 declaration! {
     body: PhysicsBody, character: PhysicsCharacter, robot: Robot, link: RobotLink, collider: PhysicsCollider,
-    joint: PhysicsJoint, vehicle: PhysicsVehicle
+    joint: PhysicsConstraint, vehicle: PhysicsVehicle
 }
 
 /// Inserts or removes a component, if the entity is still there: an observer may despawn it at any change.

@@ -56,6 +56,7 @@ pub enum PhysicsEventKind {
         impulse: f32,
     },
     /// A collider entered a trigger.
+    #[non_exhaustive]
     TriggerEntered {
         /// The trigger.
         trigger: Party,
@@ -63,17 +64,18 @@ pub enum PhysicsEventKind {
         other: Party,
     },
     /// A collider left a trigger, or one of the two was removed.
+    #[non_exhaustive]
     TriggerExited {
         /// The trigger.
         trigger: Party,
         /// What left it.
         other: Party,
     },
-    /// A joint broke. It keeps its component, but no longer acts.
+    /// A constraint broke. It keeps its component, but no longer acts.
     #[non_exhaustive]
     Broke {
-        /// The entity with the [`PhysicsJoint`](crate::PhysicsJoint). For a robot's own constraint, one of its links.
-        joint: Entity,
+        /// The entity with the [`PhysicsConstraint`](crate::PhysicsConstraint). For a robot's own constraint, one of its links.
+        constraint: Entity,
         /// What it applied in its last step (N).
         force: f32,
         /// The same (N·m).
@@ -100,17 +102,17 @@ impl PhysicsEventKind {
                 speed: impact.speed.cast(),
                 impulse: impact.impulse.cast(),
             },
-            Event::TriggerEntered { trigger, other } => {
+            Event::TriggerEntered { trigger, other, .. } => {
                 Self::TriggerEntered { trigger: party(trigger), other: party(other) }
             }
-            Event::TriggerExited { trigger, other } => {
+            Event::TriggerExited { trigger, other, .. } => {
                 Self::TriggerExited { trigger: party(trigger), other: party(other) }
             }
             Event::Broke(breakage) => {
                 let [a, b] = world.constraint(breakage.constraint).ok()?.bodies();
-                let joint = owners.joints.get(&breakage.constraint).copied();
-                let joint = joint.or(b.or(a).map(|body| owners.of_body(body)))?;
-                Self::Broke { joint, force: breakage.force.cast(), torque: breakage.torque.cast() }
+                let own = owners.joints.get(&breakage.constraint).copied();
+                let constraint = own.or(b.or(a).map(|body| owners.of_body(body)))?;
+                Self::Broke { constraint, force: breakage.force.cast(), torque: breakage.torque.cast() }
             }
             Event::Frozen(body) => Self::Frozen(owners.of_body(body)),
             Event::Slept(body) => Self::Slept(owners.of_body(body)),

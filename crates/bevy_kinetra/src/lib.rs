@@ -1,6 +1,6 @@
 //! The [kinetra] physics engine as a Bevy plugin.
 //!
-//! Add [`KinetraPlugin`], and give entities a [`PhysicsBody`], a [`PhysicsCollider`], a [`PhysicsJoint`], a
+//! Add [`KinetraPlugin`], and give entities a [`PhysicsBody`], a [`PhysicsCollider`], a [`PhysicsConstraint`], a
 //! [`PhysicsCharacter`], a [`PhysicsVehicle`] or a [`Robot`]. Those describe things; what they do from tick to tick is
 //! read and changed through the [`Physics`] resource. The world has Bevy's axes: y is up, and forward is −z.
 
@@ -23,8 +23,8 @@ mod sync;
 mod transforms;
 
 pub use components::{
-    NoInterpolation, PhysicsBody, PhysicsCharacter, PhysicsCollider, PhysicsJoint, PhysicsVehicle, Robot, RobotLink,
-    VehicleWheel,
+    NoInterpolation, PhysicsBody, PhysicsCharacter, PhysicsCollider, PhysicsConstraint, PhysicsVehicle, Robot,
+    RobotLink, VehicleWheel,
 };
 pub use convert::{ToBevy, ToPhysics};
 pub use error::{PhysicsError, PhysicsFailure};
@@ -45,9 +45,9 @@ pub mod prelude {
 
     #[doc(no_inline)]
     pub use crate::{
-        KinetraPlugin, Physics, PhysicsBody, PhysicsCharacter, PhysicsCollider, PhysicsEvent, PhysicsEventKind,
-        PhysicsFailure, PhysicsJoint, PhysicsSnapshot, PhysicsSystems, PhysicsVehicle, Robot, RobotLink, SpatialFilter,
-        SpatialQuery, ToBevy, ToPhysics, VehicleWheel,
+        KinetraPlugin, Physics, PhysicsBody, PhysicsCharacter, PhysicsCollider, PhysicsConstraint, PhysicsEvent,
+        PhysicsEventKind, PhysicsFailure, PhysicsSnapshot, PhysicsSystems, PhysicsVehicle, Robot, RobotLink,
+        SpatialFilter, SpatialQuery, ToBevy, ToPhysics, VehicleWheel,
     };
 }
 

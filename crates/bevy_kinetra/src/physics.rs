@@ -76,7 +76,7 @@ impl<S: Number> Physics<S> {
             BodyRef BodyMut, Entry::body;
         "collider": collider collider_mut, collider_handle ColliderHandle, collider collider_mut,
             ColliderRef ColliderMut, |entry| Some(entry.collider.as_ref()?.handle);
-        "joint": joint joint_mut, joint_handle ConstraintHandle, constraint constraint_mut,
+        "constraint": constraint constraint_mut, constraint_handle ConstraintHandle, constraint constraint_mut,
             ConstraintRef ConstraintMut, |entry| Some(entry.joint.as_ref()?.handle);
         "character": character character_mut, character_handle CharacterHandle, character character_mut,
             CharacterRef CharacterMut, Entry::character;

@@ -123,7 +123,7 @@ impl<S: Number> SpatialQuery<'_, S> {
     }
 
     fn ray(origin: Vec3, direction: Vec3, max_distance: f32) -> Ray<S> {
-        Ray::new(Self::physical(origin), Self::physical(direction)).max_distance(S::from_f64(max_distance.into()))
+        Ray::new(Self::physical(origin), Self::physical(direction)).with_max_distance(S::from_f64(max_distance.into()))
     }
 
     /// The first thing that a shape meets as it travels from `start`, whose scale is not used.
@@ -136,7 +136,7 @@ impl<S: Number> SpatialQuery<'_, S> {
         filter: &SpatialFilter,
     ) -> Result<Option<SpatialHit>, PhysicsError> {
         let (start, direction) = (Self::physical(start), Self::physical(direction.into()));
-        let options = CastOptions::default().max_distance(S::from_f64(max_distance.into()));
+        let options = CastOptions::default().with_max_distance(S::from_f64(max_distance.into()));
         let hit = self.ask(filter, |world, filter| world.cast_shape(shape, start, direction, options, filter))?;
         Ok(hit.map(|hit| self.hit(hit)))
     }

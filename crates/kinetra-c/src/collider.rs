@@ -181,7 +181,7 @@ pub extern "C" fn kinetra_collider_set_material(
         let material = material.ok_or_else(|| Failure::null("material"))?;
         changing!(world => {
             let mut collider = world.collider_mut(collider.handle())?;
-            collider.set_material(&material.applied(collider.get().material())?)?
+            collider.set_material(material.applied(collider.get().material())?)?
         })
     }
 }

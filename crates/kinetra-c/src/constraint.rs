@@ -123,7 +123,7 @@ pub struct KinetraConstraintDef {
     pub active: KinetraBool,
 }
 
-mirror!(KinetraConstraintDef, Constraint { break_force, break_torque, user_data, collide_connected, active });
+mirror!(KinetraConstraintDef, Constraint { break_force, break_torque, user_data, collide_connected, active = enabled });
 
 definition!(KinetraConstraintDef, it => {
     let constraint = Constraint::fixed();
@@ -231,7 +231,7 @@ fn info<S: Number>(constraint: ConstraintRef<'_, S>) -> KinetraConstraintInfo {
         force: reaction.force.into(),
         torque: reaction.torque.into(),
         user_data: constraint.user_data(),
-        active: constraint.is_active().into(),
+        active: constraint.is_enabled().into(),
         reserved: 0,
     }
 }
@@ -356,7 +356,7 @@ pub extern "C" fn kinetra_constraint_set_active(
     constraint: KinetraConstraint,
     active: KinetraBool,
 ) -> KinetraStatus {
-    call!(changing!(world => world.constraint_mut(constraint.handle())?.set_active(active != 0)))
+    call!(changing!(world => world.constraint_mut(constraint.handle())?.set_enabled(active != 0)))
 }
 
 /// Sets a constraint's user data.

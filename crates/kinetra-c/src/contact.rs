@@ -47,7 +47,7 @@ impl<S: Number> From<Contact<'_, S>> for KinetraContact {
         for (to, point) in points.iter_mut().zip(contact.points()) {
             *to = KinetraContactPoint {
                 position: point.position.into(),
-                gap: point.gap.to_f64(),
+                gap: point.separation.to_f64(),
                 force: point.force.to_f64(),
             };
         }
@@ -133,7 +133,7 @@ fn amend<S: Number>(
         parts: contact.parts(),
         point: contact.point().into(),
         normal: contact.normal().into(),
-        gap: contact.gap().to_f64(),
+        gap: contact.separation().to_f64(),
         relative_velocity: contact.relative_velocity().into(),
         surface_velocity: contact.surface_velocity().into(),
         friction: contact.friction().to_f64(),

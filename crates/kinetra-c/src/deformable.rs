@@ -213,7 +213,7 @@ pub struct KinetraDeformableInfo {
 
 fn info<S: Number>(deformable: DeformableRef<'_, S>) -> KinetraDeformableInfo {
     KinetraDeformableInfo {
-        bounds: corners(deformable.bounds()),
+        bounds: corners(deformable.aabb()),
         center_of_mass: deformable.center_of_mass().into(),
         linear_velocity: deformable.linear_velocity().into(),
         pin_force: deformable.total_pin_force().into(),

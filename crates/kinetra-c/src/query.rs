@@ -122,7 +122,7 @@ fn reach<S: Scalar>(distance: f64) -> S {
 
 impl<S: Scalar> From<KinetraRay> for Ray<S> {
     fn from(ray: KinetraRay) -> Self {
-        Self::new(ray.origin, ray.direction).max_distance(reach(ray.max_distance))
+        Self::new(ray.origin, ray.direction).with_max_distance(reach(ray.max_distance))
     }
 }
 
@@ -228,7 +228,7 @@ pub unsafe extern "C" fn kinetra_world_cast_shape(
 ) -> KinetraStatus {
     call! {
         *need!(hit) = filtered!(reading, world, filter => {
-            let options = CastOptions::default().max_distance(reach(max_distance));
+            let options = CastOptions::default().with_max_distance(reach(max_distance));
             describe(world.cast_shape(&shape.get()?, start.into(), direction, options, filter)?)
         })
     }

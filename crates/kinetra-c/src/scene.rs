@@ -86,7 +86,7 @@ unsafe fn load(
         }
         if given.convex_pieces > 0 {
             let pieces = given.convex_pieces as usize;
-            options.convex_decomposition = Some(DecompositionOptions::default().max_pieces(pieces));
+            options.convex_decomposition = Some(DecompositionOptions::default().with_max_pieces(pieces));
         }
         let mut loaded = read(&options)?;
         if given.add_floor != 0 {

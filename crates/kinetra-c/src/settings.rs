@@ -140,8 +140,8 @@ pub struct KinetraSettings {
 }
 
 mirror!(KinetraSettings, Settings {
-    gravity, timestep = expected_timestep, contact_margin, max_push_speed, least_bounce_speed,
-    least_impact_speed, sleep_speed, sleep_time, solver, substeps, max_substeps, iterations, contacts, continuous,
+    gravity, timestep = expected_timestep, contact_margin, max_push_speed, least_bounce_speed = min_bounce_speed,
+    least_impact_speed = min_impact_speed, sleep_speed, sleep_time, solver, substeps, max_substeps, iterations, contacts, continuous,
     sleep, locked_axes, broad_phase, integrator, cone = optimizer.cone, softness_rule = optimizer.softness_rule,
     optimizer_iterations = optimizer.iterations, line_search_iterations = optimizer.line_search_iterations,
     tolerance = optimizer.tolerance, line_search_tolerance = optimizer.line_search_tolerance,

@@ -162,7 +162,7 @@ pub unsafe extern "C" fn kinetra_shape_create_decomposition(
     shape: Option<&mut KinetraShape>,
 ) -> KinetraStatus {
     create(shape, &|| {
-        let options = DecompositionOptions::default().max_pieces(max_pieces as usize).tolerance(tolerance);
+        let options = DecompositionOptions::default().with_max_pieces(max_pieces as usize).with_tolerance(tolerance);
         let triangles = items("indices", indices.cast(), triangle_count)?;
         Ok(Shape::convex_decomposition(&points("vertices", vertices, vertex_count)?, triangles, options)?)
     })

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{Builder, JoinHandle};
 
-use kinetra::Lender;
+use kinetra_world::internal::{Lender, set_lender};
 use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
 use crate::border::{Context, Failure, Outcome};
@@ -132,7 +132,7 @@ fn checked(count: u32) -> Outcome<u32> {
 pub extern "C" fn kinetra_world_set_threads(world: KinetraWorld, count: u32) -> KinetraStatus {
     call! {
         let start = || JoinedPool::start(count).map(|pool| Arc::new(pool) as Arc<dyn Lender>);
-        changing!(world => world.set_lender((checked(count)? > 1).then(start).transpose()?))
+        changing!(world => set_lender(world, (checked(count)? > 1).then(start).transpose()?))
     }
 }
 
@@ -151,6 +151,6 @@ pub unsafe extern "C" fn kinetra_world_lend_threads(
         let parallel_for = parallel_for.ok_or_else(|| Failure::null("parallel_for"))?;
         let pool = HostPool { parallel_for, context: Context(context), count: checked(count)? };
         let lender = (count > 1).then(|| Arc::new(pool) as Arc<dyn Lender>);
-        changing!(world => world.set_lender(lender))
+        changing!(world => set_lender(world, lender))
     }
 }

@@ -228,7 +228,7 @@ pub struct KinetraParty {
 }
 
 impl From<Party> for KinetraParty {
-    fn from(Party { collider, body, collider_data, body_data, .. }: Party) -> Self {
+    fn from(Party { collider, body, collider_user_data: collider_data, body_user_data: body_data, .. }: Party) -> Self {
         Self { collider: collider.into(), body: body.into(), collider_data, body_data }
     }
 }

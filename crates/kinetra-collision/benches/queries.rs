@@ -41,16 +41,16 @@ fn closest_point_on_mesh(bencher: Bencher) {
 #[divan::bench]
 fn capsule_cast_at_mesh(bencher: Bencher) {
     let (capsule, mut scratch) = (Shape::capsule(0.3, 0.6).unwrap(), Scratch::default());
-    let options = CastOptions::default().gap(0.02).sliding(true);
+    let options = CastOptions::default().with_gap(0.02).with_sliding(true);
     above_mesh(bencher, |mesh, pose| shape_cast(mesh, &capsule, pose, -Vec3::Z, options, &mut scratch));
 }
 
 #[divan::bench]
 fn impact_of_tumbling_box_on_mesh(bencher: Bencher) {
     let (cube, mut scratch) = (Shape::cuboid([0.1; 3]).unwrap(), Scratch::default());
-    let options = ImpactOptions::default().gap(5e-4).graze(5e-3);
+    let options = ImpactOptions::default().with_gap(5e-4).with_graze(5e-3);
     above_mesh(bencher, |mesh, pose| {
-        let sweep = Sweep::new(pose).translation([0.0, 0.0, -2.0]).rotation([0.3, 0.4, 0.0]);
+        let sweep = Sweep::new(pose).with_translation([0.0, 0.0, -2.0]).with_rotation([0.3, 0.4, 0.0]);
         time_of_impact(mesh, &Sweep::new(Pose::IDENTITY), &cube, &sweep, options, &mut scratch)
     });
 }

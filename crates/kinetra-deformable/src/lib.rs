@@ -47,6 +47,7 @@ pub use support::Support;
 pub use tie::{Tie, TieLaw};
 
 /// A number type for which the solver is compiled here, once.
+#[doc(hidden)]
 pub trait DeformableScalar: Scalar {
     #[doc(hidden)]
     fn new_soft_body(source: &Deformable, mesh: &Prepared) -> Result<SoftBody<Self>, OutOfRange>;

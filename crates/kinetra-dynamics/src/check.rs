@@ -9,7 +9,7 @@ pub(crate) type Checked = Result<(), DynamicsError>;
 #[inline(always)]
 pub(crate) fn size<T>(array: &'static str, values: &[T], expected: usize) -> Checked {
     let found = values.len();
-    if found == expected { Ok(()) } else { Err(DynamicsError::WrongSize { array, expected, found }) }
+    if found == expected { Ok(()) } else { Err(DynamicsError::WrongLength { array, expected, found }) }
 }
 
 /// An input has the right length and is finite.

@@ -19,9 +19,11 @@ pub enum ModelProblem {
     #[error("its name is taken; rename one of the two")]
     DuplicateName,
     /// It refers to this index, which no link has.
+    #[doc(hidden)]
     #[error("it refers to link {0}, which does not exist; give the index of a link, or none for the world")]
-    NoSuchLink(usize),
+    UnknownLink(usize),
     /// Its parents form a loop.
+    #[doc(hidden)]
     #[error("its parents form a loop; attach one of them to the world")]
     Loop,
     /// It has a free joint among others.
@@ -48,7 +50,7 @@ pub enum DynamicsError {
     /// An array has the wrong length.
     #[error("`{array}` has length {found}, but this model needs {expected}")]
     #[non_exhaustive]
-    WrongSize {
+    WrongLength {
         /// The argument's name.
         array: &'static str,
         /// The length it should have.
@@ -86,7 +88,7 @@ pub enum DynamicsError {
     /// A frame is on a link that the model does not have.
     #[error("there is no link {link}; this model has {count}")]
     #[non_exhaustive]
-    NoSuchLink {
+    UnknownLink {
         /// The index given.
         link: usize,
         /// The number of links.
@@ -95,7 +97,7 @@ pub enum DynamicsError {
     /// A joint's index is one that the model does not have.
     #[error("there is no joint {joint}; this model has {count}")]
     #[non_exhaustive]
-    NoSuchJoint {
+    UnknownJoint {
         /// The index given.
         joint: usize,
         /// The number of joints.

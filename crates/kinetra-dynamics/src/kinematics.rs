@@ -118,7 +118,7 @@ impl<'a, S: DynamicsScalar> Kinematics<'a, S> {
         let link_from_frame = frame.pose.normalized().ok_or(DynamicsError::InvalidFrame)?.into();
         let Some(link) = frame.link else { return Ok((WORLD, link_from_frame)) };
         let links = &self.workspace.model.0.tree.links;
-        let mount = links.get(link).ok_or(DynamicsError::NoSuchLink { link, count: links.len() })?;
+        let mount = links.get(link).ok_or(DynamicsError::UnknownLink { link, count: links.len() })?;
         Ok((mount.body, mount.body_from_link * link_from_frame))
     }
 }

@@ -25,7 +25,7 @@ pub(crate) fn lock_joints<S: DynamicsScalar>(
     let (qpos, count): (Vec<f64>, _) = (qpos.iter().map(|value| value.to_f64()).collect(), model.joints().len());
     let mut positions = vec![None; count];
     for &joint in joints {
-        let found = model.joints().get(joint).ok_or(DynamicsError::NoSuchJoint { joint, count })?;
+        let found = model.joints().get(joint).ok_or(DynamicsError::UnknownJoint { joint, count })?;
         positions[joint] = Some(&qpos[found.qpos_range()]);
     }
     let (mut description, mut positions) = (model.description().clone(), positions.into_iter());

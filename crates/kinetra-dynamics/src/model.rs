@@ -14,7 +14,7 @@ use crate::{DynamicsError, DynamicsScalar, Frame, JointKind, ModelDescription, M
 
 /// A forest of links and joints, compiled for the dynamics algorithms. It never changes, and clones share it.
 ///
-/// Indices and coordinates follow the order of the [`ModelDescription`].
+/// Indices and coordinates follow the order of the scene or the description that it was made from.
 #[derive(Clone, Debug)]
 pub struct Model<S>(pub(crate) Arc<ModelData<S>>);
 
@@ -60,7 +60,7 @@ impl Joint {
         self.link
     }
 
-    /// Its [limits](crate::JointDescription::range), if it has any.
+    /// Its limits (rad or m), if it has any.
     pub fn range(&self) -> Option<[f64; 2]> {
         self.range
     }
@@ -78,11 +78,13 @@ impl Joint {
 
 impl<S: DynamicsScalar> Model<S> {
     /// Checks and compiles a description.
+    #[doc(hidden)]
     pub fn new(description: &ModelDescription) -> Result<Self, ModelError> {
         (S::kernels().build)(description)
     }
 
     /// What it was built from, with axes and quaternions at unit length.
+    #[doc(hidden)]
     pub fn description(&self) -> &ModelDescription {
         &self.0.description
     }

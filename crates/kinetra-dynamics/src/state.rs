@@ -34,7 +34,8 @@ impl<S> State<S> {
         &mut self.qvel
     }
 
-    pub(crate) fn parts_mut(&mut self) -> (&mut [S], &mut [S]) {
+    /// The positions and the velocities, to change both at once.
+    pub fn parts_mut(&mut self) -> (&mut [S], &mut [S]) {
         (&mut self.qpos, &mut self.qvel)
     }
 }

@@ -123,7 +123,7 @@ fn normalize_pose<S: Scalar>(pose: &mut Pose<f64>) -> Checked {
 }
 
 fn link_exists(link: Option<usize>, link_count: usize) -> Checked {
-    link.filter(|&link| link >= link_count).map_or(Ok(()), |link| Err(ModelProblem::NoSuchLink(link)))
+    link.filter(|&link| link >= link_count).map_or(Ok(()), |link| Err(ModelProblem::UnknownLink(link)))
 }
 
 fn finite(property: &'static str, is_finite: bool) -> Checked {

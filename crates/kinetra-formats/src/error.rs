@@ -21,11 +21,11 @@ pub struct LoadError {
     /// The element, with the nearest name: `<geom> in <body name="hand">`. Empty if there is none.
     pub element: String,
     /// What is wrong. It prints with its remedy.
-    pub problem: Problem,
+    pub problem: LoadProblem,
 }
 
 impl LoadError {
-    pub(crate) fn in_file(file: &Path, line: Option<u32>, problem: Problem) -> Self {
+    pub(crate) fn in_file(file: &Path, line: Option<u32>, problem: LoadProblem) -> Self {
         Self { file: file.to_owned(), line, element: String::new(), problem }
     }
 }
@@ -46,7 +46,7 @@ impl fmt::Display for LoadError {
 /// What is wrong with a file. Each prints as the problem, a semicolon and the remedy.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Problem {
+pub enum LoadProblem {
     /// The system could not read the file, for this reason.
     #[error("cannot read it: {0}; check the path and its permissions")]
     Unreadable(String),
@@ -62,7 +62,7 @@ pub enum Problem {
     /// An attribute holds something that it may not.
     #[error("{attribute}=\"{value}\" is not valid; give {expected}")]
     #[non_exhaustive]
-    BadValue {
+    InvalidValue {
         /// Its name.
         attribute: Box<str>,
         /// The start of its text.
@@ -100,7 +100,7 @@ pub enum Problem {
     /// A mesh or a height field cannot be decoded.
     #[error("cannot decode {}: {reason}; export the file again", .path.display())]
     #[non_exhaustive]
-    BadAsset {
+    InvalidAsset {
         /// Its file.
         path: PathBuf,
         /// What is wrong with it.
@@ -129,7 +129,7 @@ pub enum Problem {
     Scene(Box<SceneError>),
 }
 
-impl From<SceneError> for Problem {
+impl From<SceneError> for LoadProblem {
     fn from(error: SceneError) -> Self {
         Self::Scene(Box::new(error))
     }

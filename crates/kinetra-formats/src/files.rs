@@ -7,22 +7,22 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
-use crate::Problem;
+use crate::LoadProblem;
 
 /// Reads a regular file. A device or a pipe might never end.
-pub fn read(path: &Path) -> Result<Vec<u8>, Problem> {
+pub fn read(path: &Path) -> Result<Vec<u8>, LoadProblem> {
     let unreadable = |error: std::io::Error| match error.kind() {
-        ErrorKind::FileTooLarge => Problem::TooLarge { what: "bytes in one file", most: kinetra_files::MOST_BYTES },
-        _ => Problem::Unreadable(error.to_string()),
+        ErrorKind::FileTooLarge => LoadProblem::TooLarge { what: "bytes in one file", most: kinetra_files::MOST_BYTES },
+        _ => LoadProblem::Unreadable(error.to_string()),
     };
     if !fs::metadata(path).map_err(unreadable)?.is_file() {
-        return Err(Problem::Unreadable("it is not a regular file".to_owned()));
+        return Err(LoadProblem::Unreadable("it is not a regular file".to_owned()));
     }
     kinetra_files::read(path).map_err(unreadable)
 }
 
 /// Reads a file and decodes it.
-pub fn decode<T>(path: &Path, decoder: impl FnOnce(&[u8]) -> Result<T, String>) -> Result<T, Problem> {
+pub fn decode<T>(path: &Path, decoder: impl FnOnce(&[u8]) -> Result<T, String>) -> Result<T, LoadProblem> {
     let bytes = kinetra_files::read(path).map_err(|error| error.to_string());
     let decoded = bytes.and_then(|bytes| {
         if bytes.starts_with(b"version https://git-lfs") {
@@ -30,7 +30,7 @@ pub fn decode<T>(path: &Path, decoder: impl FnOnce(&[u8]) -> Result<T, String>) 
         }
         decoder(&bytes)
     });
-    decoded.map_err(|reason| Problem::BadAsset { path: path.to_owned(), reason })
+    decoded.map_err(|reason| LoadProblem::InvalidAsset { path: path.to_owned(), reason })
 }
 
 /// In bytes, and zero if that is unknown.
@@ -48,7 +48,7 @@ pub struct Finder {
 impl Finder {
     /// The first candidate that is a regular file, or else the first that is one but for the case of its path, as in
     /// models that were written on Windows or macOS.
-    pub fn find(&self, name: &str, candidates: impl IntoIterator<Item = PathBuf>) -> Result<PathBuf, Problem> {
+    pub fn find(&self, name: &str, candidates: impl IntoIterator<Item = PathBuf>) -> Result<PathBuf, LoadProblem> {
         let mut tried = Vec::new();
         for candidate in candidates {
             if candidate.is_file() {
@@ -58,7 +58,7 @@ impl Finder {
             }
         }
         let found = tried.iter().find_map(|candidate| self.in_another_case(candidate));
-        found.ok_or_else(|| Problem::FileNotFound { name: name.to_owned(), tried })
+        found.ok_or_else(|| LoadProblem::FileNotFound { name: name.to_owned(), tried })
     }
 
     fn in_another_case(&self, path: &Path) -> Option<PathBuf> {

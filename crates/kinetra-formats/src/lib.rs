@@ -34,7 +34,7 @@ use std::rc::Rc;
 
 use kinetra_scene::Scene;
 
-pub use error::{LoadError, Problem};
+pub use error::{LoadError, LoadProblem};
 pub use mesh::{Painted, read_painted};
 pub use options::{Drive, LoadOptions};
 use xml::{Document, Shared};
@@ -70,7 +70,7 @@ fn read(mut document: Document, folder: &Path, options: &LoadOptions) -> Result<
         "mujocoinclude" => {
             return Err(document.root().broken_rule("it is only part of a model; load the file that includes it"));
         }
-        _ => return Err(document.root().error(Problem::UnknownFormat)),
+        _ => return Err(document.root().error(LoadProblem::UnknownFormat)),
     };
     scene.validate().map_err(|error| document.root().error(error))?;
     scene.warnings = document.into_warnings(options.strict)?;

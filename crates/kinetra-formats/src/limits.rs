@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::Problem;
+use crate::LoadProblem;
 
 /// How deeply the elements of one file may nest.
 pub const MOST_DEPTH: usize = 100_000;
@@ -49,14 +49,14 @@ impl Limit {
         }
     }
 
-    pub fn check(self, count: usize) -> Result<(), Problem> {
+    pub fn check(self, count: usize) -> Result<(), LoadProblem> {
         let (most, what) = self.most();
         at_most(most, what, count)
     }
 }
 
-pub fn at_most(most: usize, what: &'static str, count: usize) -> Result<(), Problem> {
-    if count <= most { Ok(()) } else { Err(Problem::TooLarge { what, most }) }
+pub fn at_most(most: usize, what: &'static str, count: usize) -> Result<(), LoadProblem> {
+    if count <= most { Ok(()) } else { Err(LoadProblem::TooLarge { what, most }) }
 }
 
 /// How much of each [`Limit`] a load has used.
@@ -65,12 +65,12 @@ pub struct Budget([Cell<usize>; Limit::COUNT]);
 
 impl Budget {
     /// The total that `count` more would make, if that is allowed.
-    pub fn afford(&self, limit: Limit, count: usize) -> Result<usize, Problem> {
+    pub fn afford(&self, limit: Limit, count: usize) -> Result<usize, LoadProblem> {
         let total = self.0[limit as usize].get().saturating_add(count);
         limit.check(total).map(|()| total)
     }
 
-    pub fn spend(&self, limit: Limit, count: usize) -> Result<(), Problem> {
+    pub fn spend(&self, limit: Limit, count: usize) -> Result<(), LoadProblem> {
         self.afford(limit, count).map(|total| self.0[limit as usize].set(total))
     }
 }

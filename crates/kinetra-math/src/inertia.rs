@@ -49,6 +49,7 @@ impl<S: Scalar> MassProperties<S> {
 }
 
 /// The spatial inertia of a rigid body about a frame's origin: ten numbers, which add.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct RigidInertia<R> {
     /// Mass (kg).
@@ -108,6 +109,7 @@ impl<R: Real> Mul<Motion<R>> for RigidInertia<R> {
 /// | angular    coupling |
 /// | couplingᵀ  linear   |
 /// ~~~
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ArticulatedInertia<R> {
     /// Torque per angular acceleration (kg·m²).

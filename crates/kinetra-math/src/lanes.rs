@@ -45,6 +45,7 @@ pub trait Kernel<S: Scalar> {
 }
 
 /// Moving numbers into and out of lanes. A scalar is one lane wide.
+#[doc(hidden)]
 pub trait Lanes: Real {
     /// The number of lanes.
     const LANES: usize;

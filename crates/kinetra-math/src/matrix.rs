@@ -52,6 +52,7 @@ impl<R: Real> Mat3<R> {
     }
 
     /// The absolute value of each element.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn abs(self) -> Self {
         Self { x: self.x.abs(), y: self.y.abs(), z: self.z.abs() }

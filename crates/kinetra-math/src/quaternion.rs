@@ -86,6 +86,7 @@ impl<R: Real> Quat<R> {
     }
 
     /// Scaled to unit length. For a quaternion that may be zero, see [`Self::normalized`].
+    #[doc(hidden)]
     #[inline(always)]
     pub fn renormalized(self) -> Self {
         let scale = self.w.one() / self.dot(self).sqrt();

@@ -11,6 +11,7 @@ pub(crate) mod sealed {
 }
 
 /// The outcome of a comparison: a `bool`, or one per lane.
+#[doc(hidden)]
 pub trait Mask: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self> + sealed::Sealed {
     /// Whether it holds in some lane.
     fn any(self) -> bool;
@@ -32,13 +33,12 @@ impl Mask for bool {
     }
 }
 
-/// A number, or SIMD lanes of numbers: arithmetic without branching.
-///
-/// A lane value carries the proof that the processor has its instructions, so constants are made from an
-/// existing value: `x.constant(0.5)`.
+/// Arithmetic without branching, which every [`Scalar`] has. No other crate can implement it.
 ///
 /// Names differ from those of `f64`'s own methods wherever the results could, so that a call on a concrete type
 /// cannot reach the platform's version by accident.
+// SIMD lanes implement it too, and the hidden items are for them. A lane value carries the proof that the processor
+// has its instructions, so constants are made from an existing value: `x.constant(0.5)`.
 pub trait Real:
     Copy
     + Debug
@@ -56,17 +56,23 @@ pub trait Real:
     + sealed::Sealed
 {
     /// The number in one lane.
+    #[doc(hidden)]
     type Scalar: Scalar;
     /// What comparisons give.
+    #[doc(hidden)]
     type Mask: Mask;
 
     /// `value` in every lane. The value of `self` is ignored.
+    #[doc(hidden)]
     fn splat(self, value: Self::Scalar) -> Self;
     /// `self < other`; false for NaN.
+    #[doc(hidden)]
     fn less(self, other: Self) -> Self::Mask;
     /// `self <= other`; false for NaN.
+    #[doc(hidden)]
     fn less_or_equal(self, other: Self) -> Self::Mask;
     /// `if_true` where `mask` holds, else `if_false`.
+    #[doc(hidden)]
     fn select(mask: Self::Mask, if_true: Self, if_false: Self) -> Self;
     /// The absolute value.
     fn abs(self) -> Self;
@@ -74,18 +80,21 @@ pub trait Real:
     fn sqrt(self) -> Self;
 
     /// A literal in every lane. The value of `self` is ignored.
+    #[doc(hidden)]
     #[inline(always)]
     fn constant(self, value: f64) -> Self {
         self.splat(Self::Scalar::from_f64(value))
     }
 
     /// Zero in every lane. The value of `self` is ignored.
+    #[doc(hidden)]
     #[inline(always)]
     fn zero(self) -> Self {
         self.splat(Self::Scalar::ZERO)
     }
 
     /// One in every lane. The value of `self` is ignored.
+    #[doc(hidden)]
     #[inline(always)]
     fn one(self) -> Self {
         self.splat(Self::Scalar::ONE)
@@ -110,6 +119,7 @@ pub trait Real:
     }
 
     /// `1 / self` where `self` is positive and that is finite, else zero: the inverse of a mass or a length.
+    #[doc(hidden)]
     #[inline(always)]
     fn inverse_or_zero(self) -> Self {
         let invertible = self.splat(Self::Scalar::TINY).less(self);
@@ -145,6 +155,7 @@ pub trait Real:
     }
 
     /// The nearest whole number, ties to even. In floating point, for sizes up to `0.5 / EPSILON`.
+    #[doc(hidden)]
     #[inline(always)]
     fn nearest_whole(self) -> Self {
         // Adding 1.5 / EPSILON pushes the fraction out of the significand.
@@ -153,12 +164,14 @@ pub trait Real:
     }
 
     /// The sine and cosine of an angle in radians, to within two [`Scalar::EPSILON`] for angles up to 10⁴.
+    #[doc(hidden)]
     #[inline(always)]
     fn sine_cosine(self) -> (Self, Self) {
         elementary::sine_cosine(self)
     }
 
     /// The angle of the point (`x`, `self`) from the x axis, in −π..=π; zero at the origin.
+    #[doc(hidden)]
     #[inline(always)]
     fn arctangent(self, x: Self) -> Self {
         elementary::arctangent(self, x)
@@ -182,8 +195,10 @@ pub trait Scalar: Lanes<Scalar = Self, Mask = bool> + PartialOrd + Default + Dis
     /// The gap between 1 and the next number.
     const EPSILON: Self;
     /// About the square root of [`Self::EPSILON`]: the relative error to expect of an iterative method.
+    #[doc(hidden)]
     const TOLERANCE: Self;
     /// Anything above this can be inverted without overflow.
+    #[doc(hidden)]
     const TINY: Self;
     /// The largest finite value. Use it, never infinity, for "no limit".
     const MAX: Self;

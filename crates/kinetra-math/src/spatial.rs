@@ -83,6 +83,7 @@ impl<R: Real> Wrench<R> {
 }
 
 /// A Plücker transform: a [`Pose`] with its rotation as a matrix. Featherstone's `E` is our `rotationᵀ`.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transform<R> {
     /// The child's axes in the parent's frame.

@@ -34,12 +34,14 @@ impl<R: Real> Sym3<R> {
     }
 
     /// `a bᵀ`, for parallel `a` and `b`.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn outer(a: Vec3<R>, b: Vec3<R>) -> Self {
         Self::from_upper(Mat3::outer(a, b))
     }
 
     /// The inertia tensor of a unit mass at `r` about the origin: `|r|² 1 − r rᵀ`.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn point_inertia(r: Vec3<R>) -> Self {
         let Self { xx, yy, zz, xy, xz, yz } = Self::outer(r, r);
@@ -66,6 +68,7 @@ impl<R: Real> Sym3<R> {
     }
 
     /// The inverse of a positive semi-definite matrix, by LDLᵀ. A zero pivot contributes nothing.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn inverse(self) -> Self {
         let d0 = self.xx.inverse_or_zero();

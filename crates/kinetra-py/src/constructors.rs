@@ -1,9 +1,10 @@
 //! What the engine makes from a few numbers.
 
 use kinetra::math::{Pose, Quat, Vec3};
+use kinetra::vehicle::{Balance, Differential, Wheel};
 use kinetra::{
-    Actuator, Balance, Body, Character, Collider, CompliantDistance, DecompositionOptions, Deformable, Differential,
-    FluidEllipsoid, Joint, JointKind, Options, Settings, Shape, Tendon, Vehicle, Wheel,
+    Actuator, Body, Character, Collider, CompliantDistance, DecompositionOptions, Deformable, FluidEllipsoid, Joint,
+    JointKind, SceneOptions, Settings, Shape, Tendon, Vehicle,
 };
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -35,7 +36,7 @@ fn rotation_about(axis: Vec3<f64>, angle: f64) -> Outcome<Quat<f64>> {
 /// The engine's default of each description, against which the tests hold the dataclasses' own.
 fn defaults<'py>(target: Target<'_, 'py>) -> Reply<'py> {
     target.tuple(&[
-        &Options::default(),
+        &SceneOptions::default(),
         &Settings::default(),
         &Body::fixed(),
         &Joint::new(JointKind::Hinge),
@@ -76,7 +77,7 @@ pub fn make<'py>(name: &str, arguments: &Bound<'py, PyTuple>) -> Reply<'py> {
         "height_field" => call.give(height_field(&call)?),
         "compound" => shape(Shape::compound(call.arg::<Vec<(Pose<f64>, Shape<f64>)>>(0)?)),
         "convex_decomposition" => {
-            let options = DecompositionOptions::default().max_pieces(call.arg(2)?).tolerance(call.arg(3)?);
+            let options = DecompositionOptions::default().with_max_pieces(call.arg(2)?).with_tolerance(call.arg(3)?);
             let (points, triangles) = (points()?, triangles()?);
             shape(py.detach(|| Shape::convex_decomposition(&points, &triangles, options)))
         }

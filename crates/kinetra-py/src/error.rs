@@ -95,7 +95,7 @@ impl From<SceneError> for Error {
     fn from(error: SceneError) -> Self {
         let message = error.to_string();
         Self(match error {
-            SceneError::NotFound { .. } => UnknownNameError::new_err(message),
+            SceneError::UnknownName { .. } => UnknownNameError::new_err(message),
             SceneError::UnknownBody => StaleHandleError::new_err(message),
             _ => InvalidValueError::new_err(message),
         })

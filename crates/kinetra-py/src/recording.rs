@@ -32,7 +32,7 @@ impl NativeRecording {
 
     fn save(slf: &Bound<'_, Self>, path: PathBuf) -> Outcome {
         let recording = &slf.try_borrow().map_err(|_| in_use("recording"))?.0;
-        Ok(slf.py().detach(|| recording.save(path))?)
+        Ok(slf.py().detach(|| recording.write_file(path))?)
     }
 }
 
@@ -43,5 +43,5 @@ pub fn take_frame<'py, S: Number>(world: &World<S>, call: &Call<'_, 'py>) -> Rep
     let recording = &mut recording.cast::<NativeRecording>()?.try_borrow_mut().map_err(|_| in_use("recording"))?.0;
     let known = recording.warnings().len();
     call.py().detach(|| take(recording, world))?;
-    call.give(recording.warnings()[known..].to_vec())
+    call.give(recording.warnings()[known..].iter().map(ToString::to_string).collect::<Vec<_>>())
 }

@@ -28,6 +28,7 @@ pub use value::Value;
 pub use writer::{Purpose, Writer};
 
 /// A piece of state.
+#[doc(hidden)]
 pub trait Part: Clone {
     /// Becomes a copy of `from`, in the memory that it has.
     #[inline]
@@ -58,12 +59,14 @@ pub trait Part: Clone {
 }
 
 /// A piece of state that can be made from what it wrote alone.
+#[doc(hidden)]
 pub trait Record: Part {
     /// The inverse of [`Part::write_to`].
     fn read_from(value: &Value, reader: &mut Reader) -> Read<Self>;
 }
 
 /// A number type of which state is made.
+#[doc(hidden)]
 pub trait Stored: Scalar + Record {}
 
 impl Stored for f32 {}

@@ -32,7 +32,7 @@ pub fn solids() -> Outcome<Vec<Shape<f64>>> {
         Shape::ellipsoid([0.3, 0.2, 0.15])?,
         Shape::convex_hull(&(0..20).map(on_spiral).collect::<Vec<_>>())?,
         Shape::compound(dumbbell)?,
-        Shape::convex_decomposition(&vertices, &triangles, DecompositionOptions::default().max_pieces(4))?,
+        Shape::convex_decomposition(&vertices, &triangles, DecompositionOptions::default().with_max_pieces(4))?,
     ])
 }
 

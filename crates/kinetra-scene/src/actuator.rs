@@ -192,6 +192,7 @@ impl Actuator {
     }
 
     /// Whether its input is a target for its length.
+    #[doc(hidden)]
     pub fn is_position_servo(&self) -> bool {
         self.gain != 0.0 && self.gain == -self.bias[1] && self.gain_slopes == [0.0; 2]
     }

@@ -10,7 +10,7 @@ use crate::{
 /// The first item of this name. An empty name finds nothing.
 fn find<'a, T>(kind: ItemKind, name: &str, mut items: impl Iterator<Item = (bool, T)> + 'a) -> Result<T, SceneError> {
     let found = items.find(|(matches, _)| *matches && !name.is_empty());
-    found.map(|(_, item)| item).ok_or_else(|| SceneError::NotFound { kind, name: name.to_owned() })
+    found.map(|(_, item)| item).ok_or_else(|| SceneError::UnknownName { kind, name: name.to_owned() })
 }
 
 pub(crate) fn position<'a>(

@@ -60,7 +60,7 @@ pub enum SceneError {
     /// A look-up by name found nothing.
     #[error("the scene has no {kind} named {name:?}")]
     #[non_exhaustive]
-    NotFound {
+    UnknownName {
         /// What was looked for.
         kind: ItemKind,
         /// The name that was given.

@@ -57,7 +57,7 @@ pub use joint::{Coupling, Joint};
 pub use keyframe::Keyframe;
 pub use kinetra_collision::Softness;
 pub use locks::LockedAxes;
-pub use scene::{BodyId, Options, Scene};
+pub use scene::{BodyId, Scene, SceneOptions};
 pub use sensor::{ContactChoice, Sensor, SensorField, SensorKind, SensorTarget};
 pub use solver::{FrictionCone, Integrator, OptimizerOptions, SoftnessRule, Solver};
 pub use tendon::{Tendon, TendonPath, Waypoint};

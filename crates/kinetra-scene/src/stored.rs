@@ -32,7 +32,7 @@ stored_as!(BodyId: usize, into |id| id.0, from |slot| Ok(Self(slot)));
 record!(Node { saved { parent, body } });
 record!(Warning { saved { file, line, message } });
 
-record!(Options {
+record!(SceneOptions {
     saved { timestep, gravity, contacts, parent_collision, fluid, solver, integrator, optimizer, sleep }
 });
 record!(Fluid { saved { density, viscosity, wind } });

@@ -6,7 +6,7 @@ use kinetra_dynamics::JointKind;
 use kinetra_math::{MassProperties, Pose, Sym3, Vec3};
 
 use crate::error::Item;
-use crate::{Body, Collider, ColliderMass, ItemKind, Joint, Options, SceneError};
+use crate::{Body, Collider, ColliderMass, ItemKind, Joint, SceneError, SceneOptions};
 
 type Checked<T = ()> = Result<T, SceneError>;
 
@@ -35,7 +35,7 @@ pub fn check_material(it: &Material) -> Checked {
 }
 
 /// Checks a scene's options.
-pub(crate) fn check_options(options: &Options) -> Checked {
+pub(crate) fn check_options(options: &SceneOptions) -> Checked {
     let item = Item::new(ItemKind::Options, "");
     item.positive("timestep", options.timestep)?;
     item.not_negative("fluid's density", options.fluid.density)?;

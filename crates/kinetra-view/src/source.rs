@@ -93,7 +93,7 @@ fn read_unless_model(path: &Path) -> Result<Option<Box<dyn Subject>>> {
     ensure!(metadata.is_file(), "it is not a file");
     ensure!(metadata.len() > 0, "the file is empty");
     if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("glb")) {
-        return Ok(Some(Box::new(Replay::new(Recording::load(path)?)?)));
+        return Ok(Some(Box::new(Replay::new(Recording::read_file(path)?)?)));
     }
     let simulation = match World::<f64>::read_file(path) {
         Err(SavedWorldError::Foreign) => return Ok(None),

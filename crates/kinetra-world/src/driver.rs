@@ -17,7 +17,7 @@ const ROUNDING: f64 = 1e-9;
 /// What is drawn is one step behind the frames' time.
 #[derive(Clone, Debug)]
 pub struct Driver {
-    time_step: f64,
+    timestep: f64,
     max_steps: u32,
     /// The time that frames have brought and steps have not used, in steps.
     remainder: f64,
@@ -29,11 +29,11 @@ pub struct Driver {
 }
 
 impl Driver {
-    /// A driver whose steps last `time_step` seconds, and that takes at most 8 for a frame.
-    pub fn new(time_step: f64) -> Result<Self, WorldError> {
-        require((1e-7..=1000.0).contains(&time_step), "the time step", "from 1e-7 to 1000 s")?;
+    /// A driver whose steps last `timestep` seconds, and that takes at most 8 for a frame.
+    pub fn new(timestep: f64) -> Result<Self, WorldError> {
+        require((1e-7..=1000.0).contains(&timestep), "the time step", "from 1e-7 to 1000 s")?;
         let (moving, changed) = Default::default();
-        Ok(Self { time_step, max_steps: 8, remainder: 0.0, dropped_time: 0.0, moving, changed })
+        Ok(Self { timestep, max_steps: 8, remainder: 0.0, dropped_time: 0.0, moving, changed })
     }
 
     /// Takes at most this many steps for a frame. The rest of a longer frame is dropped, so the world slows down.
@@ -43,18 +43,18 @@ impl Driver {
     }
 
     /// The length of a step (s).
-    pub fn time_step(&self) -> f64 {
-        self.time_step
+    pub fn timestep(&self) -> f64 {
+        self.timestep
     }
 
     /// Begins a frame, `frame_time` seconds after the last one, and says how many steps are due.
     pub fn advance(&mut self, frame_time: f64) -> Result<u32, WorldError> {
-        let owed = self.remainder + not_negative("the frame's time", frame_time)? / self.time_step;
+        let owed = self.remainder + not_negative("the frame's time", frame_time)? / self.timestep;
         require(owed.is_finite(), "the frame's time", "a finite number of steps")?;
         let whole = (owed + ROUNDING).floor();
         let due = whole.min(f64::from(self.max_steps));
         self.remainder = owed - whole;
-        self.dropped_time += (whole - due) * self.time_step;
+        self.dropped_time += (whole - due) * self.timestep;
         self.changed.clear();
         self.note_moving();
         Ok(due as u32)
@@ -63,7 +63,7 @@ impl Driver {
     /// Takes one step. Give input before it, and read [`World::events`] after it.
     pub fn step<S: Number>(&mut self, world: &mut World<S>) -> Result<StepReport<S>, WorldError> {
         world.state.trail.recording = true;
-        let report = world.step(S::from_f64(self.time_step));
+        let report = world.step(S::from_f64(self.timestep));
         world.state.trail.recording = false;
         self.moving.clear();
         self.moving.extend(world.moved.iter().map(|body| body.0.index));

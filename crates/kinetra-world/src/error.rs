@@ -38,7 +38,7 @@ pub enum WorldError {
     #[error("cannot start threads: {reason}; ask for fewer")]
     #[non_exhaustive]
     Threads { reason: String },
-    /// A history does not hold that tick.
+    /// A history does not hold `tick`, but the `count` that begin with `first`.
     #[error("tick {tick} is not in the history, which holds the {count} from tick {first}")]
     #[non_exhaustive]
     UnknownTick { tick: u64, first: u64, count: u64 },

@@ -16,12 +16,12 @@ pub struct Party {
     /// The body that it is on.
     pub body: BodyHandle,
     /// The collider's user data.
-    pub collider_data: u64,
+    pub collider_user_data: u64,
     /// The body's user data.
-    pub body_data: u64,
+    pub body_user_data: u64,
 }
 
-/// A collision at [`Settings::least_impact_speed`](crate::Settings::least_impact_speed) or more.
+/// A collision at [`Settings::min_impact_speed`](crate::Settings::min_impact_speed) or more.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Impact<S> {
@@ -37,7 +37,7 @@ pub struct Impact<S> {
     pub impulse: S,
 }
 
-/// A constraint that had to apply more than its threshold. It is still in the world, but no longer active.
+/// A constraint that had to apply more than its threshold. It is still in the world, but disabled.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Breakage<S> {
@@ -66,6 +66,7 @@ pub enum Event<S> {
     /// Two colliders hit each other.
     Impact(Impact<S>),
     /// A collider entered a trigger. One that passed through within the step has also exited.
+    #[non_exhaustive]
     TriggerEntered {
         /// The trigger.
         trigger: Party,
@@ -73,6 +74,7 @@ pub enum Event<S> {
         other: Party,
     },
     /// A collider left a trigger, or one of the two was removed, disabled or filtered out.
+    #[non_exhaustive]
     TriggerExited {
         /// The trigger.
         trigger: Party,
@@ -93,7 +95,7 @@ pub enum Event<S> {
     DeformableSlept(DeformableHandle),
 }
 
-record!(Party { saved { collider, body, collider_data, body_data } });
+record!(Party { saved { collider, body, collider_user_data as "collider_data", body_user_data as "body_data" } });
 record!(Impact<S> { saved { parties, point, normal, speed, impulse } });
 record!(Breakage<S> { saved { constraint, user_data, force, torque } });
 variants!(Event<S> {
@@ -132,8 +134,8 @@ impl<S: Number> State<S> {
         Party {
             collider: ColliderHandle(self.colliders.key(collider)),
             body: self.body_handle(data.body),
-            collider_data: data.user_data,
-            body_data: self.bodies[data.body].user_data,
+            collider_user_data: data.user_data,
+            body_user_data: self.bodies[data.body].user_data,
         }
     }
 

@@ -69,6 +69,9 @@ pub use vehicle::{
     AntiRollBar, Balance, Differential, Engine, Gearbox, Suspension, Tyre, Vehicle, VehicleMut, VehicleRef, Wheel,
     WheelCast, WheelContact, WheelRef,
 };
-#[doc(hidden)]
-pub use workers::Lender;
 pub use world::World;
+
+/// What only kinetra's own crates need.
+pub mod internal {
+    pub use crate::workers::{Lender, set_lender};
+}

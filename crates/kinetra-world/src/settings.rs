@@ -3,7 +3,7 @@
 use kinetra_collision::ConvexMethod;
 use kinetra_math::{InstructionSet, Scalar, Vec3};
 use kinetra_record::{Fault, Part, Read, Reader, Record, Value, Writer, plain_part, record};
-use kinetra_scene::{Integrator, LockedAxes, OptimizerOptions, Options, Solver, Warning};
+use kinetra_scene::{Integrator, LockedAxes, OptimizerOptions, SceneOptions, Solver, Warning};
 
 use crate::Number;
 use crate::error::{Checked, applicable, finite_vector, not_negative, positive, require};
@@ -71,9 +71,9 @@ pub struct Settings {
     /// The highest speed at which an overlap is undone (m/s). Default 3.
     pub max_push_speed: f64,
     /// Slower collisions do not bounce (m/s). Default 0.5.
-    pub least_bounce_speed: f64,
+    pub min_bounce_speed: f64,
     /// Slower collisions raise no [`Event::Impact`](crate::Event::Impact) (m/s). Default 1.
-    pub least_impact_speed: f64,
+    pub min_impact_speed: f64,
     /// Whether islands at rest fall asleep. Default true.
     pub sleep: bool,
     /// A body is at rest while no point of it is faster than this (m/s). Default 0.02.
@@ -95,8 +95,9 @@ pub struct Settings {
 record!(Settings {
     saved {
         gravity, solver, integrator, optimizer, expected_timestep, substeps, max_substeps, iterations, contacts,
-        continuous, contact_margin, max_push_speed, least_bounce_speed, least_impact_speed, sleep, sleep_speed,
-        sleep_time, locked_axes, broad_phase, convex_method,
+        continuous, contact_margin, max_push_speed, min_bounce_speed as "least_bounce_speed",
+        min_impact_speed as "least_impact_speed", sleep, sleep_speed, sleep_time,
+        locked_axes, broad_phase, convex_method,
     }
     derived { threads: 1, instruction_set: InstructionSet::default() }
 });
@@ -116,8 +117,8 @@ impl Default for Settings {
             continuous: true,
             contact_margin: 0.02,
             max_push_speed: 3.0,
-            least_bounce_speed: 0.5,
-            least_impact_speed: 1.0,
+            min_bounce_speed: 0.5,
+            min_impact_speed: 1.0,
             sleep: true,
             sleep_speed: 0.02,
             sleep_time: 0.5,
@@ -175,9 +176,9 @@ impl Settings {
 }
 
 /// The defaults, with what a scene asks for.
-impl From<&Options> for Settings {
-    fn from(options: &Options) -> Self {
-        let Options { gravity, contacts, solver, integrator, optimizer, timestep, .. } = *options;
+impl From<&SceneOptions> for Settings {
+    fn from(options: &SceneOptions) -> Self {
+        let SceneOptions { gravity, contacts, solver, integrator, optimizer, timestep, .. } = *options;
         let sleep = options.sleep.unwrap_or(solver == Solver::Impulse);
         Self { gravity, contacts, solver, integrator, optimizer, expected_timestep: timestep, sleep, ..Self::default() }
     }
@@ -211,8 +212,8 @@ impl<S: Number> Tuning<S> {
             gravity: finite_vector("gravity", settings.gravity.cast())?,
             contact_margin: positive("contact_margin", settings.contact_margin.cast())?,
             max_push_speed: positive("max_push_speed", settings.max_push_speed.cast())?,
-            least_bounce_speed: not_negative("least_bounce_speed", settings.least_bounce_speed.cast())?,
-            least_impact_speed: not_negative("least_impact_speed", settings.least_impact_speed.cast())?,
+            least_bounce_speed: not_negative("min_bounce_speed", settings.min_bounce_speed.cast())?,
+            least_impact_speed: not_negative("min_impact_speed", settings.min_impact_speed.cast())?,
             sleep_speed: not_negative("sleep_speed", settings.sleep_speed.cast())?,
             sleep_time: not_negative("sleep_time", settings.sleep_time.cast())?,
         })

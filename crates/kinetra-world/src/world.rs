@@ -9,7 +9,8 @@ use crate::error::{Checked, finite, finite_vector};
 use crate::settings::Tuning;
 use crate::state::State;
 use crate::step::Scratch;
-use crate::{BodyHandle, Event, Lender, Number, Settings, WorldError};
+use crate::workers::Lender;
+use crate::{BodyHandle, Event, Number, Settings, WorldError};
 
 /// Bodies and articulations that move, collide and hold on to each other.
 ///

@@ -25,9 +25,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             if let Event::Impact(impact) = event
                 && let [first, target] = impact.parties
                 && first.body == blade
-                && struck.insert(target.body_data)
+                && struck.insert(target.body_user_data)
             {
-                println!("{:.3} s: target {} struck at {:.1} m/s", world.time(), target.body_data, impact.speed);
+                println!("{:.3} s: target {} struck at {:.1} m/s", world.time(), target.body_user_data, impact.speed);
             }
         }
     }

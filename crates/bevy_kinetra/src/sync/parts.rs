@@ -65,7 +65,7 @@ impl<S: Number> Updater<'_, '_, '_, S> {
             let applied = Arc::make_mut(from);
             follow!(applied, wanted;
                 pose => collider.set_local_pose(wanted.pose.cast())?,
-                material => collider.set_material(&wanted.material)?,
+                material => collider.set_material(wanted.material)?,
                 filter => collider.set_filter(wanted.filter),
                 hooked => collider.set_hooked(wanted.hooked),
                 user_data => collider.set_user_data(wanted.user_data),
@@ -125,7 +125,7 @@ impl<S: Number> Updater<'_, '_, '_, S> {
             follow!(applied, wanted;
                 frames => constraint.set_frames(wanted.frames[0].cast(), wanted.frames[1].cast())?,
                 break_force break_torque => constraint.set_breaking(wanted.break_force, wanted.break_torque)?,
-                active => constraint.set_active(wanted.active),
+                enabled => constraint.set_enabled(wanted.enabled),
                 user_data => constraint.set_user_data(wanted.user_data),
             );
             if applied == wanted {

@@ -102,9 +102,13 @@ fn events_name_entities_even_after_they_are_despawned() {
     game.run(1);
     let events = game.take_events();
     let kinds: Vec<_> = events.iter().map(|event| (event.tick, event.kind)).collect();
-    let [(0, PhysicsEventKind::TriggerEntered { trigger, other }), (1, left)] = kinds[..] else { panic!("{kinds:?}") };
+    let [(0, PhysicsEventKind::TriggerEntered { trigger, other, .. }), (1, left)] = kinds[..] else {
+        panic!("{kinds:?}")
+    };
     assert_eq!((trigger.collider, other.body, other.collider), (gate, body, shell));
-    assert_eq!(left, PhysicsEventKind::TriggerExited { trigger, other });
+    assert!(
+        matches!(left, PhysicsEventKind::TriggerExited { trigger: from, other: who, .. } if (from, who) == (trigger, other))
+    );
 }
 
 #[test]

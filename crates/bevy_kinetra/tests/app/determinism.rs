@@ -18,7 +18,7 @@ fn play(game: &mut Game, order: &[usize], disturb: fn(&mut Game, usize, Entity),
     game.floor();
     order.iter().for_each(|&index| cubes[index] = place(game, index, 0.6));
     for &index in order.iter().filter(|&&index| index < 6) {
-        game.spawn(PhysicsJoint::new(cubes[index], cubes[index + 3], Constraint::rope(1.5)));
+        game.spawn(PhysicsConstraint::new(cubes[index], cubes[index + 3], Constraint::rope(1.5)));
     }
     let mut hashes = Vec::new();
     for round in 0..4 {

@@ -31,7 +31,7 @@ fn a_body_takes_edits_in_place() {
 fn a_body_that_is_made_anew_keeps_its_motion_colliders_and_joints() {
     let mut game = weightless();
     let (a, b) = (game.spawn(ball(0.0, 0.0, 0.0)), game.spawn(ball(0.0, 3.0, 0.0)));
-    let rope = game.spawn(PhysicsJoint::new(a, b, Constraint::rope(9.0)));
+    let rope = game.spawn(PhysicsConstraint::new(a, b, Constraint::rope(9.0)));
     game.run(1);
     game.physics_mut().body_mut(a).unwrap().apply_impulse([4.0, 0.0, 0.0]).unwrap();
     game.run(8);
@@ -39,7 +39,7 @@ fn a_body_that_is_made_anew_keeps_its_motion_colliders_and_joints() {
     game.run(8);
     assert_eq!((game.counts(), game.mass(a)), ([2, 3, 1], 2.0));
     assert_near(game.transform(a).translation, [1.0, 0.0, 0.0], 1e-6);
-    assert_eq!(game.physics().joint(rope).unwrap().bodies()[0], Some(game.physics().body(a).unwrap().handle()));
+    assert_eq!(game.physics().constraint(rope).unwrap().bodies()[0], Some(game.physics().body(a).unwrap().handle()));
 }
 
 #[test]
@@ -75,17 +75,17 @@ fn a_body_turns_dynamic_with_the_collider_that_it_gets_in_that_tick() {
 fn a_joint_is_edited_and_breaks() {
     let mut game = Game::new();
     let bob = game.spawn(ball(0.0, -1.0, 0.0));
-    let joint = game.spawn(PhysicsJoint::new(None, bob, Constraint::rope(1.0)));
+    let joint = game.spawn(PhysicsConstraint::new(None, bob, Constraint::rope(1.0)));
     game.run(8);
     assert_near(game.position(bob), [0.0, -1.0, 0.0], 2e-3);
-    game.edit::<PhysicsJoint>(joint).constraint = Constraint::rope(1.5);
+    game.edit::<PhysicsConstraint>(joint).constraint = Constraint::rope(1.5);
     game.run(40);
     assert_near(game.position(bob), [0.0, -1.5, 0.0], 2e-3);
 
     game.take_events();
-    game.edit::<PhysicsJoint>(joint).constraint.break_force = Some(5.0);
+    game.edit::<PhysicsConstraint>(joint).constraint.break_force = Some(5.0);
     game.run(2);
-    let is_its = |kind| matches!(kind, PhysicsEventKind::Broke { joint: it, force, .. } if it == joint && (force - 9.81).abs() < 0.1);
+    let is_its = |kind| matches!(kind, PhysicsEventKind::Broke { constraint: it, force, .. } if it == joint && (force - 9.81).abs() < 0.1);
     assert!(game.take_events().iter().any(|event| is_its(event.kind)));
     game.entity(joint).despawn();
     game.run(1);
@@ -97,7 +97,7 @@ fn a_disabled_entity_takes_no_part() {
     let mut game = Game::new();
     let (a, b) = (game.spawn((ball(0.0, 0.0, 0.0), Disabled)), game.spawn(ball(3.0, 0.0, 0.0)));
     let extra = game.spawn((sphere(), ChildOf(b), Disabled));
-    let joint = game.spawn((PhysicsJoint::new(None, b, Constraint::rope(9.0)), Disabled));
+    let joint = game.spawn((PhysicsConstraint::new(None, b, Constraint::rope(9.0)), Disabled));
     game.run(4);
     assert_eq!((game.position(a), game.counts()), (Vec3::ZERO, [2, 2, 0]));
     for entity in [a, extra, joint] {

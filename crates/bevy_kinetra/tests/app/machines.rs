@@ -100,7 +100,7 @@ fn links_take_joints_and_colliders_but_no_teleport_or_removal() {
     let palm = game.physics().link(robot, "palm").unwrap();
     let (before, at) = (game.counts(), game.transform(palm).translation);
     let load = game.spawn(ball(5.0, 0.0, 0.0));
-    game.spawn(PhysicsJoint::new(palm, load, Constraint::rope(20.0)));
+    game.spawn(PhysicsConstraint::new(palm, load, Constraint::rope(20.0)));
     game.spawn((PhysicsCollider(Collider::sphere(0.01).unwrap().with_trigger(true)), ChildOf(palm)));
     game.edit::<Transform>(palm).translation.y += 1.0;
     game.run(2);

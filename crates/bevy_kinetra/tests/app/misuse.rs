@@ -22,7 +22,7 @@ fn a_sleeping_ragdoll_is_despawned_in_any_order_and_its_slots_are_reused() {
         game.floor();
         let limbs = [0.0, 1.2, 2.4].map(|x| game.spawn(cube(x, 0.5, 0.0)));
         let socket = Constraint::ball().with_anchors([0.6, 0.0, 0.0], [-0.6, 0.0, 0.0]);
-        let joints = [0, 1].map(|it| game.spawn(PhysicsJoint::new(limbs[it], limbs[it + 1], socket.clone())));
+        let joints = [0, 1].map(|it| game.spawn(PhysicsConstraint::new(limbs[it], limbs[it + 1], socket.clone())));
         game.run(48);
         let old = game.physics().body(limbs[2]).unwrap();
         assert!(old.is_asleep());
@@ -39,7 +39,7 @@ fn a_sleeping_ragdoll_is_despawned_in_any_order_and_its_slots_are_reused() {
 
         let (hash, mut physics) = (game.hash(), game.physics_mut());
         assert!(physics.body(limbs[2]).is_err() && physics.body_mut(limbs[2]).is_err());
-        assert!(physics.joint_mut(joints[0]).is_err() && physics.collider_mut(limbs[0]).is_err());
+        assert!(physics.constraint_mut(joints[0]).is_err() && physics.collider_mut(limbs[0]).is_err());
         assert!(physics.entity_of(old).is_none() && physics.world_mut().remove_body(old).is_err());
         assert_eq!(game.hash(), hash);
     }
@@ -51,7 +51,7 @@ fn a_refused_component_is_reported_once_and_taken_when_it_is_mended() {
     let hollow = game.spawn(PhysicsBody(Body::dynamic()));
     game.run(3);
     game.expect_failure(hollow, "mass");
-    let joint = game.spawn(PhysicsJoint::new(None, hollow, Constraint::rope(1.0)));
+    let joint = game.spawn(PhysicsConstraint::new(None, hollow, Constraint::rope(1.0)));
     game.run(3);
     game.expect_failure(joint, "has no body");
     game.spawn((sphere(), ChildOf(hollow)));

@@ -28,7 +28,7 @@ fn give_input(game: &mut Game) {
             let high = game.spawn((cube(0.3, 1.6, 0.0), Name::new("high")));
             let mount = game.spawn((Transform::from_xyz(0.0, 0.0, 1.0), ChildOf(low)));
             game.spawn((sphere(), ChildOf(mount)));
-            game.spawn(PhysicsJoint::new(low, high, Constraint::rope(1.3)));
+            game.spawn(PhysicsConstraint::new(low, high, Constraint::rope(1.3)));
             game.spawn((model("arm.urdf"), Transform::from_xyz(4.0, 0.1, 0.0), Name::new("robot")));
             game.spawn((Transform::from_xyz(-3.0, 0.5, 0.0), Name::new("prop")));
         }

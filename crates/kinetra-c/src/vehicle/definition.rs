@@ -2,8 +2,9 @@
 
 use std::mem::MaybeUninit;
 
+use kinetra::Vehicle;
 use kinetra::math::Vec3;
-use kinetra::{Balance, Differential, Vehicle, Wheel, WheelCast};
+use kinetra::vehicle::{Balance, Differential, Wheel, WheelCast};
 
 use crate::border::{Definition, Failure, Mirror, Outcome, items};
 use crate::status::KinetraStatus;

@@ -2,8 +2,9 @@
 
 pub mod definition;
 
+use kinetra::Number;
 use kinetra::math::Scalar;
-use kinetra::{Number, WheelRef};
+use kinetra::vehicle::WheelRef;
 
 use self::definition::KinetraVehicleDef;
 use crate::border::{Buffer, Definition, number};

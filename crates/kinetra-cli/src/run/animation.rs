@@ -4,8 +4,8 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use kinetra::Number;
 use kinetra::draw::Recording;
-use kinetra::{Number, Warning};
 
 use super::trajectory::same_file;
 use super::{Arguments, Progress, Simulation};
@@ -54,7 +54,7 @@ impl<'a> Animation<'a> {
             }
             self.recording.capture(&simulation.world)?;
         }
-        self.recording.warnings().iter().map(Warning::new).for_each(output::warn);
-        self.recording.save(self.path).context("cannot write the animation").map(|()| stepping)
+        self.recording.warnings().iter().for_each(output::warn);
+        self.recording.write_file(self.path).context("cannot write the animation").map(|()| stepping)
     }
 }

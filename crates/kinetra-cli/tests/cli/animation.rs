@@ -10,7 +10,7 @@ fn the_last_frame_is_the_state_that_is_reported() {
     let run = "run humanoid.xml --keyframe shove --time 0.25";
     let report = folder.json(&format!("{run} --out fall.GLB --fps 10"));
     assert_eq!(report["states"], folder.json(run)["states"]);
-    let recording = Recording::load(folder.path("fall.GLB")).unwrap();
+    let recording = Recording::read_file(folder.path("fall.GLB")).unwrap();
     assert_eq!(recording.times().len(), 4);
     assert_near(&report["states"][0]["time"], recording.times()[3], 1e-6);
     // The floor comes first, and then the root.
@@ -23,7 +23,7 @@ fn states_play_one_after_another() {
     let folder = Folder::new();
     folder.write("two.json", "[{}, {}]");
     folder.text("run arm.urdf --states two.json --time 0.1 --out arm.glb --fps 10");
-    let recording = Recording::load(folder.path("arm.glb")).unwrap();
+    let recording = Recording::read_file(folder.path("arm.glb")).unwrap();
     let tenths: Vec<_> = recording.times().iter().map(|time| (time * 10.0).round()).collect();
     assert_eq!(tenths, [0.0, 1.0, 2.0, 3.0]);
 }

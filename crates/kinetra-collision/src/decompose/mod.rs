@@ -35,13 +35,15 @@ impl Default for DecompositionOptions {
 
 impl DecompositionOptions {
     /// The most hulls, from 1 to 1,024; 32 by default. It takes precedence over the tolerance.
-    pub fn max_pieces(self, max_pieces: usize) -> Self {
+    #[must_use]
+    pub fn with_max_pieces(self, max_pieces: usize) -> Self {
         Self { max_pieces, ..self }
     }
 
     /// How far a hull may stand off from the mesh, as a share of the diagonal of the mesh's bounds; 0.01 by default.
     /// It is checked at sample points, so it is a guide and not a bound.
-    pub fn tolerance(self, tolerance: f64) -> Self {
+    #[must_use]
+    pub fn with_tolerance(self, tolerance: f64) -> Self {
         Self { tolerance, ..self }
     }
 }
@@ -57,7 +59,7 @@ impl<S: Scalar> Shape<S> {
         options: DecompositionOptions,
     ) -> Result<Self, ShapeError> {
         if !(1..=MOST_PIECES).contains(&options.max_pieces) || !(0.0..=1.0).contains(&options.tolerance) {
-            return Err(ShapeError::BadDecomposition);
+            return Err(ShapeError::InvalidDecomposition);
         }
         let vertices: Vec<_> = vertices.iter().map(|vertex| vertex.cast()).collect();
         decompose(&vertices, triangles, options)?.cast()

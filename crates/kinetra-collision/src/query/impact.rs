@@ -38,17 +38,20 @@ impl<S: Scalar> Sweep<S> {
     }
 
     /// How far the centre moves (m): its velocity times the step.
-    pub fn translation(self, translation: impl Into<Vec3<S>>) -> Self {
+    #[must_use]
+    pub fn with_translation(self, translation: impl Into<Vec3<S>>) -> Self {
         Self { translation: translation.into(), ..self }
     }
 
     /// How far it turns (rad): its angular velocity, in the frame of `start`'s parent, times the step.
-    pub fn rotation(self, rotation: impl Into<Vec3<S>>) -> Self {
+    #[must_use]
+    pub fn with_rotation(self, rotation: impl Into<Vec3<S>>) -> Self {
         Self { rotation: rotation.into(), ..self }
     }
 
     /// The point that it turns about, in the shape's frame (m): its body's centre of mass. The default is the origin.
-    pub fn center(self, center: impl Into<Vec3<S>>) -> Self {
+    #[must_use]
+    pub fn with_center(self, center: impl Into<Vec3<S>>) -> Self {
         Self { center: center.into(), ..self }
     }
 
@@ -74,13 +77,15 @@ pub struct ImpactOptions<S> {
 
 impl<S: Scalar> ImpactOptions<S> {
     /// Stop with this much room between the surfaces (m). Two shapes that never touch still report nothing.
-    pub fn gap(self, gap: S) -> Self {
+    #[must_use]
+    pub fn with_gap(self, gap: S) -> Self {
         Self { gap, ..self }
     }
 
     /// Ignore parts that the whole step overlaps by less than this (m), such as the next triangle of a floor that
     /// a body has sunk into. It is capped at a quarter of the depth at which the parts pass through each other.
-    pub fn graze(self, graze: S) -> Self {
+    #[must_use]
+    pub fn with_graze(self, graze: S) -> Self {
         Self { graze, ..self }
     }
 }

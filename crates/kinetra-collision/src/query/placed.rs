@@ -16,24 +16,24 @@ const MOST_TURN: f64 = 1e4;
 pub enum QueryError {
     /// A pose is not finite, is too far out, or has a zero quaternion.
     #[error("a pose is not valid; give a finite position within 1e8 m of the origin and a non-zero quaternion")]
-    BadPose,
+    InvalidPose,
     /// A point or a translation is not finite, or is too large.
     #[error("the {name} is not finite, or is more than 1e8 m long; check the data and its scale")]
     #[non_exhaustive]
-    BadVector {
+    InvalidVector {
         /// Which one.
         name: &'static str,
     },
     /// A direction is zero or not finite.
     #[error("the direction is zero or not finite; give a finite vector of any length but zero")]
-    BadDirection,
+    InvalidDirection,
     /// A sweep's rotation is not finite, or is too large.
     #[error("the rotation is not finite, or is more than 1e4 rad; give an angular velocity times a short step")]
-    BadRotation,
+    InvalidRotation,
     /// A limit or a gap is negative or NaN, or a gap is too large.
     #[error("the {name} is {value}; give zero or a positive length, of at most 1e8 m for a gap")]
     #[non_exhaustive]
-    BadLength {
+    InvalidLength {
         /// Which one.
         name: &'static str,
         /// What was given (m).
@@ -57,20 +57,32 @@ impl<S: Scalar> Ray<S> {
     }
 
     /// How far it reaches (m).
-    pub fn max_distance(self, max_distance: S) -> Self {
+    #[must_use]
+    pub fn with_max_distance(self, max_distance: S) -> Self {
         Self { max_distance, ..self }
     }
 
     /// What it does about a solid that it starts in.
-    pub fn interior(self, interior: Interior) -> Self {
+    #[must_use]
+    pub fn with_interior(self, interior: Interior) -> Self {
         Self { interior, ..self }
+    }
+
+    /// Where it starts (m).
+    pub fn origin(&self) -> Vec3<S> {
+        self.origin
+    }
+
+    /// Where it points, at the length that was given.
+    pub fn direction(&self) -> Vec3<S> {
+        self.direction
     }
 }
 
 /// The origin, unit direction, finite reach and rule for interiors of a ray, if it is valid.
 #[inline]
 pub fn checked_ray<S: Scalar>(ray: &Ray<S>) -> Result<(Vec3<S>, Vec3<S>, S, Interior), QueryError> {
-    let direction = ray.direction.normalized().ok_or(QueryError::BadDirection)?;
+    let direction = ray.direction.normalized().ok_or(QueryError::InvalidDirection)?;
     Ok((
         checked_vector("origin", ray.origin)?,
         direction,
@@ -82,8 +94,8 @@ pub fn checked_ray<S: Scalar>(ray: &Ray<S>) -> Result<(Vec3<S>, Vec3<S>, S, Inte
 /// The options with a finite reach, if they are valid.
 pub fn checked_cast<S: Scalar>(options: CastOptions<S>) -> Result<CastOptions<S>, QueryError> {
     Ok(options
-        .max_distance(checked_limit("maximum distance", options.max_distance)?)
-        .gap(checked_gap("gap", options.gap)?))
+        .with_max_distance(checked_limit("maximum distance", options.max_distance)?)
+        .with_gap(checked_gap("gap", options.gap)?))
 }
 
 /// The maximum distance and the gap of a cast (m).
@@ -95,20 +107,20 @@ pub fn cast_reach<S: Scalar>(options: CastOptions<S>) -> (S, S) {
 /// The pose with a unit quaternion, if it is valid.
 #[inline]
 pub fn checked_pose<S: Scalar>(pose: Pose<S>) -> Result<Pose<S>, QueryError> {
-    pose.normalized().filter(|pose| is_within(pose.translation, REACH)).ok_or(QueryError::BadPose)
+    pose.normalized().filter(|pose| is_within(pose.translation, REACH)).ok_or(QueryError::InvalidPose)
 }
 
 /// The point or translation, if it is finite and in range.
 #[inline]
 pub fn checked_vector<S: Scalar>(name: &'static str, vector: Vec3<S>) -> Result<Vec3<S>, QueryError> {
-    if is_within(vector, REACH) { Ok(vector) } else { Err(QueryError::BadVector { name }) }
+    if is_within(vector, REACH) { Ok(vector) } else { Err(QueryError::InvalidVector { name }) }
 }
 
 /// Inlined, its conversion would be hoisted out of the branch and run in a fixed-point step.
 #[cold]
 #[inline(never)]
 fn bad_length<S: Scalar>(name: &'static str, value: S) -> QueryError {
-    QueryError::BadLength { name, value: value.to_f64() }
+    QueryError::InvalidLength { name, value: value.to_f64() }
 }
 
 /// The length, unless it is negative or NaN. Infinity becomes `S::MAX`.
@@ -127,7 +139,7 @@ fn checked_sweep<S: Scalar>(sweep: &Sweep<S>) -> Result<Sweep<S>, QueryError> {
     Ok(Sweep {
         start: checked_pose(sweep.start)?,
         translation: checked_vector("translation", sweep.translation)?,
-        rotation: Some(sweep.rotation).filter(|&turn| is_within(turn, MOST_TURN)).ok_or(QueryError::BadRotation)?,
+        rotation: Some(sweep.rotation).filter(|&turn| is_within(turn, MOST_TURN)).ok_or(QueryError::InvalidRotation)?,
         center: checked_vector("centre", sweep.center)?,
     })
 }
@@ -219,7 +231,7 @@ impl<S: Scalar> Shape<S> {
         options: CastOptions<S>,
     ) -> Result<Option<CastHit<S>>, QueryError> {
         let (pose, options) = (checked_pose(pose)?, checked_cast(options)?);
-        let direction = pose.rotation.inverse() * direction.into().normalized().ok_or(QueryError::BadDirection)?;
+        let direction = pose.rotation.inverse() * direction.into().normalized().ok_or(QueryError::InvalidDirection)?;
         let start = pose.inverse_mul(checked_pose(start)?);
         let hit = super::shape_cast(self, moving, start, direction, options, &mut Scratch::default());
         Ok(hit.map(|hit| CastHit { point: pose * hit.point, normal: pose.rotation * hit.normal, ..hit }))
@@ -236,7 +248,8 @@ impl<S: Scalar> Shape<S> {
         other_sweep: &Sweep<S>,
         options: ImpactOptions<S>,
     ) -> Result<Option<Impact<S>>, QueryError> {
-        let options = options.gap(checked_gap("gap", options.gap)?).graze(checked_limit("graze", options.graze)?);
+        let options =
+            options.with_gap(checked_gap("gap", options.gap)?).with_graze(checked_limit("graze", options.graze)?);
         let (sweep, other_sweep) = (checked_sweep(sweep)?, checked_sweep(other_sweep)?);
         Ok(super::time_of_impact(self, &sweep, other, &other_sweep, options, &mut Scratch::default()))
     }

@@ -32,12 +32,14 @@ impl<S: Scalar> Default for CastOptions<S> {
 
 impl<S: Scalar> CastOptions<S> {
     /// How far the shape may travel (m).
-    pub fn max_distance(self, max_distance: S) -> Self {
+    #[must_use]
+    pub fn with_max_distance(self, max_distance: S) -> Self {
         Self { max_distance, ..self }
     }
 
     /// Stop with this much room between the surfaces (m): a character's skin.
-    pub fn gap(self, gap: S) -> Self {
+    #[must_use]
+    pub fn with_gap(self, gap: S) -> Self {
         Self { gap, ..self }
     }
 
@@ -45,7 +47,8 @@ impl<S: Scalar> CastOptions<S> {
     /// those that it passes with three quarters of the gap to spare, such as a floor's next triangle.
     ///
     /// Otherwise a part that is within the gap at the start is hit at distance zero.
-    pub fn sliding(self, sliding: bool) -> Self {
+    #[must_use]
+    pub fn with_sliding(self, sliding: bool) -> Self {
         Self { sliding, ..self }
     }
 }

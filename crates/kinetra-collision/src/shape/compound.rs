@@ -23,9 +23,9 @@ impl<S: Scalar> Compound<S> {
         let mut children = Vec::new();
         for (index, (pose, shape)) in given.into_iter().enumerate() {
             let in_range = |pose: &Pose<S>| pose.translation.abs().max_component().to_f64() <= REACH;
-            let pose = pose.normalized().filter(in_range).ok_or(ShapeError::BadChild { index })?;
+            let pose = pose.normalized().filter(in_range).ok_or(ShapeError::InvalidChild { index })?;
             match &shape.0 {
-                Kind::Plane | Kind::Mesh(_) | Kind::HeightField(_) => return Err(ShapeError::BadChild { index }),
+                Kind::Plane | Kind::Mesh(_) | Kind::HeightField(_) => return Err(ShapeError::InvalidChild { index }),
                 Kind::Compound(inner) => {
                     let placed = |local: Pose<S>| (pose * local).normalized().unwrap_or_default();
                     children.extend(inner.children.iter().map(|(local, child)| (placed(*local), child.clone())));

@@ -12,7 +12,7 @@ pub enum ShapeError {
     /// A size is zero, negative, not finite, too large, or lost in the number type's resolution.
     #[error("the {name} is {value}; give a positive length of at most 1e8 m that the number type can hold")]
     #[non_exhaustive]
-    BadSize {
+    InvalidSize {
         /// Which size.
         name: &'static str,
         /// What was given (m).
@@ -21,7 +21,7 @@ pub enum ShapeError {
     /// A vertex or a height is not finite, or is too far out.
     #[error("point {index} is not finite, or is more than 1e8 m from the origin; check the data and its scale")]
     #[non_exhaustive]
-    BadPoint {
+    InvalidPoint {
         /// Which point.
         index: usize,
     },
@@ -31,7 +31,7 @@ pub enum ShapeError {
     /// A triangle names a vertex or a material that is not there.
     #[error("triangle {triangle} names {list} {index}, but there are only {count}; indices count from zero")]
     #[non_exhaustive]
-    BadIndex {
+    InvalidIndex {
         /// Which triangle.
         triangle: usize,
         /// `"vertex"` or `"material"`.
@@ -50,7 +50,7 @@ pub enum ShapeError {
     /// The heights do not fill a grid of at least 2 × 2.
     #[error("{heights} heights do not make rows of {columns}; give at least two whole rows of at least two")]
     #[non_exhaustive]
-    BadGrid {
+    InvalidGrid {
         /// How many heights there are.
         heights: usize,
         /// The length of a row.
@@ -71,13 +71,13 @@ pub enum ShapeError {
     /// A compound's child is a plane, a mesh or a height field, or its pose is not valid.
     #[error("child {index} of the compound must be convex and bounded, with a finite pose and a non-zero quaternion")]
     #[non_exhaustive]
-    BadChild {
+    InvalidChild {
         /// Which child.
         index: usize,
     },
     /// The options of a convex decomposition are out of range.
     #[error("the decomposition's options are out of range; ask for 1 to 1024 pieces and a tolerance from 0 to 1")]
-    BadDecomposition,
+    InvalidDecomposition,
     /// A triangle's material is not valid.
     #[error(transparent)]
     Material(#[from] MaterialError),
@@ -93,7 +93,7 @@ pub(super) fn size<T: Scalar>(name: &'static str, value: impl Scalar) -> Result<
 #[cold]
 #[inline(never)]
 fn bad_size(name: &'static str, value: impl Scalar) -> ShapeError {
-    ShapeError::BadSize { name, value: value.to_f64() }
+    ShapeError::InvalidSize { name, value: value.to_f64() }
 }
 
 pub(super) fn sizes<T: Scalar>(name: &'static str, values: Vec3<impl Scalar>) -> Result<Vec3<T>, ShapeError> {
@@ -106,7 +106,7 @@ pub(super) fn points<S: Scalar>(points: impl Iterator<Item = Vec3<S>>) -> Result
         let point = point.cast::<f64>();
         let valid = point.is_finite() && point.abs().max_component() <= REACH;
         // Adding zero turns −0 into 0, so that equal points have equal bits.
-        if valid { Ok(point + Vec3::ZERO) } else { Err(ShapeError::BadPoint { index }) }
+        if valid { Ok(point + Vec3::ZERO) } else { Err(ShapeError::InvalidPoint { index }) }
     };
     points.enumerate().map(checked).collect()
 }

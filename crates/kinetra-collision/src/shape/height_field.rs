@@ -35,7 +35,7 @@ pub(super) fn build(
     thickness: f64,
 ) -> Result<HeightField<f64>, ShapeError> {
     if columns < 2 || heights.len() / 2 < columns || !heights.len().is_multiple_of(columns) {
-        return Err(ShapeError::BadGrid { heights: heights.len(), columns });
+        return Err(ShapeError::InvalidGrid { heights: heights.len(), columns });
     }
     error::part_count(2 * heights.len())?;
     let rows = heights.len() / columns;

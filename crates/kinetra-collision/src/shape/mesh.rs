@@ -47,7 +47,7 @@ pub(super) fn build(vertices: Vec<Vec3<f64>>, triangles: &[[u32; 3]]) -> Result<
     let count = vertices.len();
     for (triangle, indices) in triangles.iter().enumerate() {
         if let Some(&index) = indices.iter().find(|&&index| index as usize >= count) {
-            return Err(ShapeError::BadIndex { triangle, list: "vertex", index: index as usize, count });
+            return Err(ShapeError::InvalidIndex { triangle, list: "vertex", index: index as usize, count });
         }
     }
     let corners = |indices: [u32; 3]| indices.map(|index| vertices[index as usize]);

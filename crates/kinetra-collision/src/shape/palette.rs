@@ -21,7 +21,7 @@ impl<S: Scalar> Palette<S> {
         let count = materials.len();
         if let Some(triangle) = per_triangle.iter().position(|&index| usize::from(index) >= count) {
             let index = per_triangle[triangle].into();
-            return Err(ShapeError::BadIndex { triangle, list: "material", index, count });
+            return Err(ShapeError::InvalidIndex { triangle, list: "material", index, count });
         }
         let materials = materials.iter().map(|material| Surface::new(material).map(|surface| (*material, surface)));
         Ok(Self { materials: materials.collect::<Result<_, _>>()?, per_triangle: per_triangle.to_vec() })

@@ -57,11 +57,11 @@ fn contacts_are_given_in_the_frame_of_the_poses() {
 fn bad_poses_and_margins_are_errors() {
     let (ball, method) = (Shape::sphere(1.0).unwrap(), ConvexMethod::Auto);
     for bad in [Pose::from_translation([f64::NAN, 0.0, 0.0]), Pose::from_rotation([0.0; 4].into())] {
-        assert_eq!(ball.contacts(bad, &ball, Pose::IDENTITY, 0.0, method), Err(QueryError::BadPose));
-        assert_eq!(ball.penetration(Pose::IDENTITY, &ball, bad, method), Err(QueryError::BadPose));
+        assert_eq!(ball.contacts(bad, &ball, Pose::IDENTITY, 0.0, method), Err(QueryError::InvalidPose));
+        assert_eq!(ball.penetration(Pose::IDENTITY, &ball, bad, method), Err(QueryError::InvalidPose));
     }
     for margin in [-1.0, f64::NAN, f64::INFINITY] {
         let found = ball.contacts(Pose::IDENTITY, &ball, Pose::IDENTITY, margin, method);
-        assert!(matches!(found, Err(QueryError::BadLength { name: "margin", .. })), "{found:?}");
+        assert!(matches!(found, Err(QueryError::InvalidLength { name: "margin", .. })), "{found:?}");
     }
 }

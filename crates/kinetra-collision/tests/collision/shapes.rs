@@ -136,33 +136,33 @@ fn bad_sizes_are_errors() {
             Shape::height_field(&[0.0; 4], 2, [1.0, size], 1.0),
             Shape::height_field(&[0.0; 4], 2, [1.0; 2], size),
         ];
-        assert!(made.iter().all(|shape| matches!(shape, Err(ShapeError::BadSize { .. }))), "{size}: {made:?}");
+        assert!(made.iter().all(|shape| matches!(shape, Err(ShapeError::InvalidSize { .. }))), "{size}: {made:?}");
     }
     assert!(Shape::capsule(1.0, 0.0).is_ok() && Shape::capsule(1.0, f64::NAN).is_err());
-    assert!(matches!(Shape::sphere(1e-12).unwrap().cast::<Fixed>(), Err(ShapeError::BadSize { .. })));
+    assert!(matches!(Shape::sphere(1e-12).unwrap().cast::<Fixed>(), Err(ShapeError::InvalidSize { .. })));
 }
 
 #[test]
 fn bad_meshes_grids_and_compounds_are_errors() {
     let (corners, ball) = (cube_corners(1.0), Shape::sphere(1.0).unwrap());
-    assert!(matches!(Shape::triangle_mesh(&corners, &[[0, 1, 8]]), Err(ShapeError::BadIndex { index: 8, .. })));
+    assert!(matches!(Shape::triangle_mesh(&corners, &[[0, 1, 8]]), Err(ShapeError::InvalidIndex { index: 8, .. })));
     assert_eq!(Shape::triangle_mesh(&corners, &[[0, 1, 1]]), Err(ShapeError::Empty));
     assert!(matches!(
         Shape::convex_hull(&[Vec3::X, Vec3::repeat(f64::NAN)]),
-        Err(ShapeError::BadPoint { index: 1, .. })
+        Err(ShapeError::InvalidPoint { index: 1, .. })
     ));
     for (count, columns) in [(0, 0), (4, 0), (3, 3), (5, 2), (4, 1)] {
         assert!(matches!(
             Shape::height_field(&vec![0.0; count], columns, [1.0; 2], 1.0),
-            Err(ShapeError::BadGrid { .. })
+            Err(ShapeError::InvalidGrid { .. })
         ));
     }
     assert_eq!(Shape::<f64>::compound([]), Err(ShapeError::Empty));
     for child in [(Pose::IDENTITY, Shape::plane()), (Pose::from_translation([f64::NAN; 3]), ball.clone())] {
-        assert!(matches!(Shape::compound([child]), Err(ShapeError::BadChild { index: 0, .. })));
+        assert!(matches!(Shape::compound([child]), Err(ShapeError::InvalidChild { index: 0, .. })));
     }
     let flat = || field(1, 1.0, |_, _| 0.0);
     assert_eq!(ball.with_holes(&[]), Err(ShapeError::WrongKind));
     assert!(matches!(flat().with_holes(&[true]), Err(ShapeError::WrongCount { .. })));
-    assert!(matches!(flat().with_materials(&[Material::default()], &[0, 1]), Err(ShapeError::BadIndex { .. })));
+    assert!(matches!(flat().with_materials(&[Material::default()], &[0, 1]), Err(ShapeError::InvalidIndex { .. })));
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use kinetra_collision::Shape;
 use kinetra_formats::read_painted;
 use kinetra_math::{Quat, Scalar, Vec3};
-use kinetra_scene::{Visual, VisualGeometry};
+use kinetra_scene::{Visual, VisualGeometry, Warning};
 use rustc_hash::FxHashMap;
 
 use super::key::{Key, Tag};
@@ -18,7 +18,7 @@ use crate::{Color, Mesh, Part, Point, Pose};
 #[derive(Default)]
 pub(super) struct Library {
     entries: FxHashMap<Key, Entry>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 /// One for each colour of a file. There are none if it could not be drawn.
@@ -79,7 +79,9 @@ impl Library {
             }
             let key = std::mem::take(Key::default().geometry(&visual.geometry));
             let entry = self.entries.entry(key).or_insert_with(|| {
-                let warn = |why| self.warnings.push(format!("a visual of the body {body:?} is not drawn: {why}"));
+                let warn = |why| {
+                    self.warnings.push(Warning::new(format!("a visual of the body {body:?} is not drawn: {why}")))
+                };
                 let meshes = of_geometry(&visual.geometry).map_err(warn).unwrap_or_default();
                 Entry { meshes, _source: Box::new(visual.geometry.clone()) }
             });

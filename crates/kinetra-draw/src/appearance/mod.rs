@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use key::{Key, Tag};
 use kinetra_math::Vec3;
-use kinetra_scene::Deformable;
+use kinetra_scene::{Deformable, Warning};
 use kinetra_world::{BodyRef, DeformableHandle, Number, World};
 use library::Library;
 use rustc_hash::FxHashMap;
@@ -97,7 +97,7 @@ impl Appearance {
     }
 
     /// Why any visuals are not drawn, such as a mesh file that cannot be read. The list only grows.
-    pub fn warnings(&self) -> &[String] {
+    pub fn warnings(&self) -> &[Warning] {
         &self.library.warnings
     }
 

@@ -169,7 +169,7 @@ impl Overlays {
                 pen.elements(&vertices, it.triangles(), it.segments(), color);
             }
             if self.bounding_boxes {
-                pen.bounds(widened(it.bounds()), BOUNDS);
+                pen.bounds(widened(it.aabb()), BOUNDS);
             }
         }
     }
@@ -187,7 +187,7 @@ fn draw_joints<S: Number>(world: &World<S>, pen: &mut Pen) {
     for (kind, frame) in world.spawns().flat_map(|spawn| spawn.joint_frames()) {
         pen.joint(kind, frame.cast(), JOINT);
     }
-    for constraint in world.constraints().filter(|constraint| constraint.is_active()) {
+    for constraint in world.constraints().filter(|constraint| constraint.is_enabled()) {
         let [a, b] = constraint.world_frames().map(|frame| frame.cast());
         pen.axes(a);
         pen.axes(b);

@@ -8,6 +8,7 @@ use std::path::Path;
 
 pub use error::RecordingError;
 use kinetra_math::Vec3;
+use kinetra_scene::Warning;
 use kinetra_world::{Number, World};
 use rustc_hash::FxHashMap;
 use track::Track;
@@ -96,7 +97,7 @@ impl Recording {
     }
 
     /// Why any visuals are not in it.
-    pub fn warnings(&self) -> &[String] {
+    pub fn warnings(&self) -> &[Warning] {
         self.appearance.warnings()
     }
 
@@ -111,12 +112,12 @@ impl Recording {
     }
 
     /// Writes [`Self::to_glb`] to a file. If that fails, the file is as it was.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), RecordingError> {
+    pub fn write_file(&self, path: impl AsRef<Path>) -> Result<(), RecordingError> {
         kinetra_files::replace(path.as_ref(), &self.to_glb()?).map_err(refusal_of(path.as_ref()))
     }
 
-    /// Reads what [`Self::save`] wrote.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, RecordingError> {
+    /// Reads what [`Self::write_file`] wrote.
+    pub fn read_file(path: impl AsRef<Path>) -> Result<Self, RecordingError> {
         Self::from_glb(&gltf::read_file(path.as_ref()).map_err(refusal_of(path.as_ref()))?)
     }
 

@@ -32,7 +32,7 @@ fn a_bad_description_names_the_element_and_the_problem() {
         assert_eq!((error.element.as_str(), error.problem), (element, problem));
     };
     let (upper, lower, elbow) = (r#"link "upper""#, r#"link "lower""#, r#"joint "elbow""#);
-    refused(|arm| arm.links[1].parent = Some(2), lower, NoSuchLink(2));
+    refused(|arm| arm.links[1].parent = Some(2), lower, UnknownLink(2));
     refused(|arm| arm.links[0].parent = Some(1), upper, Loop);
     refused(|arm| arm.links[1].parent = Some(1), lower, Loop);
     refused(|arm| arm.links[1].name = "upper".into(), upper, DuplicateName);
@@ -46,7 +46,7 @@ fn a_bad_description_names_the_element_and_the_problem() {
     refused(|arm| arm.links[1].joints[0].axis = Vec3::ZERO, elbow, ZeroLength("axis"));
     refused(|arm| arm.links[1].joints[0].armature = -1.0, elbow, Negative("armature", -1.0));
     refused(|arm| arm.links[1].joints.push(JointDescription::new("", JointKind::Free)), lower, FreeJointNotAlone);
-    refused(|arm| arm.frames.push(FrameDescription::new("", Some(5), Pose::IDENTITY)), "frame 0", NoSuchLink(5));
+    refused(|arm| arm.frames.push(FrameDescription::new("", Some(5), Pose::IDENTITY)), "frame 0", UnknownLink(5));
     refused(|arm| arm.gravity.z = f64::INFINITY, "the model", NotFinite("gravity"));
 }
 

@@ -55,7 +55,7 @@ fn a_ball_before_a_locked_hinge_is_measured_in_the_turned_axes() {
 fn bad_input_is_refused() {
     let link = LinkDescription::new("", None).with_joint(JointDescription::hinge("", Vec3::Z));
     let model = Model::new(&described([link])).unwrap();
-    assert!(matches!(model.with_locked_joints(&[1], &[0.0]), Err(DynamicsError::NoSuchJoint { joint: 1, .. })));
-    assert!(matches!(model.with_locked_joints(&[0], &[]), Err(DynamicsError::WrongSize { .. })));
+    assert!(matches!(model.with_locked_joints(&[1], &[0.0]), Err(DynamicsError::UnknownJoint { joint: 1, .. })));
+    assert!(matches!(model.with_locked_joints(&[0], &[]), Err(DynamicsError::WrongLength { .. })));
     assert!(matches!(model.with_locked_joints(&[0], &[f64::NAN]), Err(DynamicsError::NotFinite { .. })));
 }

@@ -15,7 +15,7 @@ use kinetra_math::Vec3;
 pub use painted::{Painted, read_painted};
 pub use simplify::limit_corners;
 
-use crate::{LoadOptions, Problem, files};
+use crate::{LoadOptions, LoadProblem, files};
 
 /// Points, with triangles between them or none. Every index is in range.
 #[derive(Clone, Debug, Default)]
@@ -77,7 +77,7 @@ impl Mesh {
 }
 
 /// The separate objects of a mesh file, of which there is at least one. `format` is an extension in lower case.
-pub fn read(path: &Path, format: &str) -> Result<Vec<Mesh>, Problem> {
+pub fn read(path: &Path, format: &str) -> Result<Vec<Mesh>, LoadProblem> {
     let decoder = match format {
         "stl" => stl::decode,
         "obj" => obj::decode,
@@ -85,7 +85,7 @@ pub fn read(path: &Path, format: &str) -> Result<Vec<Mesh>, Problem> {
         "dae" => collada::decode,
         _ => {
             let message = format!("{} is of no known mesh format; convert it to STL, OBJ or COLLADA", path.display());
-            return Err(Problem::Rule(message));
+            return Err(LoadProblem::Rule(message));
         }
     };
     files::decode(path, |bytes| {
@@ -96,7 +96,7 @@ pub fn read(path: &Path, format: &str) -> Result<Vec<Mesh>, Problem> {
 }
 
 /// A whole mesh file as one, with its vertices numbered as the file lists them.
-pub fn read_in_order(path: &Path, format: &str) -> Result<Mesh, Problem> {
+pub fn read_in_order(path: &Path, format: &str) -> Result<Mesh, LoadProblem> {
     if format == "obj" { files::decode(path, obj::decode_in_order) } else { read(path, format).map(Mesh::joined) }
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use kinetra_math::Vec3;
 
 use super::{Mesh, collada, obj};
-use crate::{Problem, files};
+use crate::{LoadProblem, files};
 
 /// A piece of a file, with the colour of each of its triangles.
 pub(super) type PaintedPiece = (Mesh, Vec<Option<[f32; 4]>>);
@@ -23,7 +23,7 @@ pub struct Painted {
 }
 
 /// Reads an STL, OBJ or COLLADA file, with its coordinates multiplied by `scale`.
-pub fn read_painted(path: &Path, scale: Vec3<f64>) -> Result<Vec<Painted>, Problem> {
+pub fn read_painted(path: &Path, scale: Vec3<f64>) -> Result<Vec<Painted>, LoadProblem> {
     // A saved world may name any path, and a device or a pipe might never end.
     let path = &files::Finder::default().find(&path.to_string_lossy(), [path.to_owned()])?;
     let format = files::extension(path);

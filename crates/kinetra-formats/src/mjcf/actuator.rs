@@ -6,7 +6,7 @@ use kinetra_scene::{Activation, Actuator, Transmission};
 use super::actuator_law::General;
 use super::defaults::{Class, Styled};
 use super::{Context, Model, items};
-use crate::Problem;
+use crate::LoadProblem;
 use crate::error::Loaded;
 use crate::xml::{Attribute, Names};
 
@@ -74,7 +74,8 @@ pub fn read(context: &Context, model: &mut Model) -> Loaded {
 fn target(styled: &Styled, actuator: Actuator, model: &mut Model) -> Loaded<Target> {
     let element = styled.element;
     let mut given = TARGETS.into_iter().filter_map(|kind| Some((kind, element.get(kind)?)));
-    let missing = || element.error(Problem::Missing("the attribute `joint`, `tendon`, `site` or `body`".to_owned()));
+    let missing =
+        || element.error(LoadProblem::Missing("the attribute `joint`, `tendon`, `site` or `body`".to_owned()));
     let (kind, name) = given.next().ok_or_else(missing)?;
     element.require(given.next().is_none(), "it names several things to push on; keep one")?;
     let (axes, text) = (styled.overlay("gear", Actuator::idle().axes)?, name.text().to_owned());

@@ -15,7 +15,7 @@ use crate::error::Loaded;
 use crate::limits::Limit;
 use crate::mesh::{self, Mesh};
 use crate::xml::{Attribute, Element, Names};
-use crate::{LoadOptions, Problem, files};
+use crate::{LoadOptions, LoadProblem, files};
 
 /// Choosing a hull's corners takes time in proportion to their number, for each corner of the mesh.
 const MOST_CHOSEN_CORNERS: i32 = 1000;
@@ -64,7 +64,7 @@ pub fn name(asset: Element<'_>) -> &str {
 }
 
 /// Where an asset's file was found, if it names one.
-type Found = Option<Result<PathBuf, Problem>>;
+type Found = Option<Result<PathBuf, LoadProblem>>;
 
 fn cached<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Loaded<T>) -> Loaded<&T> {
     match cell.get() {
@@ -143,7 +143,7 @@ impl<'a> MeshAsset<'a> {
         self.load(mesh::read_in_order)
     }
 
-    fn load(&self, read: fn(&Path, &str) -> Result<Mesh, Problem>) -> Loaded<Mesh> {
+    fn load(&self, read: fn(&Path, &str) -> Result<Mesh, LoadProblem>) -> Loaded<Mesh> {
         let element = self.styled.element;
         let mut mesh = match self.path.clone().transpose().map_err(|problem| element.error(problem))? {
             Some(path) => {
@@ -227,7 +227,7 @@ impl<'a> MeshAsset<'a> {
 }
 
 fn inline_mesh(element: Element) -> Loaded<Mesh> {
-    let missing = || element.error(Problem::Missing("the attribute `file` or `vertex`".to_owned()));
+    let missing = || element.error(LoadProblem::Missing("the attribute `file` or `vertex`".to_owned()));
     let vertex = element.get("vertex").ok_or_else(missing)?;
     let vertices = triples(vertex, vertex.numbers()?)?.into_iter().map(Vec3::from).collect();
     let triangles = element.get("face").map_or(Ok(Vec::new()), |face| triples(face, face.list("indices from 0")?))?;

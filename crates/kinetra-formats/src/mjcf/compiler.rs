@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::Loaded;
 use crate::xml::{Attribute, Element};
-use crate::{Problem, files};
+use crate::{LoadProblem, files};
 
 /// MJCF's `[false, true, auto]`, with `None` for the last.
 pub const TRISTATE: [(&str, Option<bool>); 3] = [("false", Some(false)), ("true", Some(true)), ("auto", None)];
@@ -85,7 +85,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// The file of a mesh or a height field. One that an included file names may also be beside that file.
-    pub fn find_asset(&self, file: Attribute) -> Result<PathBuf, Problem> {
+    pub fn find_asset(&self, file: Attribute) -> Result<PathBuf, LoadProblem> {
         let spelled = files::portable(file.text());
         let name = spelled.file_name().filter(|_| self.strip_paths).map_or(spelled.as_path(), Path::new);
         let beside = file.element.included_from_folder().into_iter();

@@ -87,7 +87,7 @@ fn add_constraint(styled: &Styled, model: &mut Model) -> Loaded {
     let mut constraint = if torque_scale == 0.0 { Constraint::ball() } else { Constraint::fixed() };
     (constraint.softness, constraint.torque_scale) = (softness::read(styled, "")?, torque_scale.abs());
     let constraint = constraint.named(element.name()).with_frames(a.pose, b.pose).with_collide_connected(true);
-    let constraint = constraint.with_active(styled.boolean("active", true)?);
+    let constraint = constraint.with_enabled(styled.boolean("active", true)?);
     model.scene.add_constraint(a.id, b.id, constraint).map_err(|error| element.error(error))
 }
 

@@ -13,7 +13,7 @@ use super::{Context, placement};
 use crate::error::Loaded;
 use crate::limits::Limit;
 use crate::xml::{Attribute, Element};
-use crate::{Problem, inertia};
+use crate::{LoadProblem, inertia};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Type {
@@ -116,7 +116,7 @@ pub fn read<'a>(context: &Context<'a>, styled: &Styled<'a>, body_from_frame: Pos
 fn geometry<'c, 'a>(context: &'c Context<'a>, styled: &Styled) -> Loaded<Option<(Geometry<'c, 'a>, Pose<f64>)>> {
     let element = styled.element;
     let (mut pose, half_length) = placement::pose_or_segment(styled, &context.compiler)?;
-    let missing = |name| element.error(Problem::Missing(format!("the attribute `{name}`")));
+    let missing = |name| element.error(LoadProblem::Missing(format!("the attribute `{name}`")));
     let mesh = styled.get("mesh").filter(|name| !name.text().is_empty());
     let mesh = mesh.map(|name| context.assets.meshes.find(name)).transpose()?;
     let kind = styled.keyword("type", &TYPES, Type::Primitive(Primitive::Sphere))?;

@@ -4,7 +4,7 @@ use kinetra_collision::Shape;
 use kinetra_math::{MassProperties, Sym3, Vec3};
 
 use crate::mesh::Mesh;
-use crate::{Problem, inertia};
+use crate::{LoadProblem, inertia};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Method {
@@ -27,9 +27,11 @@ type Triangle = [Vec3<f64>; 3];
 ///
 /// Each triangle is joined to the centroid of the surface, and those tetrahedra give the centre of mass. Joined to
 /// that centre, they give the mass and the inertia.
-pub fn of(mesh: &Mesh, method: Method) -> Result<MassProperties<f64>, Problem> {
+pub fn of(mesh: &Mesh, method: Method) -> Result<MassProperties<f64>, LoadProblem> {
     if method == Method::Shell && mesh.triangles.is_empty() {
-        return Err(Problem::Rule("a shell needs faces; give the mesh some, or use `inertia=\"convex\"`".to_owned()));
+        return Err(LoadProblem::Rule(
+            "a shell needs faces; give the mesh some, or use `inertia=\"convex\"`".to_owned(),
+        ));
     } else if method == Method::Convex || mesh.triangles.is_empty() {
         return Ok(Shape::convex_hull(&mesh.vertices)?.mass_properties(1.0));
     }
@@ -53,7 +55,9 @@ pub fn of(mesh: &Mesh, method: Method) -> Result<MassProperties<f64>, Problem> {
     if mass > 0.0 {
         return Ok(MassProperties { mass, center, inertia: inertia::from_spread(spread) });
     }
-    Err(Problem::Rule("it is flat or inside out, so it has no mass; repair it, or use `inertia=\"shell\"`".to_owned()))
+    Err(LoadProblem::Rule(
+        "it is flat or inside out, so it has no mass; repair it, or use `inertia=\"shell\"`".to_owned(),
+    ))
 }
 
 fn centroid(triangles: impl Iterator<Item = Triangle>, weight: impl Fn(Triangle) -> f64, corners: f64) -> Vec3<f64> {

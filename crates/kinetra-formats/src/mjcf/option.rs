@@ -2,7 +2,7 @@
 
 use kinetra_collision::CombineRule;
 use kinetra_math::Vec3;
-use kinetra_scene::{Options, Scene, Solver};
+use kinetra_scene::{Scene, SceneOptions, Solver};
 
 use super::solver::{self, ContactOverride};
 use crate::error::Loaded;
@@ -42,7 +42,7 @@ const OTHER_FLAGS: [(&str, bool); 6] = [
 pub struct Settings {
     pub friction_rule: CombineRule,
     pub disabled_actuator_groups: Vec<i32>,
-    options: Options,
+    options: SceneOptions,
     contact_override: ContactOverride,
     overrides_contacts: bool,
     disabled: Vec<&'static str>,
@@ -53,7 +53,7 @@ impl Settings {
         let mut settings = Self {
             friction_rule: CombineRule::Max,
             disabled_actuator_groups: Vec::new(),
-            options: Options::default(),
+            options: SceneOptions::default(),
             contact_override: ContactOverride::default(),
             overrides_contacts: false,
             disabled: Vec::new(),
@@ -136,7 +136,7 @@ impl Settings {
         if !self.has_equalities() {
             scene.couplings.clear();
             scene.tendon_couplings.clear();
-            scene.constraints_mut().for_each(|constraint| constraint.active = false);
+            scene.constraints_mut().for_each(|constraint| constraint.enabled = false);
         }
         let unless = |is_off: bool, value: f64| if is_off { 0.0 } else { value };
         for joint in scene.bodies_mut().flat_map(|body| &mut body.joints) {

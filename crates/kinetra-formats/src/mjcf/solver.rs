@@ -1,6 +1,6 @@
 //! The attributes of `<option>` that choose and tune the solver and the integrator.
 
-use kinetra_scene::{FrictionCone, Integrator, Options, Softness, SoftnessRule, Solver};
+use kinetra_scene::{FrictionCone, Integrator, SceneOptions, Softness, SoftnessRule, Solver};
 
 use crate::error::Loaded;
 use crate::xml::{Attribute, Element};
@@ -25,8 +25,8 @@ fn count(attribute: Attribute) -> Loaded<u32> {
     attribute.text().trim().parse().map_err(|_| attribute.invalid("a whole number that is not negative"))
 }
 
-pub fn read(option: Element, options: &mut Options) -> Loaded {
-    let Options { solver, integrator, optimizer, .. } = options;
+pub fn read(option: Element, options: &mut SceneOptions) -> Loaded {
+    let SceneOptions { solver, integrator, optimizer, .. } = options;
     update(solver, option, "solver", |it| it.keyword(&SOLVERS))?;
     update(integrator, option, "integrator", |it| it.keyword(&INTEGRATORS))?;
     if option.get("integrator").is_some_and(|it| it.text().trim() == "discrete") {

@@ -12,7 +12,7 @@ use crate::error::Loaded;
 use crate::limits::Limit;
 use crate::mesh::{self, Mesh};
 use crate::xml::Element;
-use crate::{LoadOptions, Problem, files};
+use crate::{LoadOptions, LoadProblem, files};
 
 pub struct GeometryReader<'a> {
     options: &'a LoadOptions,
@@ -31,7 +31,9 @@ impl<'a> GeometryReader<'a> {
         let element = described(collision)?;
         if element.tag() != "mesh" {
             return match primitive(element) {
-                Err(error) if matches!(error.problem, Problem::Shape(ShapeError::BadSize { value: 0.0, .. })) => {
+                Err(error)
+                    if matches!(error.problem, LoadProblem::Shape(ShapeError::InvalidSize { value: 0.0, .. })) =>
+                {
                     element.doubt_by_name("a size is zero, so it touches nothing");
                     Ok(Vec::new())
                 }
@@ -82,7 +84,7 @@ impl<'a> GeometryReader<'a> {
 fn described(owner: Element) -> Loaded<Element> {
     let geometry = owner.required_child("geometry")?;
     let shape = geometry.children().next().map(Element::mark_read);
-    shape.ok_or_else(|| geometry.error(Problem::Missing("a <box>, <cylinder>, <sphere> or <mesh>".to_owned())))
+    shape.ok_or_else(|| geometry.error(LoadProblem::Missing("a <box>, <cylinder>, <sphere> or <mesh>".to_owned())))
 }
 
 fn primitive(element: Element) -> Loaded<Shape<f64>> {

@@ -8,7 +8,7 @@ use kinetra_scene::{Actuator, BodyId, Coupling, Joint, Scene};
 
 use crate::error::Loaded;
 use crate::xml::{Attribute, Element, Names};
-use crate::{Drive, LoadOptions, Problem};
+use crate::{Drive, LoadOptions, LoadProblem};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -207,7 +207,9 @@ pub fn add_drives(robot: Element, joints: &[UrdfJoint], options: &LoadOptions, s
         scene.add_actuator(actuator);
     }
     match unused.into_keys().next() {
-        Some(name) => Err(robot.error(Problem::UnknownName { kind: "revolute, continuous or prismatic joint", name })),
+        Some(name) => {
+            Err(robot.error(LoadProblem::UnknownName { kind: "revolute, continuous or prismatic joint", name }))
+        }
         None => Ok(()),
     }
 }

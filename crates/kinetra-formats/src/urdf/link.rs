@@ -61,7 +61,7 @@ impl<'a> LinkReader<'a> {
             match self.visual(element) {
                 Ok(visual) => body.visuals.push(visual),
                 Err(error) => element.doubt_by_name(match error.problem {
-                    crate::Problem::FileNotFound { name, .. } => format!("it is not drawn: cannot find {name:?}"),
+                    crate::LoadProblem::FileNotFound { name, .. } => format!("it is not drawn: cannot find {name:?}"),
                     problem => format!("it is not drawn: {problem}"),
                 }),
             }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use percent_encoding::percent_decode_str;
 
 use crate::xml::Attribute;
-use crate::{Problem, files};
+use crate::{LoadProblem, files};
 
 /// How many folders, from the model's own upward, may be the root of a package that has been renamed.
 const NEAR: usize = 3;
@@ -24,7 +24,7 @@ impl Packages {
         Self { ancestors: folder.ancestors().map(Path::to_owned).collect(), given: given.to_vec() }
     }
 
-    pub fn find(&self, uri: Attribute) -> Result<PathBuf, Problem> {
+    pub fn find(&self, uri: Attribute) -> Result<PathBuf, LoadProblem> {
         let spelled = uri.text().trim().replace('\\', "/");
         let spellings = [&spelled, &*percent_decode_str(&spelled).decode_utf8_lossy()].map(str::to_owned);
         uri.element.shared().finder.find(uri.text(), spellings.iter().flat_map(|uri| self.candidates(uri)))

@@ -19,7 +19,7 @@ pub use values::Attribute;
 use crate::error::Loaded;
 use crate::files::{self, Finder};
 use crate::limits::{Budget, Limit};
-use crate::{LoadError, Problem};
+use crate::{LoadError, LoadProblem};
 
 /// What all the documents of one load have in common.
 #[derive(Default)]
@@ -124,7 +124,7 @@ impl<'a> Element<'a> {
     }
 
     pub fn required_child(self, tag: &str) -> Loaded<Element<'a>> {
-        self.child(tag).ok_or_else(|| self.error(Problem::Missing(format!("<{tag}>"))))
+        self.child(tag).ok_or_else(|| self.error(LoadProblem::Missing(format!("<{tag}>"))))
     }
 
     pub fn mark_read(self) -> Self {
@@ -162,7 +162,7 @@ impl<'a> Element<'a> {
     }
 
     pub fn required(self, name: &str) -> Loaded<Attribute<'a>> {
-        self.get(name).ok_or_else(|| self.error(Problem::Missing(format!("the attribute `{name}`"))))
+        self.get(name).ok_or_else(|| self.error(LoadProblem::Missing(format!("the attribute `{name}`"))))
     }
 
     /// Its `name`, or nothing.
@@ -170,14 +170,14 @@ impl<'a> Element<'a> {
         self.get("name").map_or("", Attribute::text)
     }
 
-    pub fn error(self, problem: impl Into<Problem>) -> LoadError {
+    pub fn error(self, problem: impl Into<LoadProblem>) -> LoadError {
         let (file, line) = (self.file().to_owned(), Some(self.node().line));
         LoadError { file, line, element: self.describe(), problem: problem.into() }
     }
 
     /// An error that says what is wrong and, after a semicolon, what to do.
     pub fn broken_rule(self, message: impl Into<String>) -> LoadError {
-        self.error(Problem::Rule(message.into()))
+        self.error(LoadProblem::Rule(message.into()))
     }
 
     pub fn require(self, holds: bool, message: &str) -> Loaded {
@@ -228,7 +228,7 @@ impl<'a, T> Names<'a, T> {
     /// Files a value under a name, unless that is empty.
     pub fn insert(&mut self, element: Element, name: &'a str, value: T) -> Loaded {
         if !name.is_empty() && self.values.insert(name, value).is_some() {
-            return Err(element.error(Problem::DuplicateName { kind: self.kind, name: name.to_owned() }));
+            return Err(element.error(LoadProblem::DuplicateName { kind: self.kind, name: name.to_owned() }));
         }
         Ok(())
     }
@@ -239,7 +239,7 @@ impl<'a, T> Names<'a, T> {
 
     /// What an attribute refers to.
     pub fn find(&self, reference: Attribute) -> Loaded<&T> {
-        let unknown = || Problem::UnknownName { kind: self.kind, name: reference.text().to_owned() };
+        let unknown = || LoadProblem::UnknownName { kind: self.kind, name: reference.text().to_owned() };
         self.get(reference.text()).ok_or_else(|| reference.element.error(unknown()))
     }
 }

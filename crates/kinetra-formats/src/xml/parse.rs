@@ -14,7 +14,7 @@ use quick_xml::events::{BytesStart, Event};
 use super::{Document, Node, Shared, StoredAttribute, Usage};
 use crate::error::Loaded;
 use crate::limits::{Limit, MOST_ATTRIBUTES, MOST_DEPTH, MOST_NAME_BYTES, at_most};
-use crate::{LoadError, Problem};
+use crate::{LoadError, LoadProblem};
 
 /// The attributes whose values are repeated in messages, in copies, or in the paths of other elements.
 const NAMING: [&str; 6] = ["name", "class", "prefix", "sep", "meshdir", "assetdir"];
@@ -51,7 +51,7 @@ impl Document {
     pub(super) fn add_file(&mut self, text: &str, file: &Path, model: usize) -> Loaded<usize> {
         let text = text.trim_start_matches('\u{feff}');
         let at = |line| move |problem| LoadError::in_file(file, Some(line), problem);
-        let syntax = |line, reason: String| at(line)(Problem::Syntax(reason));
+        let syntax = |line, reason: String| at(line)(LoadProblem::Syntax(reason));
         let budget = &self.shared.budget;
         budget.spend(Limit::Files, 1).and_then(|()| budget.spend(Limit::TextBytes, text.len())).map_err(at(1))?;
         let (root, mut open) = (self.nodes.len(), Vec::<usize>::new());
@@ -85,12 +85,12 @@ impl Document {
         }
     }
 
-    fn add_node(&mut self, start: &BytesStart, line: u32, parent: Option<usize>) -> Result<usize, Problem> {
+    fn add_node(&mut self, start: &BytesStart, line: u32, parent: Option<usize>) -> Result<usize, LoadProblem> {
         let short = |name: &str| at_most(MOST_NAME_BYTES, "bytes in one name", name.len());
         short(start.name().as_ref())?;
         let mut attributes = Vec::new();
         for attribute in start.attributes() {
-            let attribute = attribute.map_err(|error| Problem::Syntax(error.to_string()))?;
+            let attribute = attribute.map_err(|error| LoadProblem::Syntax(error.to_string()))?;
             let (name, raw) = (attribute.key.as_ref().to_owned(), attribute.value.into_owned());
             let value = quick_xml::escape::unescape(&raw).map(Cow::into_owned).unwrap_or(raw);
             short(if NAMING.contains(&&*name) { &value } else { &name })?;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use super::{Element, StoredAttribute};
 use crate::error::Loaded;
 use crate::error::has_xacro_expression;
-use crate::{LoadError, Problem};
+use crate::{LoadError, LoadProblem};
 
 /// Also takes a typeset minus sign, and a whole number that is written as `3.0` or `1e3`.
 fn parse<T: FromStr>(word: &str) -> Option<T> {
@@ -39,7 +39,7 @@ impl<'a> Attribute<'a> {
             _ => expected.to_owned(),
         };
         let attribute = self.stored.name.as_str().into();
-        self.element.error(Problem::BadValue { attribute, value: value.into(), expected: expected.into() })
+        self.element.error(LoadProblem::InvalidValue { attribute, value: value.into(), expected: expected.into() })
     }
 
     /// Any number of words of one type.

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use kinetra_scene::Warning;
 
 use super::{Document, Element, Usage};
-use crate::Problem;
+use crate::LoadProblem;
 use crate::error::Loaded;
 
 /// For each message, the nodes that it was given for.
@@ -63,7 +63,7 @@ impl Document {
         let unsupported: Vec<_> =
             entries.iter().filter(|(_, (_, kind))| *kind == Kind::Unsupported).map(warning).collect();
         if strict && !unsupported.is_empty() {
-            return Err(self.root().error(Problem::Unsupported(unsupported)));
+            return Err(self.root().error(LoadProblem::Unsupported(unsupported)));
         }
         Ok(entries.iter().map(warning).collect())
     }

@@ -1,7 +1,7 @@
 //! `replicate`, `attach` and generated meshes, where they meet their limits; and strict loads.
 
 use kinetra_collision::ShapeView;
-use kinetra_formats::{LoadOptions, Problem, load_str};
+use kinetra_formats::{LoadOptions, LoadProblem, load_str};
 
 use crate::{Folder, colliders, mjcf, try_text, warnings};
 
@@ -91,7 +91,7 @@ fn a_strict_load_refuses_what_is_unsupported_and_not_what_is_doubtful() {
         load_str(&text, "", &LoadOptions::new().with_strict(true))
     };
     let error = strictly("<composite/>\n<geom size='1' frictoin='1'/>").unwrap_err();
-    assert!(matches!(&error.problem, Problem::Unsupported(all) if all.len() == 2));
+    assert!(matches!(&error.problem, LoadProblem::Unsupported(all) if all.len() == 2));
     assert!(error.to_string().ends_with("<text>:2: <geom frictoin> is not applied"), "{error}");
     let doubtful = strictly(r#"<body><inertial pos="0 0 0" mass="1" diaginertia="1 1 5"/></body>"#).unwrap();
     assert_eq!(doubtful.warnings.len(), 1);

@@ -1,6 +1,6 @@
 //! Files that are broken, or made to exhaust a reader.
 
-use kinetra_formats::{LoadError, LoadOptions, Problem, load, load_str};
+use kinetra_formats::{LoadError, LoadOptions, LoadProblem, load, load_str};
 use kinetra_scene::Scene;
 
 use crate::meshes::*;
@@ -74,7 +74,7 @@ fn assets_that_are_cut_short_or_claim_too_much_are_refused() {
     ] {
         folder.write(file, bytes);
         let error = folder.load("model.xml", model_for(file)).unwrap_err();
-        assert!(matches!(&error.problem, Problem::BadAsset { path, .. } if path.ends_with(file)), "{error}");
+        assert!(matches!(&error.problem, LoadProblem::InvalidAsset { path, .. } if path.ends_with(file)), "{error}");
     }
 }
 

@@ -1,6 +1,6 @@
 //! Models that are past a limit, and models with many of what could cost more than its share.
 
-use kinetra_formats::Problem;
+use kinetra_formats::LoadProblem;
 
 use crate::{Folder, colliders, mjcf, robot_with_mesh, try_text, warnings};
 
@@ -33,7 +33,7 @@ fn each_refusal_names_its_limit() {
     ] {
         let error = try_text(&format!("<mujoco>{inside}</mujoco>")).map(drop).unwrap_err();
         let message = error.to_string();
-        assert!(matches!(error.problem, Problem::TooLarge { .. }) && message.contains(limit), "{limit}: {message}");
+        assert!(matches!(error.problem, LoadProblem::TooLarge { .. }) && message.contains(limit), "{limit}: {message}");
     }
 }
 

@@ -72,7 +72,7 @@ fn equalities_become_couplings_and_constraints() {
     assert_eq!(scene.couplings, [quadratic, Coupling::constant("a", 0.5)]);
     let (bodies, pin) = scene.constraints().next().unwrap();
     assert_eq!((bodies, pin.frames[0].translation), ([scene.body_id("b").ok(), None], Vec3::new(1.0, 2.0, 3.0)));
-    assert!(pin.collide_connected && !pin.active);
+    assert!(pin.collide_connected && !pin.enabled);
 }
 
 #[test]

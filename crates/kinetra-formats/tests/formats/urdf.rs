@@ -1,7 +1,7 @@
 use std::f64::consts::FRAC_PI_2;
 
 use kinetra_dynamics::JointKind::{Ball, Free, Hinge, Slide};
-use kinetra_formats::{Drive, LoadOptions, Problem, load, load_str};
+use kinetra_formats::{Drive, LoadOptions, LoadProblem, load, load_str};
 use kinetra_math::Vec3;
 use kinetra_scene::internal::Resolved;
 use kinetra_scene::{Coupling, Exclusion, VisualGeometry};
@@ -42,7 +42,7 @@ fn a_missing_collision_mesh_lists_the_paths_tried_or_is_skipped_on_request() {
     let (folder, elsewhere) = (Folder::new(), Folder::new());
     let path = folder.write("arm/urdf/arm.urdf", robot_with_mesh("package://parts/base.stl"));
     let error = load(&path, &LoadOptions::default()).unwrap_err();
-    let Problem::FileNotFound { tried, .. } = &error.problem else { panic!("{error}") };
+    let LoadProblem::FileNotFound { tried, .. } = &error.problem else { panic!("{error}") };
     assert!(tried.iter().any(|path| path.ends_with("arm/parts/base.stl")));
     assert!(tried.iter().all(|path| error.to_string().contains(path.to_str().unwrap())));
 
@@ -135,7 +135,7 @@ fn drives_stay_within_effort_and_velocity() {
     assert!(scene.actuators().iter().all(|it| it.force_range == Some([-30.0, 30.0]) && it.speed_limit == Some(4.0)));
     assert_eq!(scene.initial_state().unwrap().ctrl, [0.5, 0.0, 0.0]);
     let error = load_str(&text, "", &options.with_joint_drive("typo", Drive::Torque)).unwrap_err();
-    assert!(matches!(error.problem, Problem::UnknownName { name, .. } if name == "typo"));
+    assert!(matches!(error.problem, LoadProblem::UnknownName { name, .. } if name == "typo"));
 }
 
 #[test]

@@ -1,9 +1,8 @@
 //! Characters and vehicles.
 
 use kinetra::math::Vec3;
-use kinetra::{
-    AntiRollBar, Balance, Character, Differential, Engine, Gearbox, Suspension, Tyre, Vehicle, Wheel, WheelCast,
-};
+use kinetra::vehicle::{AntiRollBar, Balance, Differential, Engine, Gearbox, Suspension, Tyre, Wheel, WheelCast};
+use kinetra::{Character, Vehicle};
 
 use super::{choices, described};
 

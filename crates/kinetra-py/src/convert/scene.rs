@@ -191,7 +191,8 @@ impl FromPython for Constraint {
         macro_rules! take {
             ($($name:ident),*) => { $(it.$name = field(object, CLASS, stringify!($name))?;)* };
         }
-        take!(name, break_force, break_torque, collide_connected, active, softness, torque_scale, user_data);
+        take!(name, break_force, break_torque, collide_connected, softness, torque_scale, user_data);
+        it.enabled = field(object, CLASS, "active")?;
         Ok(it)
     }
 }

@@ -3,7 +3,8 @@
 use kinetra::math::InstructionSet;
 use kinetra::{
     BodyKind, BroadPhase, CombineRule, ConvexMethod, Drive, Filter, Fluid, FrictionCone, Integrator, Interior,
-    LockedAxes, Material, OptimizerOptions, Options, Quantity, Settings, Softness, SoftnessRule, Solver,
+    LockedAxes, Material, OptimizerOptions, Quantity, SceneOptions as Options, Settings, Softness, SoftnessRule,
+    Solver,
 };
 use pyo3::prelude::*;
 
@@ -38,7 +39,8 @@ described! {
     }
     Settings = Settings::default(); {
         timestep = expected_timestep, gravity, solver, integrator, optimizer, substeps, max_substeps, iterations,
-        contacts, continuous, contact_margin, max_push_speed, least_bounce_speed, least_impact_speed, sleep,
+        contacts, continuous, contact_margin, max_push_speed, least_bounce_speed = min_bounce_speed,
+        least_impact_speed = min_impact_speed, sleep,
         sleep_speed, sleep_time, locked_axes, broad_phase, convex_method, threads, instruction_set,
     }
     Softness = Softness::default(); { solref, solimp, margin }

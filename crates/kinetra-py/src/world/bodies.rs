@@ -114,7 +114,7 @@ pub fn edit_collider<'py, S: Precision>(world: &mut World<S>, id: u64, call: &Ca
     match call.name {
         "shape" => collider.set_shape(call.arg(0)?)?,
         "local_pose" => collider.set_local_pose(call.arg(0)?)?,
-        "material" => collider.set_material(&call.arg(0)?)?,
+        "material" => collider.set_material(call.arg(0)?)?,
         "filter" => collider.set_filter(call.arg(0)?),
         "hooked" => collider.set_hooked(call.arg(0)?),
         "user_data" => collider.set_user_data(call.arg(0)?),
@@ -141,7 +141,7 @@ pub fn read_constraint<'py, S: Precision>(world: &World<S>, id: u64, call: &Call
         "velocity" => call.give(constraint.velocity(axis(constraint, call)?)),
         "motor_force" => call.give(constraint.motor_force(axis(constraint, call)?)),
         "reaction" => call.give(constraint.reaction()),
-        "active" => call.give(constraint.is_active()),
+        "active" => call.give(constraint.is_enabled()),
         "user_data" => call.give(constraint.user_data()),
         _ => call.unknown(),
     }
@@ -157,7 +157,7 @@ pub fn edit_constraint<'py, S: Precision>(world: &mut World<S>, id: u64, call: &
         "set_target_orientation" => constraint.set_target_orientation(call.arg::<Quat<S>>(0)?)?,
         "set_frames" => constraint.set_frames(call.arg(0)?, call.arg(1)?)?,
         "set_breaking" => constraint.set_breaking(call.arg(0)?, call.arg(1)?)?,
-        "active" => constraint.set_active(call.arg(0)?),
+        "active" => constraint.set_enabled(call.arg(0)?),
         "user_data" => constraint.set_user_data(call.arg(0)?),
         "remove" => world.remove_constraint(handle)?,
         _ => return call.unknown(),

@@ -55,8 +55,9 @@ pub fn ask<'py, S: Precision>(world: &World<S>, call: &Call<'_, 'py>) -> Reply<'
     let selection: Selection = call.arg(0)?;
     let filter = &selection.filter();
     let vector = |index| call.arg::<Vec3<S>>(index);
-    let ray =
-        || -> Outcome<_> { Ok(Ray::new(vector(1)?, vector(2)?).max_distance(call.arg(3)?).interior(call.arg(4)?)) };
+    let ray = || -> Outcome<_> {
+        Ok(Ray::new(vector(1)?, vector(2)?).with_max_distance(call.arg(3)?).with_interior(call.arg(4)?))
+    };
     let mut hits = Vec::new();
     match call.name {
         "cast_ray" => call.give(world.cast_ray(&ray()?, filter)?),
@@ -64,7 +65,7 @@ pub fn ask<'py, S: Precision>(world: &World<S>, call: &Call<'_, 'py>) -> Reply<'
         "cast_ray_at_deformables" => call.give(world.cast_ray_at_deformables(&ray()?, filter)?),
         "cast_rays" => cast_rays(world, filter, call),
         "cast_shape" => {
-            let options = CastOptions::default().max_distance(call.arg(4)?).gap(call.arg(5)?);
+            let options = CastOptions::default().with_max_distance(call.arg(4)?).with_gap(call.arg(5)?);
             call.give(world.cast_shape(&call.arg(1)?, call.arg(2)?, vector(3)?, options, filter)?)
         }
         "overlaps" => {
@@ -87,7 +88,7 @@ fn cast_rays<'py, S: Precision>(world: &World<S>, filter: &QueryFilter<'_, S>, c
     const RAYS_AT_ONCE: usize = 8192;
     let (origins, directions): (Vec<Vec3<S>>, Vec<Vec3<S>>) = (call.arg(1)?, call.arg(2)?);
     let (py, reach, interior) = (call.py(), call.arg(3)?, call.arg(4)?);
-    let ray = |(&origin, &direction)| Ray::new(origin, direction).max_distance(reach).interior(interior);
+    let ray = |(&origin, &direction)| Ray::new(origin, direction).with_max_distance(reach).with_interior(interior);
     let rays: Vec<Ray<S>> = origins.iter().zip(&directions).map(ray).collect();
     let (mut hits, mut distances, mut points, mut normals) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let (mut bodies, mut colliders) = (Vec::new(), Vec::new());

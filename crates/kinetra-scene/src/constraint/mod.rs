@@ -47,7 +47,7 @@ pub struct Constraint {
     /// Whether its two bodies collide with each other. The default is false.
     pub collide_connected: bool,
     /// Whether it acts. The default is true.
-    pub active: bool,
+    pub enabled: bool,
     /// How its locks and limits yield under Newton and PGS.
     pub softness: Softness,
     /// Under Newton and PGS, how much a locked orientation counts against a locked position (m). The default is 1.
@@ -62,7 +62,8 @@ pub struct Constraint {
 
 record!(Constraint {
     saved {
-        name, frames, break_force, break_torque, collide_connected, active, softness, torque_scale, user_data,
+        name, frames, break_force, break_torque, collide_connected, enabled as "active", softness, torque_scale,
+        user_data,
         coordinates, main_axis, lacks_main_axis,
     }
 });
@@ -82,7 +83,7 @@ impl Constraint {
             break_force: None,
             break_torque: None,
             collide_connected: false,
-            active: true,
+            enabled: true,
             softness: Softness::default(),
             torque_scale: 1.0,
             user_data: 0,
@@ -255,10 +256,10 @@ impl Constraint {
         Self { collide_connected, ..self }
     }
 
-    /// Sets [`active`](Self::active).
+    /// Sets [`enabled`](Self::enabled).
     #[must_use]
-    pub fn with_active(self, active: bool) -> Self {
-        Self { active, ..self }
+    pub fn with_enabled(self, enabled: bool) -> Self {
+        Self { enabled, ..self }
     }
 
     /// Sets the [`softness`](Self::softness).

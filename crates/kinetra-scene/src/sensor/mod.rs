@@ -221,6 +221,11 @@ impl Sensor {
         Self::new(kind).of(SensorTarget::Site(site.into()))
     }
 
+    /// A sensor whose target is a body.
+    pub fn at_body(kind: SensorKind, body: impl Into<String>) -> Self {
+        Self::new(kind).of(SensorTarget::Body(body.into()))
+    }
+
     /// A sensor whose target is a joint.
     pub fn at_joint(kind: SensorKind, joint: impl Into<String>) -> Self {
         Self::new(kind).of(SensorTarget::Joint(joint.into()))

@@ -23,7 +23,7 @@ pub fn car() -> Result<World<f64>> {
     let hull = Collider::cuboid([1.95, 0.72, 0.24])?.with_mass(1100.0).with_color(color(0));
     let cabin = Collider::cuboid([0.9, 0.64, 0.22])?.at([-0.3, 0.0, 0.46]).with_mass(80.0).with_color(STEEL);
     let chassis = world.add_body(&Body::dynamic().at([0.0, 0.0, 0.55]).with_collider(hull).with_collider(cabin))?;
-    world.add_vehicle(chassis, &Vehicle::car(2.6, 1.64, 0.22).with_cast(kinetra::WheelCast::Cylinder))?;
+    world.add_vehicle(chassis, &Vehicle::car(2.6, 1.64, 0.22).with_cast(kinetra::vehicle::WheelCast::Cylinder))?;
     Ok(world)
 }
 

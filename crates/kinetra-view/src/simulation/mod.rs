@@ -128,7 +128,7 @@ impl<S: Number> Subject for Simulation<S> {
 
     fn warnings(&self) -> Vec<String> {
         let frozen = self.frozen_at.map(|tick| format!("something stopped being finite in step {tick}, and is frozen"));
-        frozen.into_iter().chain(self.appearance.warnings().iter().cloned()).collect()
+        frozen.into_iter().chain(self.appearance.warnings().iter().map(ToString::to_string)).collect()
     }
 
     fn draw_overlays(&self, mut overlays: Overlays, painter: &mut dyn Painter) {

@@ -8,6 +8,7 @@ use crate::{Number, WorldError};
 
 /// Where a rigid body is and how it moves, in the very numbers that its world holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct BodyState<S> {
     /// Its frame in the world's.
     pub pose: Pose<S>,
@@ -15,6 +16,13 @@ pub struct BodyState<S> {
     pub linear_velocity: Vec3<S>,
     /// In the world's axes (rad/s).
     pub angular_velocity: Vec3<S>,
+}
+
+impl<S> BodyState<S> {
+    /// One from its fields, as they arrive over a network.
+    pub const fn new(pose: Pose<S>, linear_velocity: Vec3<S>, angular_velocity: Vec3<S>) -> Self {
+        Self { pose, linear_velocity, angular_velocity }
+    }
 }
 
 impl<S: Number> BodyRef<'_, S> {

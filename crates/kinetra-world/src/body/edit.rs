@@ -1,6 +1,6 @@
 //! Changing a body.
 
-use kinetra_math::{MassProperties, Motion, Pose, Vec3, Wrench};
+use kinetra_math::{MassProperties, Motion, Pose, Quat, Vec3, Wrench};
 use kinetra_scene::LockedAxes;
 
 use super::{BodyData, BodyKind, BodyRef, check_mass};
@@ -66,6 +66,12 @@ impl<S: Number> BodyMut<'_, S> {
         self.set_pose(Pose::new(position.into(), rotation))
     }
 
+    /// [`Self::set_pose`], with the position that it has.
+    pub fn set_rotation(&mut self, rotation: impl Into<Quat<S>>) -> Result<(), WorldError> {
+        let position = self.data().pose.translation;
+        self.set_pose(Pose::new(position, rotation.into()))
+    }
+
     /// Makes a kinematic body move to `target` during the next step, pushing what is in its way, and stop there.
     pub fn move_to(&mut self, target: Pose<S>) -> Result<(), WorldError> {
         applicable(self.data().kind == BodyKind::Kinematic, "the body is not kinematic", "change its kind first")?;
@@ -103,7 +109,7 @@ impl<S: Number> BodyMut<'_, S> {
         self.apply(Wrench { torque: Vec3::ZERO, force: force.into() })
     }
 
-    /// Pushes it at a point during the next step (N).
+    /// Pushes it at a point of the world during the next step (N).
     pub fn apply_force_at(&mut self, force: impl Into<Vec3<S>>, point: impl Into<Vec3<S>>) -> Result<(), WorldError> {
         let arm = self.data().arm_to(finite_vector("the point", point)?);
         self.apply(Wrench::from_force_at(force.into(), arm))
@@ -126,7 +132,7 @@ impl<S: Number> BodyMut<'_, S> {
         self.strike(Wrench { torque: Vec3::ZERO, force: impulse.into() })
     }
 
-    /// Strikes it at a point, now (N·s).
+    /// Strikes it at a point of the world, now (N·s).
     pub fn apply_impulse_at(
         &mut self,
         impulse: impl Into<Vec3<S>>,

@@ -1,6 +1,6 @@
 //! Reading a body.
 
-use kinetra_math::{MassProperties, Pose, Vec3};
+use kinetra_math::{MassProperties, Pose, Quat, Vec3};
 use kinetra_scene::LockedAxes;
 
 use super::{BodyData, BodyKind};
@@ -62,6 +62,11 @@ impl<'a, S: Number> BodyRef<'a, S> {
         self.data().pose.translation
     }
 
+    /// Its orientation in the world.
+    pub fn rotation(self) -> Quat<S> {
+        self.data().pose.rotation
+    }
+
     /// Its centre of mass, in the world (m).
     pub fn center_of_mass(self) -> Vec3<S> {
         self.data().pose * self.data().mass.center
@@ -113,6 +118,11 @@ impl<'a, S: Number> BodyRef<'a, S> {
     /// Its own locks, without the world's.
     pub fn locked_axes(self) -> LockedAxes {
         self.data().own_locks
+    }
+
+    /// Whether it may fall asleep.
+    pub fn can_sleep(self) -> bool {
+        self.data().can_sleep
     }
 
     /// Whether it is swept against moving bodies too.

@@ -85,7 +85,7 @@ impl<'a, S: Number> Mover<'a, S> {
     pub fn obstacle(&mut self, motion: Vec3<S>) -> Option<(Touch<S>, S)> {
         let (direction, capsule) = (motion.normalized()?, self.capsule());
         let length = motion.dot(direction);
-        let options = CastOptions::default().max_distance(length).gap(self.physique.skin).sliding(true);
+        let options = CastOptions::default().with_max_distance(length).with_gap(self.physique.skin).with_sliding(true);
         let hit = self.scratch.nearby.cast(self.state, capsule, direction, options, S::ZERO)?;
         Some((hit, (hit.distance * length.inverse_or_zero()).smaller(S::ONE)))
     }

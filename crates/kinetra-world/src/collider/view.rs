@@ -157,8 +157,8 @@ impl<S: Number> ColliderMut<'_, S> {
     }
 
     /// Sets how it rubs and bounces.
-    pub fn set_material(&mut self, material: &Material) -> Result<(), WorldError> {
-        self.data().surface = Surface::new(material)?;
+    pub fn set_material(&mut self, material: Material) -> Result<(), WorldError> {
+        self.data().surface = Surface::new(&material)?;
         self.state.disturb_pairs(self.index);
         Ok(())
     }

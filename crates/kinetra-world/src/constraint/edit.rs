@@ -119,9 +119,9 @@ impl<S: Number> ConstraintMut<'_, S> {
         self.change(|data| (data.break_force, data.break_torque) = (bound_or_max(force), bound_or_max(torque)))
     }
 
-    /// Switches it on or off. Switching a broken one on mends it.
-    pub fn set_active(&mut self, active: bool) {
-        self.state.set_constraint_active(self.index, active);
+    /// Sets whether it acts. Enabling a broken one mends it.
+    pub fn set_enabled(&mut self, enabled: bool) {
+        self.state.set_constraint_active(self.index, enabled);
     }
 
     /// Sets the user's own 64 bits.

@@ -168,7 +168,7 @@ impl<S: Scalar> ConstraintData<S> {
                 break_torque: bound_or_max(constraint.break_torque),
                 main_axis: constraint.main_axis(),
                 collide_connected: constraint.collide_connected,
-                active: constraint.active,
+                active: constraint.enabled,
                 user_data: constraint.user_data,
             };
             data.summarise();

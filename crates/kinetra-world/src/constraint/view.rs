@@ -88,8 +88,8 @@ impl<'a, S: Number> ConstraintRef<'a, S> {
         self.state.reaction(self.data())
     }
 
-    /// False once it has broken or been switched off.
-    pub fn is_active(self) -> bool {
+    /// False once it has broken or been disabled.
+    pub fn is_enabled(self) -> bool {
         self.data().active
     }
 

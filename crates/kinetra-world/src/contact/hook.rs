@@ -96,7 +96,7 @@ impl<S: Number> PendingContact<'_, S> {
     }
 
     /// The distance between the surfaces there, negative if they overlap (m).
-    pub fn gap(&self) -> S {
+    pub fn separation(&self) -> S {
         self.state.approach(self.body_indices(), self.data(), self.nearest()).gap
     }
 

@@ -22,7 +22,7 @@ pub struct ContactPoint<S> {
     /// Midway between the two surfaces, in the world (m).
     pub position: Vec3<S>,
     /// The distance between the surfaces, negative where they overlap (m).
-    pub gap: S,
+    pub separation: S,
     /// The force along the normal (N).
     pub force: S,
 }
@@ -134,7 +134,7 @@ impl<'a, S: Number> Contact<'a, S> {
         per_newton.force += normal;
         for index in 0..self.patch().point_count() {
             let point = self.point(index, normal);
-            if self.state.has_fresh_contacts() || point.gap <= S::ZERO || point.force > S::ZERO {
+            if self.state.has_fresh_contacts() || point.separation <= S::ZERO || point.force > S::ZERO {
                 visit(point, per_newton * point.force);
             }
         }
@@ -156,7 +156,11 @@ impl<'a, S: Number> Contact<'a, S> {
         let (anchors, [first, second]) = (self.patch().point(index).anchors, self.tie().bodies);
         let (on_first, on_second) =
             (self.state.bodies[first].pose * anchors[0], self.state.bodies[second].pose * anchors[1]);
-        let gap = normal.dot(on_second - on_first);
-        ContactPoint { position: on_second - normal * (gap * S::HALF), gap, force: self.patch().forces.mean[index] }
+        let separation = normal.dot(on_second - on_first);
+        ContactPoint {
+            position: on_second - normal * (separation * S::HALF),
+            separation,
+            force: self.patch().forces.mean[index],
+        }
     }
 }

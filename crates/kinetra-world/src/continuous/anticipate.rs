@@ -118,7 +118,7 @@ impl<S: Number> State<S> {
         });
         let pose_at = |fraction: S| first.pose_at(fraction).inverse_mul(second.pose_at(fraction));
         let Piece { collision: scratch, manifolds, coming, ghosts, .. } = piece;
-        let (margin, options) = (self.tuning.contact_margin, ImpactOptions::default().graze(S::from_f64(GRAZE)));
+        let (margin, options) = (self.tuning.contact_margin, ImpactOptions::default().with_graze(S::from_f64(GRAZE)));
 
         let Some(impact) = time_of_impact(&a.shape, &first, &b.shape, &second, options, scratch) else {
             // A near miss. The plane of a patch reaches beyond its shapes, and must not deflect them.

@@ -44,7 +44,7 @@ impl<S: Scalar> ColliderData<S> {
     /// A sweep about the point that its body turns about.
     fn sweep_from(&self, start: Pose<S>, body: &BodyData<S>, shift: Vec3<S>, turn: Vec3<S>) -> Sweep<S> {
         let center = self.pose.inverse_point(body.local_center());
-        Sweep::new(start).translation(shift).rotation(turn).center(center)
+        Sweep::new(start).with_translation(shift).with_rotation(turn).with_center(center)
     }
 }
 

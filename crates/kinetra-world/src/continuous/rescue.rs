@@ -129,7 +129,7 @@ impl<S: Number> State<S> {
     ) -> Option<Crossing<S>> {
         let (Solid { shape, rotation, ball, from, to }, data) = (solid, &self.colliders[obstacle]);
         let (path, own) =
-            (self.path_behind(obstacle).sweep, Sweep::new(Pose::from_translation(*from)).translation(*to - *from));
+            (self.path_behind(obstacle).sweep, Sweep::new(Pose::from_translation(*from)).with_translation(*to - *from));
         let impact = time_of_impact(&data.shape, &path, ball, &own, ImpactOptions::default(), scratch)?;
         // The surface goes on with its obstacle to the end of the step.
         let (then, end) = (path.pose_at(impact.fraction), path.pose_at(S::ONE));

@@ -162,7 +162,7 @@ impl<S: Number> Coupling<S> {
                     proxies,
                     arms: [body.arm_to(point.position), under.arm_to(point.position)],
                     normal,
-                    gap: if point.force > S::ZERO { S::ZERO } else { point.gap.larger(S::ZERO) },
+                    gap: if point.force > S::ZERO { S::ZERO } else { point.separation.larger(S::ZERO) },
                     force: point.force.larger(S::ZERO),
                     friction: contact.friction_coefficient(),
                 }));

@@ -165,6 +165,11 @@ impl<S: Number> std::fmt::Debug for CompliantDistanceRef<'_, S> {
 }
 
 impl<S: Number> CompliantDistanceRef<'_, S> {
+    /// Its handle.
+    pub fn handle(self) -> CompliantDistanceHandle {
+        CompliantDistanceHandle(self.state.deformables.distances.key(self.index))
+    }
+
     /// Its two points, in the world (m).
     pub fn ends(self) -> [Vec3<S>; 2] {
         [0, 1].map(|side| self.state.distance_end(self.index, side))
@@ -190,11 +195,16 @@ pub struct CompliantDistanceMut<'a, S> {
 
 impl<S: Number> std::fmt::Debug for CompliantDistanceMut<'_, S> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        CompliantDistanceRef { state: self.state, index: self.index }.fmt(formatter)
+        self.get().fmt(formatter)
     }
 }
 
 impl<S: Number> CompliantDistanceMut<'_, S> {
+    /// The same, to read.
+    pub fn get(&self) -> CompliantDistanceRef<'_, S> {
+        CompliantDistanceRef { state: self.state, index: self.index }
+    }
+
     fn law(&mut self) -> &mut TieLaw<S> {
         self.state.wake_distance(self.index);
         &mut self.state.deformables.distances[self.index].law

@@ -203,8 +203,8 @@ impl<S: Number> DeformableMut<'_, S> {
     }
 
     /// Sets how it rubs.
-    pub fn set_material(&mut self, material: &Material) -> Result<(), WorldError> {
-        self.soft().surface = Surface::new(material)?;
+    pub fn set_material(&mut self, material: Material) -> Result<(), WorldError> {
+        self.soft().surface = Surface::new(&material)?;
         Ok(())
     }
 

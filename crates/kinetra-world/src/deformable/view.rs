@@ -128,7 +128,7 @@ impl<'a, S: Number> DeformableRef<'a, S> {
     }
 
     /// The box around its vertices and its radius.
-    pub fn bounds(self) -> Aabb<S> {
+    pub fn aabb(self) -> Aabb<S> {
         let bounds = self.soft().bounds.expanded(self.soft().model.radius);
         Aabb::new(bounds.min + self.origin(), bounds.max + self.origin())
     }

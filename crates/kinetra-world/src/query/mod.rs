@@ -100,7 +100,7 @@ impl<S: Number> World<S> {
         filter: &QueryFilter<'_, S>,
     ) -> Result<Option<Hit<S>>, WorldError> {
         filter.check(&self.state)?;
-        let direction = direction.into().normalized().ok_or(QueryError::BadDirection)?;
+        let direction = direction.into().normalized().ok_or(QueryError::InvalidDirection)?;
         Ok(self.state.cast_shape(shape, checked_pose(start)?, direction, checked_cast(options)?, filter))
     }
 

@@ -27,7 +27,7 @@ pub enum SavedWorldError {
     /// It does not begin as a saved world does.
     #[error("this is not a saved world; if it was one, it may have been copied as text")]
     Foreign,
-    /// It is shorter than it says.
+    /// It is shorter than it says. Both lengths are in bytes.
     #[error("the saved world is cut short: it has {found} bytes of at least {expected}")]
     #[non_exhaustive]
     Truncated { found: u64, expected: u64 },

@@ -98,7 +98,7 @@ impl<S: Number> Reader<'_, S> {
             let (colliders, bodies, normal) = (state.contacts.pairs[tie.pair].colliders, tie.bodies, contact.normal());
             let ranked = |side: usize| (rank(&state.colliders[colliders[side]].shape), colliders[side]);
             let reverse = ranked(0) > ranked(1);
-            contact.for_active_points(normal, |ContactPoint { position, gap, .. }, wrench| {
+            contact.for_active_points(normal, |ContactPoint { position, separation: gap, .. }, wrench| {
                 let sample =
                     Sample { colliders, bodies, number: samples.len(), position, normal, gap, wrench, matched: None };
                 samples.push(sample.reversed(reverse));

@@ -42,7 +42,7 @@ impl<S: Number> State<S> {
         let torque = inertia * acceleration.angular + rate.cross(inertia * rate);
         let needed = Wrench { torque, force: (linear - self.tuning.gravity) * body.mass.mass };
         let mut wrench = (needed - applied).at(-center);
-        for constraint in view.constraints().filter(|constraint| constraint.is_active()) {
+        for constraint in view.constraints().filter(|constraint| constraint.is_enabled()) {
             let data = &self.constraints.all[constraint.handle().0.index];
             wrench -= self.constraint_wrench(data, usize::from(data.bodies[1] == index)).at(-body.center_offset());
         }

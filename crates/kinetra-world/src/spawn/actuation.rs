@@ -62,7 +62,7 @@ impl<'a, S: Number> SpawnRef<'a, S> {
         find_name("tendon", self.layout().tendons.iter().map(|tendon| &tendon.name), name)
     }
 
-    /// The present length of the tendon of this name.
+    /// The present length of the tendon of this name (m, or a fixed tendon's sum of joint positions).
     pub fn tendon_length(self, tendon: &str) -> Result<S, WorldError> {
         Ok(self.measure_tendon(self.tendon_index(tendon)?)?[0])
     }

@@ -79,7 +79,7 @@ impl<S: Number> SpawnMut<'_, S> {
         Ok(())
     }
 
-    /// Sets the joints' velocities.
+    /// Sets the joints' velocities, laid out as [`SpawnRef::qvel`](crate::SpawnRef::qvel).
     pub fn set_qvel(&mut self, qvel: &[S]) -> Result<(), WorldError> {
         finite_slice("qvel", qvel, self.layout.dof_count)?;
         for named in &self.layout.joints {
@@ -150,7 +150,7 @@ impl<S: Number> SpawnMut<'_, S> {
         self.set_ctrl(&ctrl)
     }
 
-    /// Applies a force to each degree of freedom during the next step.
+    /// Applies a force (N) or a torque (N·m) to each degree of freedom during the next step.
     pub fn apply_joint_forces(&mut self, forces: &[S]) -> Result<(), WorldError> {
         finite_slice("the forces", forces, self.layout.dof_count)?;
         // With this much room no sum overflows part of the way through.

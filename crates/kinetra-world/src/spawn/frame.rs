@@ -36,12 +36,13 @@ impl<'a, S: Number> FrameRef<'a, S> {
         self.body.pose * self.frame.pose
     }
 
-    /// Its angular velocity, and the velocity of its origin.
+    /// Its angular velocity (rad/s), and the velocity of its origin (m/s).
     pub fn velocity(self) -> Motion<S> {
         self.body.velocity.at(self.body.pose.rotation * (self.frame.pose.translation - self.body.local_center()))
     }
 
-    /// Writes the matrix that turns the scene's `qvel` into [`Self::velocity`]: six rows, the angular ones first.
+    /// Writes the matrix that turns the scene's `qvel` into [`Self::velocity`]: six rows of
+    /// [`SpawnRef::dof_count`](crate::SpawnRef::dof_count) numbers, one after another, the angular ones first.
     pub fn jacobian(self, matrix: &mut [S]) -> Result<(), WorldError> {
         let (layout, point) = (self.spawn.layout(), self.frame.pose.translation);
         let columns = layout.dof_count;

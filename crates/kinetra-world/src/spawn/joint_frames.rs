@@ -36,6 +36,7 @@ impl JointSeat {
 impl<S: Number> SpawnRef<'_, S> {
     /// Each joint's kind and its frame in the world's, in the order of `qpos`. A frame is at the joint's anchor, with
     /// z along its axis, and moves with the joint. Those of bodies that have been removed or disabled are left out.
+    #[doc(hidden)]
     pub fn joint_frames(self) -> Vec<(JointKind, Pose<S>)> {
         let qpos: Vec<f64> = self.qpos().into_iter().map(S::to_f64).collect();
         let (mut frames, mut before) = (Vec::new(), None);

@@ -145,7 +145,7 @@ impl<S: Number> State<S> {
             let (other, normal) = if first == body { (second, contact.normal()) } else { (first, -contact.normal()) };
             let colliders = self.contacts.pairs[self.contacts.ties[patch as usize].pair].colliders;
             let reach = self.detection_distance(colliders) + S::from_f64(TOUCH_DISTANCE);
-            let near = contact.points().filter(|point| self.has_fresh_contacts() || point.gap < reach);
+            let near = contact.points().filter(|point| self.has_fresh_contacts() || point.separation < reach);
             bonds.extend(near.map(|point| Bond { bodies: [body, other], position: point.position, normal }));
         }
     }

@@ -116,7 +116,7 @@ fn find_name<'a>(
 }
 
 impl<S: Number> World<S> {
-    /// A world with the scene's gravity and the scene in it.
+    /// A world with the scene in it, whose settings follow the scene's [`options`](Scene::options).
     pub fn from_scene(scene: &Scene) -> Result<(Self, SpawnHandle), WorldError> {
         let mut world = Self::with_settings(Settings::from(&scene.options))?;
         let spawn = world.spawn(scene)?;

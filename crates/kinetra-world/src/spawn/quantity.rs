@@ -205,6 +205,7 @@ impl Quantity {
     }
 
     /// What its [parts](SpawnRef::parts) are, such as `"joint"` or `"body"`.
+    #[doc(hidden)]
     pub fn part_kind(self) -> &'static str {
         match self.form().1 {
             Item::World => "part",

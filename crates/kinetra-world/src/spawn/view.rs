@@ -79,14 +79,14 @@ impl<'a, S: Number> SpawnRef<'a, S> {
         self.layout().dof_count
     }
 
-    /// The joints' positions.
+    /// The joints' positions (rad, m and quaternions), laid out as each [`JointKind`](kinetra_scene::Joint::kind) says.
     pub fn qpos(self) -> Vec<S> {
         let mut qpos = vec![S::ZERO; self.qpos_count()];
         self.layout().joints.iter().for_each(|joint| self.read_position(joint, &mut qpos[joint.qpos()]));
         qpos
     }
 
-    /// The joints' velocities.
+    /// The joints' velocities (rad/s and m/s). A free joint's are linear in the world's axes, then angular in its own.
     pub fn qvel(self) -> Vec<S> {
         let mut qvel = vec![S::ZERO; self.dof_count()];
         self.layout().joints.iter().for_each(|joint| self.read_velocity(joint, &mut qvel[joint.dofs()]));

@@ -31,7 +31,7 @@ overlay!(Triggers<S> { saved { visits } cached { graph, stale } derived { tree }
 impl Vacant for [Party; 2] {
     fn vacant() -> Read<Self> {
         let (collider, body) = (ColliderHandle::from_bits(0), BodyHandle::from_bits(0));
-        Ok([Party { collider, body, collider_data: 0, body_data: 0 }; 2])
+        Ok([Party { collider, body, collider_user_data: 0, body_user_data: 0 }; 2])
     }
 }
 

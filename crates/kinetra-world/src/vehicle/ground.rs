@@ -39,7 +39,7 @@ impl<S: Number> VehicleData<S> {
                 None => nearby.ray(state, start, -up, length).filter(|hit| hit.normal.dot(up) >= least_facing),
                 Some(shape) => {
                     let lying = Quat::new(S::HALF.sqrt(), S::HALF.sqrt(), S::ZERO, S::ZERO);
-                    let options = CastOptions::default().max_distance(length).sliding(true);
+                    let options = CastOptions::default().with_max_distance(length).with_sliding(true);
                     nearby.cast(state, (shape, Pose::new(start, axes * lying)), -up, options, least_facing)
                 }
             };

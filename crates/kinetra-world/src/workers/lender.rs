@@ -8,7 +8,6 @@ use super::{Workers, team};
 use crate::{Number, World};
 
 /// A source of threads. It is for the C API, and is no part of what `kinetra` promises.
-#[doc(hidden)]
 pub trait Lender: Send + Sync {
     /// Calls `work` once, inside a `rayon` pool, with the number of that pool's threads.
     ///
@@ -36,13 +35,12 @@ impl Threads {
     }
 }
 
-impl<S: Number> World<S> {
-    /// Works on these threads in place of its own, or on its own again.
-    #[doc(hidden)]
-    pub fn set_lender(&mut self, lender: Option<Arc<dyn Lender>>) {
-        self.lender = lender;
-    }
+/// Makes a world work on these threads in place of its own, or on its own again.
+pub fn set_lender<S: Number>(world: &mut World<S>, lender: Option<Arc<dyn Lender>>) {
+    world.lender = lender;
+}
 
+impl<S: Number> World<S> {
     pub(crate) fn threads(&self) -> Option<Threads> {
         self.lender.clone().map(Threads::Lent).or_else(|| self.pool.clone().map(Threads::Own))
     }

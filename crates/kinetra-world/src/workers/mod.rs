@@ -6,7 +6,7 @@ mod team;
 
 use std::ops::Range;
 
-pub use lender::Lender;
+pub use lender::{Lender, set_lender};
 pub(crate) use slots::Slots;
 
 /// How many threads a stage may use. A loop within a shared loop stays on its thread.

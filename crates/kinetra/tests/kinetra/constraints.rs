@@ -230,7 +230,7 @@ fn a_weld_reports_its_load_and_breaks_above_its_threshold() {
         }
     }
     assert_eq!(broke, [(52, weld, 7)]);
-    assert!(!world.constraint(weld).unwrap().is_active() && position(&world, beam).z < -1.0);
+    assert!(!world.constraint(weld).unwrap().is_enabled() && position(&world, beam).z < -1.0);
 }
 
 #[test]
@@ -380,7 +380,7 @@ fn bad_constraints_are_refused_and_joined_bodies_collide_only_on_request() {
     assert!(world.constraint_mut(rope).unwrap().set_motor(Axis::Z, Motor::velocity(f64::NAN, 1.0)).is_err());
     run(&mut world, 0.5, FRAME);
     assert_eq!(position(&world, b).x, 0.5);
-    world.constraint_mut(rope).unwrap().set_active(false);
+    world.constraint_mut(rope).unwrap().set_enabled(false);
     run(&mut world, 1.0, FRAME);
     assert!(read(&world, rope, Axis::Distance) > 0.999);
 }

@@ -36,7 +36,7 @@ fn a_landing_begins_once_and_a_jump_a_removal_or_a_teleport_ends_it() {
     world.remove_body(body).unwrap();
     run(&mut world, FRAME, FRAME);
     let ended =
-        |event: &Event<f64>| matches!(event, Event::ContactEnded([_, it]) if it.body == body && it.body_data == 9);
+        |event: &Event<f64>| matches!(event, Event::ContactEnded([_, it]) if it.body == body && it.body_user_data == 9);
     assert_eq!(world.events().iter().filter(|event| ended(event)).count(), 1);
 }
 
@@ -88,7 +88,7 @@ fn contact_points_and_forces_balance_a_box_on_a_slope() {
     assert!(
         contact
             .points()
-            .all(|at| (at.position.abs() - Vec3::new(0.2, 0.2, 0.0)).length() < 2e-3 && at.gap.abs() < 1e-3)
+            .all(|at| (at.position.abs() - Vec3::new(0.2, 0.2, 0.0)).length() < 2e-3 && at.separation.abs() < 1e-3)
     );
     // The centre of pressure is where gravity's line through the centre of mass meets the floor.
     let moment: f64 = contact.points().map(|at| (at.position.x - position(&world, body).x) * at.force).sum();
@@ -130,7 +130,11 @@ fn a_hook_changes_friction_belt_speed_and_bounce_for_one_step() {
     run_with(&mut world, 60, |contact| {
         assert_eq!((contact.friction(), contact.surface_velocity()), (0.5, Vec3::ZERO));
         assert!(contact.set_friction(-1.0).is_err() && contact.set_surface_velocity([f64::NAN; 3]).is_err());
-        assert!(contact.gap().abs() < 1e-3 && contact.point().z.abs() < 1e-9 && contact.bodies()[1].handle() == parcel);
+        assert!(
+            contact.separation().abs() < 1e-3
+                && contact.point().z.abs() < 1e-9
+                && contact.bodies()[1].handle() == parcel
+        );
         contact.set_friction(0.2).unwrap();
         contact.set_surface_velocity([-5.0, 0.0, 0.0]).unwrap();
     });

@@ -88,7 +88,7 @@ fn rays_agree_with_brute_force() {
     let (mut hits, mut count) = (Vec::new(), 0);
     for_filters(|world, filter, seen, random| {
         let (origin, direction) = (random.vector(4.0), random.vector(1.0).normalized().unwrap());
-        let ray = Ray::new(origin, direction * 3.0).max_distance(9.0 + 6.0 * random.signed());
+        let ray = Ray::new(origin, direction * 3.0).with_max_distance(9.0 + 6.0 * random.signed());
         let expected = sorted(seen.iter().flat_map(|it| {
             let hits = it.shape().cast_ray_all(it.pose(), &ray).unwrap();
             hits.into_iter().map(|hit| (hit.distance, 0.0, it.handle(), hit.part, hit.normal))
@@ -107,7 +107,7 @@ fn shape_casts_agree_with_brute_force() {
     let (shapes, mut count) = (solids(0.3), 0);
     for_filters(|world, filter, seen, random| {
         let (shape, start, direction) = (&shapes[count % shapes.len()].1, random.pose(4.0), random.vector(1.0));
-        let options = CastOptions::default().max_distance(6.0).gap(0.05).sliding(random.signed() > 0.0);
+        let options = CastOptions::default().with_max_distance(6.0).with_gap(0.05).with_sliding(random.signed() > 0.0);
         let expected = sorted(seen.iter().filter_map(|it| {
             let hit = it.shape().cast_shape(it.pose(), shape, start, direction, options).unwrap()?;
             Some((hit.distance, hit.separation, it.handle(), hit.parts[0], hit.normal))
@@ -204,7 +204,7 @@ fn a_hit_names_the_triangle_its_material_and_the_user_data() {
     for (part, y) in [(0, -0.5), (1, 0.5)] {
         let hit = world.cast_ray(&Ray::new([0.0, y, 2.0], -Vec3::Z), &QueryFilter::default()).unwrap().unwrap();
         assert_eq!((hit.part, hit.material, hit.distance, hit.normal), (part, materials[part as usize], 2.0, Vec3::Z));
-        assert_eq!((hit.party.collider_data, hit.party.body_data), (5, 6));
+        assert_eq!((hit.party.collider_user_data, hit.party.body_user_data), (5, 6));
     }
 }
 
@@ -215,7 +215,7 @@ fn bad_queries_are_errors() {
     let (good, lost) = (Ray::new([0.0; 3], Vec3::X), Pose::from_translation(nowhere));
     let errors = [
         world.cast_ray(&Ray::new([0.0; 3], [0.0; 3]), &all).err(),
-        world.ray_hits_any(&good.max_distance(-1.0), &all).err(),
+        world.ray_hits_any(&good.with_max_distance(-1.0), &all).err(),
         world.cast_rays(&[good, Ray::new(nowhere, Vec3::X)], &all, &mut Vec::new()).err(),
         world.cast_shape(&ball, Pose::IDENTITY, nowhere, CastOptions::default(), &all).err(),
         world.overlaps(&ball, lost, &all, &mut Vec::new()).err(),

@@ -17,8 +17,8 @@ fn zone(half_extents: [f64; 3]) -> Collider {
 fn step(world: &mut World<f32>) -> Vec<(bool, BodyHandle)> {
     run(world, FRAME, FRAME);
     let crossing = |event: &Event<f32>| match event {
-        Event::TriggerEntered { trigger, other } if trigger.collider_data == 77 => Some((ENTERED, other.body)),
-        Event::TriggerExited { trigger, other } if trigger.collider_data == 77 => Some((EXITED, other.body)),
+        Event::TriggerEntered { trigger, other, .. } if trigger.collider_user_data == 77 => Some((ENTERED, other.body)),
+        Event::TriggerExited { trigger, other, .. } if trigger.collider_user_data == 77 => Some((EXITED, other.body)),
         _ => None,
     };
     world.events().iter().filter_map(crossing).collect()
@@ -166,11 +166,13 @@ fn occupants_agree_with_brute_force_and_with_the_events() {
         run(&mut world, FRAME, FRAME);
         for event in world.events() {
             match event {
-                Event::TriggerEntered { trigger, other } => {
+                Event::TriggerEntered { trigger, other, .. } => {
                     assert!(visits.insert((trigger.collider, other.collider)));
                     entries += 1;
                 }
-                Event::TriggerExited { trigger, other } => assert!(visits.remove(&(trigger.collider, other.collider))),
+                Event::TriggerExited { trigger, other, .. } => {
+                    assert!(visits.remove(&(trigger.collider, other.collider)))
+                }
                 _ => {}
             }
         }

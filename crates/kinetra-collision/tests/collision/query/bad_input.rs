@@ -12,35 +12,38 @@ fn bad_input_is_a_typed_error() {
     for bad in [f64::NAN, f64::INFINITY, -1e300] {
         let vector = Vec3::new(0.0, bad, 0.0);
         for pose in [Pose::from_translation(vector), Pose::from_rotation(Quat::new(0.0, 0.0, 0.0, 0.0))] {
-            assert_eq!(ball.cast_ray(pose, &ray), Err(QueryError::BadPose));
-            assert_eq!(ball.cast_ray_all(pose, &ray), Err(QueryError::BadPose));
-            assert_eq!(ball.closest_point(pose, Vec3::X, 1.0), Err(QueryError::BadPose));
-            assert_eq!(ball.overlaps(home, &ball, pose), Err(QueryError::BadPose));
-            assert_eq!(ball.distance(pose, &ball, home, 1.0), Err(QueryError::BadPose));
-            assert_eq!(ball.cast_shape(home, &ball, pose, Vec3::X, cast), Err(QueryError::BadPose));
-            assert_eq!(ball.time_of_impact(&rest, &ball, &Sweep::new(pose), touch), Err(QueryError::BadPose));
+            assert_eq!(ball.cast_ray(pose, &ray), Err(QueryError::InvalidPose));
+            assert_eq!(ball.cast_ray_all(pose, &ray), Err(QueryError::InvalidPose));
+            assert_eq!(ball.closest_point(pose, Vec3::X, 1.0), Err(QueryError::InvalidPose));
+            assert_eq!(ball.overlaps(home, &ball, pose), Err(QueryError::InvalidPose));
+            assert_eq!(ball.distance(pose, &ball, home, 1.0), Err(QueryError::InvalidPose));
+            assert_eq!(ball.cast_shape(home, &ball, pose, Vec3::X, cast), Err(QueryError::InvalidPose));
+            assert_eq!(ball.time_of_impact(&rest, &ball, &Sweep::new(pose), touch), Err(QueryError::InvalidPose));
         }
-        assert!(matches!(ball.cast_ray(home, &Ray::new(vector, Vec3::X)), Err(QueryError::BadVector { .. })));
-        assert!(matches!(ball.closest_point(home, vector, 1.0), Err(QueryError::BadVector { .. })));
+        assert!(matches!(ball.cast_ray(home, &Ray::new(vector, Vec3::X)), Err(QueryError::InvalidVector { .. })));
+        assert!(matches!(ball.closest_point(home, vector, 1.0), Err(QueryError::InvalidVector { .. })));
         assert!(matches!(
-            ball.time_of_impact(&rest.translation(vector), &ball, &rest, touch),
-            Err(QueryError::BadVector { .. })
+            ball.time_of_impact(&rest.with_translation(vector), &ball, &rest, touch),
+            Err(QueryError::InvalidVector { .. })
         ));
-        assert_eq!(ball.time_of_impact(&rest.rotation(vector), &ball, &rest, touch), Err(QueryError::BadRotation));
+        assert_eq!(
+            ball.time_of_impact(&rest.with_rotation(vector), &ball, &rest, touch),
+            Err(QueryError::InvalidRotation)
+        );
         assert!(matches!(
-            ball.cast_shape(home, &ball, home, Vec3::X, cast.gap(bad)),
-            Err(QueryError::BadLength { .. })
+            ball.cast_shape(home, &ball, home, Vec3::X, cast.with_gap(bad)),
+            Err(QueryError::InvalidLength { .. })
         ));
     }
     for direction in [Vec3::ZERO, Vec3::new(1.0, f64::NAN, 0.0), Vec3::new(f64::INFINITY, 0.0, 0.0)] {
-        assert_eq!(ball.cast_ray(home, &Ray::new(Vec3::X, direction)), Err(QueryError::BadDirection));
-        assert_eq!(ball.cast_shape(home, &ball, home, direction, cast), Err(QueryError::BadDirection));
+        assert_eq!(ball.cast_ray(home, &Ray::new(Vec3::X, direction)), Err(QueryError::InvalidDirection));
+        assert_eq!(ball.cast_shape(home, &ball, home, direction, cast), Err(QueryError::InvalidDirection));
     }
     for limit in [f64::NAN, -1.0] {
-        assert!(matches!(ball.cast_ray(home, &ray.max_distance(limit)), Err(QueryError::BadLength { .. })));
-        assert!(matches!(ball.distance(home, &ball, home, limit), Err(QueryError::BadLength { .. })));
+        assert!(matches!(ball.cast_ray(home, &ray.with_max_distance(limit)), Err(QueryError::InvalidLength { .. })));
+        assert!(matches!(ball.distance(home, &ball, home, limit), Err(QueryError::InvalidLength { .. })));
     }
-    let far = Ray::new([-3.0, 0.0, 0.0], [1e-300, 0.0, 0.0]).max_distance(f64::INFINITY);
+    let far = Ray::new([-3.0, 0.0, 0.0], [1e-300, 0.0, 0.0]).with_max_distance(f64::INFINITY);
     assert_eq!(ball.cast_ray(home, &far).unwrap().unwrap().distance, 2.0);
 }
 
@@ -68,7 +71,8 @@ fn coincident_and_remote_shapes_give_finite_answers() {
                 if let Some(hit) = a.cast_shape(home, b, pose, -Vec3::Z, CastOptions::default()).unwrap() {
                     sound(hit.distance, hit.point, hit.normal);
                 }
-                let wild = Sweep::new(pose).translation(-pose.translation).rotation(Vec3::X * S::from_int(9000));
+                let wild =
+                    Sweep::new(pose).with_translation(-pose.translation).with_rotation(Vec3::X * S::from_int(9000));
                 if let Some(found) = a.time_of_impact(&Sweep::new(home), b, &wild, ImpactOptions::default()).unwrap() {
                     assert!(found.fraction >= S::ZERO && found.fraction <= S::ONE);
                     sound(found.separation, found.point, found.normal);

@@ -20,7 +20,7 @@ fn a_cast_stops_at_the_gap_and_is_clear_until_then() {
             let apart = |travel: f64| {
                 a.distance(at_a, &b, Pose::from_translation(direction * travel) * start, f64::MAX).unwrap().unwrap()
             };
-            let options = CastOptions::default().gap(S::from_f64(gap)).max_distance(S::from_f64(limit));
+            let options = CastOptions::default().with_gap(S::from_f64(gap)).with_max_distance(S::from_f64(limit));
             let hit = a
                 .cast::<S>()
                 .unwrap()
@@ -104,8 +104,10 @@ fn a_sliding_cast_crosses_seams_and_stops_at_walls() {
                     let start =
                         Pose::new(Vec3::new(1.1, 1.2, 0.9 + height), Quat::from_axis_angle(Vec3::Z, 0.3)).cast();
                     let cast = |direction: [f64; 3], sliding: bool| {
-                        let options =
-                            CastOptions::default().max_distance(S::from_int(5)).gap(S::from_f64(gap)).sliding(sliding);
+                        let options = CastOptions::default()
+                            .with_max_distance(S::from_int(5))
+                            .with_gap(S::from_f64(gap))
+                            .with_sliding(sliding);
                         let hit =
                             ground.cast_shape(Pose::IDENTITY, &shape, start, Vec3::from(direction).cast(), options);
                         hit.unwrap().map(|hit| hit.distance.to_f64())
@@ -123,7 +125,8 @@ fn a_sliding_cast_crosses_seams_and_stops_at_walls() {
             (Pose::from_translation([3.0, 0.0, 0.5]), cube),
         ]);
         let (ball, start) = (Shape::sphere(0.3).unwrap().cast().unwrap(), Pose::from_translation([0.0, 0.0, 0.32]));
-        let options = CastOptions::default().gap(S::from_f64(0.02)).max_distance(S::from_f64(2.181)).sliding(true);
+        let options =
+            CastOptions::default().with_gap(S::from_f64(0.02)).with_max_distance(S::from_f64(2.181)).with_sliding(true);
         let hit = room
             .unwrap()
             .cast::<S>()

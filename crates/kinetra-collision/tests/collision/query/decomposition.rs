@@ -79,7 +79,7 @@ fn a_cup_keeps_its_cavity_even_with_holes_and_flipped_triangles() {
 fn a_torus_keeps_its_hole_within_any_budget() {
     let mesh = torus(1.0, 0.3, [32, 12]);
     for (max_pieces, hole) in [(4, 0.4), (8, 0.6), (32, 0.65)] {
-        let shape = decompose(&mesh, DecompositionOptions::default().max_pieces(max_pieces));
+        let shape = decompose(&mesh, DecompositionOptions::default().with_max_pieces(max_pieces));
         assert!(parts(&shape).len() <= max_pieces);
         assert!(clearance(&shape, [0.0; 3]) > hole, "{max_pieces} pieces leave {}", clearance(&shape, [0.0; 3]));
         assert_covered(&shape, &mesh, |Vec3 { x, y, z }| {
@@ -107,13 +107,19 @@ fn the_result_repeats_and_bad_input_is_a_typed_error() {
     let (vertices, triangles) = mesh;
     let fixed: Vec<Vec3<Fixed>> = vertices.iter().map(|vertex| vertex.cast()).collect();
     assert_eq!(parts(&Shape::convex_decomposition(&fixed, &triangles, options).unwrap().cast().unwrap()).len(), 2);
-    for bad in
-        [options.max_pieces(0), options.max_pieces(usize::MAX), options.tolerance(f64::NAN), options.tolerance(-1.0)]
-    {
-        assert_eq!(Shape::convex_decomposition(&vertices, &triangles, bad), Err(ShapeError::BadDecomposition));
+    for bad in [
+        options.with_max_pieces(0),
+        options.with_max_pieces(usize::MAX),
+        options.with_tolerance(f64::NAN),
+        options.with_tolerance(-1.0),
+    ] {
+        assert_eq!(Shape::convex_decomposition(&vertices, &triangles, bad), Err(ShapeError::InvalidDecomposition));
     }
     assert_eq!(Shape::convex_decomposition(&vertices, &[[0, 0, 1]], options), Err(ShapeError::Empty));
-    assert!(matches!(Shape::convex_decomposition(&vertices, &[[0, 1, 99]], options), Err(ShapeError::BadIndex { .. })));
+    assert!(matches!(
+        Shape::convex_decomposition(&vertices, &[[0, 1, 99]], options),
+        Err(ShapeError::InvalidIndex { .. })
+    ));
     let lost = [Vec3::X, Vec3::Y, Vec3::Z * f64::NAN];
-    assert!(matches!(Shape::convex_decomposition(&lost, &[[0, 1, 2]], options), Err(ShapeError::BadPoint { .. })));
+    assert!(matches!(Shape::convex_decomposition(&lost, &[[0, 1, 2]], options), Err(ShapeError::InvalidPoint { .. })));
 }

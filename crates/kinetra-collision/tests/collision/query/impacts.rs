@@ -11,7 +11,7 @@ type Motion = (Pose<f64>, Vec3<f64>, Vec3<f64>);
 const AT_REST: Motion = (Pose::IDENTITY, Vec3::ZERO, Vec3::ZERO);
 
 fn sweep<S: Scalar>((start, translation, rotation): Motion) -> Sweep<S> {
-    Sweep::new(start.cast()).translation(translation.cast()).rotation(rotation.cast())
+    Sweep::new(start.cast()).with_translation(translation.cast()).with_rotation(rotation.cast())
 }
 
 fn shifting(start: [f64; 3], translation: [f64; 3]) -> Motion {
@@ -20,7 +20,7 @@ fn shifting(start: [f64; 3], translation: [f64; 3]) -> Motion {
 
 /// As a world asks: with a gap of half a millimetre, and ignoring grazes of five.
 fn impact<S: Scalar>(a: &Shape<f64>, of_a: Motion, b: &Shape<f64>, of_b: Motion) -> Option<Impact<S>> {
-    let options = ImpactOptions::default().gap(S::from_f64(5e-4)).graze(S::from_f64(5e-3));
+    let options = ImpactOptions::default().with_gap(S::from_f64(5e-4)).with_graze(S::from_f64(5e-3));
     a.cast::<S>().unwrap().time_of_impact(&sweep(of_a), &b.cast().unwrap(), &sweep(of_b), options).unwrap()
 }
 
@@ -46,8 +46,8 @@ fn tumbling_shapes_stop_at_the_gap_and_are_clear_until_then() {
             if (of_a == PLANE && of_b == PLANE) || room(0.0) < 0.01 {
                 continue;
             }
-            let [sweep_a, sweep_b] = [0, 1].map(|side| sweep::<S>(motions[side]).center(centers[side].cast()));
-            let options = ImpactOptions::default().gap(S::from_f64(gap));
+            let [sweep_a, sweep_b] = [0, 1].map(|side| sweep::<S>(motions[side]).with_center(centers[side].cast()));
+            let options = ImpactOptions::default().with_gap(S::from_f64(gap));
             let found = a.cast().unwrap().time_of_impact(&sweep_a, &b.cast().unwrap(), &sweep_b, options).unwrap();
             let (end, mut time) = (found.map_or(1.0, |found| found.fraction.to_f64()), 0.0);
             while time < end {

@@ -11,7 +11,8 @@ fn cast<S: Scalar>(
     direction: Vec3<f64>,
     interior: Interior,
 ) -> Option<(f64, Vec3<f64>, u32)> {
-    let hit = shape.cast_ray(Pose::IDENTITY, &Ray::new(origin.cast(), direction.cast()).interior(interior)).unwrap()?;
+    let hit =
+        shape.cast_ray(Pose::IDENTITY, &Ray::new(origin.cast(), direction.cast()).with_interior(interior)).unwrap()?;
     Some((hit.distance.to_f64(), hit.normal.cast(), hit.part))
 }
 
@@ -25,7 +26,7 @@ fn a_hit_is_on_the_surface_and_nothing_lies_before_it() {
             for _ in 0..40 {
                 let (direction, max_distance) = (samples.direction(), samples.number(1.0, 8.0));
                 let origin = samples.point(0.8) - direction * samples.number(-0.5, 4.0);
-                let ray = Ray::new(origin.cast(), direction.cast()).max_distance(S::from_f64(max_distance));
+                let ray = Ray::new(origin.cast(), direction.cast()).with_max_distance(S::from_f64(max_distance));
                 let hit = converted.cast_ray(Pose::IDENTITY, &ray).unwrap();
                 let end = hit.map_or(max_distance, |hit| hit.distance.to_f64());
                 assert!(end <= max_distance + error);
@@ -170,7 +171,7 @@ fn all_hits_come_in_order_and_in_the_world_frame() {
         assert_near(hit.normal.dot(pose.rotation * Vec3::X), -1.0, 5e-3);
     }
     assert_eq!(ring.cast_ray(pose, &ray).unwrap(), Some(hits[0]));
-    assert_eq!(ring.cast_ray_all(pose, &ray.max_distance(5.0)).unwrap(), hits[..2]);
+    assert_eq!(ring.cast_ray_all(pose, &ray.with_max_distance(5.0)).unwrap(), hits[..2]);
 
     let ridges = Shape::height_field(&[[0.0, 1.0, 0.0, 1.0, 0.0]; 2].concat(), 5, [1.0; 2], 2.0).unwrap();
     let hits = ridges.cast_ray_all(Pose::IDENTITY, &Ray::new([-3.0, 0.125, 0.5], Vec3::X)).unwrap();

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::names::{Copied, REFERRING_SECTIONS, references, rename};
 use super::{AttachedKeyframes, add_section, child_ids, expand_model, item_ids};
-use crate::Problem;
+use crate::LoadProblem;
 use crate::error::Loaded;
 use crate::limits::Limit;
 use crate::mjcf::assets;
@@ -83,7 +83,7 @@ impl Attacher {
                 let name = document.element(asset).get("name").or(document.element(file.root).peek("model"));
                 let name = name.map_or("MuJoCo Model", |name| name.text()).to_owned();
                 if models.insert(name.clone(), file).is_some() {
-                    return Err(document.element(asset).error(Problem::DuplicateName { kind: "model", name }));
+                    return Err(document.element(asset).error(LoadProblem::DuplicateName { kind: "model", name }));
                 }
             }
         }
@@ -96,7 +96,7 @@ impl Attacher {
         let element = document.element(attach);
         let prefix = element.required("prefix")?.text().to_owned();
         let find = |name: &str| {
-            let unknown = || element.error(Problem::UnknownName { kind: "model", name: name.to_owned() });
+            let unknown = || element.error(LoadProblem::UnknownName { kind: "model", name: name.to_owned() });
             self.models.get(name).cloned().ok_or_else(unknown)
         };
         let file = element.get("model").map(|name| find(name.text())).transpose()?;
@@ -198,7 +198,7 @@ fn chosen_parts(attach: Element, source: Element, is_other_model: bool) -> Loade
     };
     let mut tree = source.children().filter(|section| section.tag() == "worldbody").flat_map(Element::descendants);
     let found = tree.find(|it| it.tag() == kind && it.peek("name").is_some_and(|own| own.text() == name));
-    let found = found.ok_or_else(|| attach.error(Problem::UnknownName { kind, name: name.to_owned() }))?;
+    let found = found.ok_or_else(|| attach.error(LoadProblem::UnknownName { kind, name: name.to_owned() }))?;
     let unfinished = found.descendants().any(|it| ["attach", "replicate"].contains(&it.tag()));
     attach.require(!unfinished, "what it copies is not complete before it; move it after the end of that")?;
     Ok(vec![found.id()])

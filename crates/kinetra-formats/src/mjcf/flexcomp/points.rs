@@ -10,7 +10,7 @@ use crate::mesh::{self, Mesh};
 use crate::mjcf::Context;
 use crate::mjcf::defaults::Styled;
 use crate::xml::Element;
-use crate::{Problem, files};
+use crate::{LoadProblem, files};
 
 const MOST_POINTS: u64 = 1 << 22;
 
@@ -97,7 +97,7 @@ fn surface(context: &Context, element: Element) -> Loaded<Mesh> {
     if let Some(name) = element.get("mesh") {
         return context.assets.meshes.find(name)?.in_file_order();
     }
-    let missing = || element.error(Problem::Missing("the attribute `file` or `mesh`".to_owned()));
+    let missing = || element.error(LoadProblem::Missing("the attribute `file` or `mesh`".to_owned()));
     let path = context.compiler.of(element).find_asset(element.get("file").ok_or_else(missing)?);
     let path = path.map_err(|problem| element.error(problem))?;
     element.spend_on_file(&path)?;

@@ -11,7 +11,7 @@ pub use parts::Needs;
 
 use super::defaults::Styled;
 use super::{Context, Model, items};
-use crate::Problem;
+use crate::LoadProblem;
 use crate::error::Loaded;
 use crate::xml::{Attribute, Element, Names};
 
@@ -241,7 +241,7 @@ impl Finder<'_, '_, '_> {
             "site" => model.sites.find(reference).map(|_| SensorTarget::Site(name))?,
             "joint" => model.joints.find(reference).map(|_| SensorTarget::Joint(name))?,
             "actuator" if self.held.actuators.contains(&name) => SensorTarget::Actuator(name),
-            "actuator" => return Err(reference.element.error(Problem::UnknownName { kind: "actuator", name })),
+            "actuator" => return Err(reference.element.error(LoadProblem::UnknownName { kind: "actuator", name })),
             "tendon" => {
                 self.is_missing |= model.tendons.find(reference)?.is_none();
                 SensorTarget::Tendon(name)

@@ -197,7 +197,7 @@ fn characters_block_each_other_unless_filtered_and_are_hit_by_rays() {
 
     let hit =
         stage.world.cast_ray(&Ray::new([0.0, 0.0, 1.0], [1.0, 0.0, 0.0]), &QueryFilter::default()).unwrap().unwrap();
-    assert_eq!((hit.party.body, hit.party.body_data), (stage.hero().body(), 7));
+    assert_eq!((hit.party.body, hit.party.body_user_data), (stage.hero().body(), 7));
     assert_near(hit.distance.into(), stage.feet().x - 0.3, 1e-4);
 
     stage.world.collider_mut(other.collider()).unwrap().set_filter(Filter::new(2, !2));

@@ -119,7 +119,7 @@ fn rays_hit_cloth_solids_and_rope_and_normals_point_outward() {
         assert!((hit.distance - distance).abs() < 1e-9 && (hit.normal - normal).length() < 1e-9, "{hit:?}");
     }
     assert_eq!(cast(Ray::new([0.49, 0.49, 3.0], -Vec3::Z)).unwrap().vertex, 143);
-    assert_eq!(cast(Ray::new([0.1, 0.1, 3.0], -Vec3::Z).max_distance(1.9)), None);
+    assert_eq!(cast(Ray::new([0.1, 0.1, 3.0], -Vec3::Z).with_max_distance(1.9)), None);
     let masked = QueryFilter::default().with_mask(2);
     assert_eq!(world.cast_ray_at_deformables(&Ray::new([0.0, 0.0, 3.0], -Vec3::Z), &masked).unwrap(), None);
 

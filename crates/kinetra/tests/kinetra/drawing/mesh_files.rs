@@ -40,7 +40,7 @@ fn a_mirrored_mesh_keeps_its_outside_out_and_its_edges_sharp() {
 fn colliders_stand_in_for_a_mesh_that_cannot_be_read() {
     let appearance = appearance(&[("a.stl", "not a mesh")], None);
     let [warning] = appearance.warnings() else { panic!("{:?}", appearance.warnings()) };
-    assert!(warning.contains("\"shell\"") && warning.contains("a.stl"), "{warning}");
+    assert!(warning.message.contains("\"shell\"") && warning.message.contains("a.stl"), "{warning}");
     assert_near(volume(appearance.figures()[1].parts()[0].mesh()), 27.0, 1e-6);
 }
 

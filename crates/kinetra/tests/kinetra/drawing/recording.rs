@@ -112,8 +112,8 @@ fn things_come_rest_and_go_at_their_frames_in_a_player_and_in_a_replay() {
 fn a_replay_has_each_owner_colour_and_normal() {
     let mut world = one_of_everything();
     let folder = tempfile::tempdir().unwrap();
-    recorded(&mut world, 4, FRAME).save(folder.path().join("all.glb")).unwrap();
-    let (replay, expected) = (Recording::load(folder.path().join("all.glb")).unwrap(), figures(&world));
+    recorded(&mut world, 4, FRAME).write_file(folder.path().join("all.glb")).unwrap();
+    let (replay, expected) = (Recording::read_file(folder.path().join("all.glb")).unwrap(), figures(&world));
     let found = replay.frame(2).unwrap();
     assert_eq!(found.len(), expected.len());
     for (found, expected) in found.iter().zip(&expected) {

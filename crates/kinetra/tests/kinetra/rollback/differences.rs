@@ -38,7 +38,7 @@ fn the_hash_covers_what_has_not_moved_anything_yet() {
         ("controls[0]", &|it| it.spawned_mut(spawn)?.set_ctrl(&[0.1, 0.0])),
         ("act[0]", &|it| it.spawned_mut(spawn)?.set_act(&[0.3])),
         ("break_force", &|it| it.constraint_mut(constraint)?.set_breaking(Some(5.0), None)),
-        ("material.friction", &|it| it.collider_mut(collider)?.set_material(&Material::default().with_friction(0.9))),
+        ("material.friction", &|it| it.collider_mut(collider)?.set_material(Material::default().with_friction(0.9))),
         ("bodies.generations", &|it| it.add_body(&Body::fixed()).and_then(|body| it.remove_body(body))),
         ("settings.substeps", &|it| it.set_settings(it.settings().with_substeps(5))),
         ("clock.time", &|it| it.set_time(9.0)),

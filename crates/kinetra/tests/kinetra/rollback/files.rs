@@ -136,8 +136,8 @@ fn a_file_of_version_1_still_reads() {
 
 const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/reference/version-1.kinetra");
 
-const MARKED: BodyState<f64> = BodyState {
-    pose: Pose { translation: Vec3::new(11.5, 0.25, 0.75), rotation: Quat { w: 0.5, x: -0.5, y: 0.5, z: 0.5 } },
-    linear_velocity: Vec3::new(0.1, -0.2, 0.3),
-    angular_velocity: Vec3::new(1.0, 2.0, -3.0),
-};
+const MARKED: BodyState<f64> = BodyState::new(
+    Pose { translation: Vec3::new(11.5, 0.25, 0.75), rotation: Quat { w: 0.5, x: -0.5, y: 0.5, z: 0.5 } },
+    Vec3::new(0.1, -0.2, 0.3),
+    Vec3::new(1.0, 2.0, -3.0),
+);

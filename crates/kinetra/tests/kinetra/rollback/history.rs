@@ -72,7 +72,7 @@ fn a_servers_word_on_a_body_replaces_the_prediction() {
     assert!(client.body(sleeper).unwrap().is_asleep());
 
     let (state, before) = (client.body(shot).unwrap().state(), client.state_hash());
-    let broken = BodyState { linear_velocity: Vec3::repeat(f64::NAN), pose: Pose::IDENTITY, ..state };
+    let broken = BodyState::new(Pose::IDENTITY, Vec3::repeat(f64::NAN), state.angular_velocity);
     assert!(client.body_mut(shot).unwrap().set_state(broken).is_err() && client.state_hash() == before);
 }
 

@@ -7,8 +7,9 @@ mod history;
 mod random_edits;
 mod scenarios;
 
+use kinetra::Number;
 use kinetra::prelude::*;
-use kinetra::{Balance, Differential, Number, WheelCast};
+use kinetra::vehicle::{Balance, Differential, WheelCast};
 
 use crate::support::*;
 

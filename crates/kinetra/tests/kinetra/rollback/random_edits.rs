@@ -32,7 +32,7 @@ pub fn act<S: Number>(world: &mut World<S>, seed: u64, spare: &Scene) -> Option<
         4 => world.add_collider(body, &Collider::new(solid()).with_trigger(random.bool())).map(drop),
         5 => world.remove_collider(collider),
         6 => world.collider_mut(collider).ok()?.set_shape(solid().cast().ok()?),
-        7 => world.collider_mut(collider).ok()?.set_material(&Material::default().with_friction(random.f64())),
+        7 => world.collider_mut(collider).ok()?.set_material(Material::default().with_friction(random.f64())),
         8 => world.body_mut(body).ok()?.apply_impulse_at(vector::<S>(random, 3.0), near.cast()),
         9 => world.body_mut(body).ok()?.apply_force(vector::<S>(random, 30.0)),
         10 => world.body_mut(body).ok()?.set_position(near.cast()),
@@ -53,7 +53,7 @@ pub fn act<S: Number>(world: &mut World<S>, seed: u64, spare: &Scene) -> Option<
             world.add_constraint(body, other, &Constraint::rope(apart + 0.01).with_break_force(500.0)).map(drop)
         }
         17 => world.remove_constraint(constraint?),
-        18 => world.constraint_mut(constraint?).map(|mut it| it.set_active(random.bool())),
+        18 => world.constraint_mut(constraint?).map(|mut it| it.set_enabled(random.bool())),
         19 => world.set_excluded(body, other, random.bool()),
         20 => world.spawn(spare).map(drop),
         21 => world.despawn(spawn.filter(|_| world.spawns().count() > 2)?),

@@ -75,7 +75,7 @@ fn a_replay_repeats_spawns_removals_and_edits() {
             }
             if tick == 105 {
                 let collider = world.body(bodies[33]).unwrap().colliders().next().unwrap();
-                world.collider_mut(collider).unwrap().set_material(&Material::default().with_friction(0.0)).unwrap();
+                world.collider_mut(collider).unwrap().set_material(Material::default().with_friction(0.0)).unwrap();
             }
             world.step(FRAME).unwrap();
             log.push((added, world.events().to_vec(), world.state_hash()));

@@ -1,6 +1,6 @@
 //! Engines, gears, differentials and brakes.
 
-use kinetra::{Differential, Engine, Gearbox, Tyre};
+use kinetra::vehicle::{Differential, Engine, Gearbox, Tyre};
 
 use super::*;
 

@@ -1,7 +1,8 @@
 //! Vehicles as part of a world's state.
 
+use kinetra::Number;
 use kinetra::math::Fixed;
-use kinetra::{Differential, Engine, Gearbox, Number, Wheel};
+use kinetra::vehicle::{Differential, Engine, Gearbox, Wheel};
 
 use super::*;
 

@@ -9,7 +9,8 @@ mod tyres;
 
 use kinetra::math::Real;
 use kinetra::prelude::*;
-use kinetra::{BodyRef, VehicleHandle, VehicleMut, VehicleRef, WheelCast, WheelContact};
+use kinetra::vehicle::{WheelCast, WheelContact};
+use kinetra::{BodyRef, VehicleHandle, VehicleMut, VehicleRef};
 
 use crate::support::*;
 

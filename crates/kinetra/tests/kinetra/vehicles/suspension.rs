@@ -1,6 +1,6 @@
 //! Springs, dampers, stops and bars.
 
-use kinetra::{Suspension, Wheel};
+use kinetra::vehicle::{Suspension, Wheel};
 
 use super::*;
 

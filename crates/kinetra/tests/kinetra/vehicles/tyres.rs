@@ -1,6 +1,6 @@
 //! Sticking, sliding and cornering.
 
-use kinetra::Tyre;
+use kinetra::vehicle::Tyre;
 
 use super::*;
 
