@@ -20,6 +20,13 @@ fn assert_refused(outcome: Result<Viewer>, message: &str) {
 }
 
 #[test]
+fn the_manuals_command_lines_parse() {
+    let lines = include_str!("../../../../docs/viewer.md").lines().filter(|line| line.starts_with("kinetra-view "));
+    let parsed: Vec<_> = lines.map(|line| Arguments::try_parse_from(line.split_whitespace()).unwrap()).collect();
+    assert!(parsed.iter().any(|arguments| arguments.screenshot.is_some()));
+}
+
+#[test]
 fn each_built_in_scene_opens_and_steps_without_a_warning() {
     for scene in &SCENES {
         let viewer = open(&format!("{} --time 0.05", scene.name));
