@@ -11,6 +11,7 @@ impl<S: DynamicsScalar> Workspace<S> {
     ///
     /// Positions and velocities must be current. `by_body` is scratch. A body's acceleration is that of the point of
     /// its parent where it is, with Coriolis's term for its motion on the parent, and its joint's own.
+    #[inline(always)]
     pub fn link_accelerations(
         &self,
         qacc: &[S],

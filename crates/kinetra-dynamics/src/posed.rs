@@ -1,9 +1,9 @@
 //! A tree and its motion as plain data, for solvers that make their own passes over it.
 
-use kinetra_math::{Motion, RigidInertia, Transform, Vec3};
+use kinetra_math::{Motion, RigidInertia, Scalar, Transform, Vec3, Wrench};
 
 use crate::JointKind;
-use crate::tree::{Body, BodyInertia};
+use crate::tree::{Body, BodyInertia, WORLD};
 use crate::workspace::Workspace;
 
 /// A body's place in its tree. Body 0 is the world, and parents come before their children.
@@ -73,6 +73,28 @@ impl<S> Workspace<S> {
     #[inline(always)]
     pub fn link_body(&self, link: usize) -> usize {
         self.model.0.tree.links[link].body
+    }
+}
+
+impl<S: Scalar> Posed<'_, S> {
+    /// Adds what a wrench on a body, about `point` of the model's frame, does to the degrees of freedom.
+    #[inline(always)]
+    pub fn add_joint_forces(&self, mut body: usize, point: Vec3<S>, wrench: Wrench<S>, forces: &mut [S]) {
+        while body != WORLD {
+            let (Body { kind, parent, first_dof, .. }, pose) = (&self.bodies[body], &self.poses[body]);
+            let torque = wrench.at(pose.translation - point).torque;
+            match kind {
+                JointKind::Hinge => forces[*first_dof] += pose.rotation.z.dot(torque),
+                JointKind::Slide => forces[*first_dof] += pose.rotation.z.dot(wrench.force),
+                _ => {
+                    let (shifts, turns) = forces[*first_dof..][..kind.dof_count()].split_at_mut(kind.dof_count() - 3);
+                    for (own, more) in [(shifts, wrench.force), (turns, pose.rotation.transpose_mul(torque))] {
+                        own.iter_mut().zip(more.to_array()).for_each(|(sum, force)| *sum += force);
+                    }
+                }
+            }
+            body = *parent;
+        }
     }
 }
 

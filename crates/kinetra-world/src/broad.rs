@@ -292,13 +292,7 @@ impl<S: Number> State<S> {
             with_compact_instructions(
                 self.settings.instruction_set,
                 #[inline(always)]
-                || {
-                    for &body in moved {
-                        if !self.follow_within_round_boxes(body.0.index) {
-                            unsettled.push(body);
-                        }
-                    }
-                },
+                || self.follow_within_round_boxes(moved, unsettled),
             );
             moved = unsettled;
         }
@@ -348,36 +342,42 @@ impl<S: Number> State<S> {
         });
     }
 
-    /// Moves a body's colliders. Returns true if a quick look shows that their boxes will do.
+    /// Moves the colliders of bodies under Newton and PGS. Lists those for which a quick look does not show that their
+    /// boxes will do.
     #[inline(always)]
-    fn follow_within_round_boxes(&mut self, index: u32) -> bool {
-        let (body, dt) = (&self.bodies[index], self.clock.dt);
-        let (mut next, mut fits) =
-            (body.first_collider, self.has_round_boxes(body) && body.applied.force == Vec3::ZERO);
-        if next == NONE {
-            return true;
+    fn follow_within_round_boxes(&mut self, moved: &[BodyHandle], unsettled: &mut Vec<BodyHandle>) {
+        let (dt, margin, widest) = (self.clock.dt, self.tuning.contact_margin, self.rules.widest_reach);
+        let (colliders, fall) = (self.colliders.slots_mut(), self.tuning.gravity * dt);
+        let (boxes, travels) = (&self.broad.boxes[..], &mut self.contacts.travel[..]);
+        for &handle in moved {
+            let body = &self.bodies[handle.0.index];
+            let Some(first) = colliders.get(body.first_collider as usize) else { continue };
+            let shift = (body.velocity.linear + fall * body.gravity_scale) * dt;
+            let turning = body.velocity.angular.length() * dt * body.extent;
+            // Each box is tried against a cube about the middle of the coming motion.
+            let (spare, ahead) = ((margin + shift.abs().max_component()) * S::HALF + turning, shift * S::HALF);
+            // The chord between two quaternions is longer than the sine of half the turn. All colliders turn alike.
+            let (before, mut rotation) = (first.world_pose.rotation, body.pose.rotation * first.pose.rotation);
+            let (turn, bend) = (before.vector() - rotation.vector(), before.w - rotation.w);
+            let sweep = (turn.length_squared() + bend * bend).sqrt() * S::TWO;
+            let mut fits = (body.kind == BodyKind::Link) & (body.applied.force.abs().max_component() <= S::ZERO);
+            let mut index = body.first_collider as usize;
+            loop {
+                let (collider, held) = (&mut colliders[index], &boxes[index]);
+                let center = body.pose * collider.pose.translation;
+                travels[index] = (center - collider.world_pose.translation).length() + sweep * collider.radius;
+                collider.world_pose = Pose::new(center, rotation);
+                let half = collider.radius + spare + S::from_f64(collider.surface.reach().larger(widest));
+                let (below, above) = (center + ahead - held.min, held.max - (center + ahead));
+                fits &= (below.min(above).min_component() >= half) & (below.x + above.x <= half * S::from_int(4));
+                index = collider.next as usize;
+                let Some(next) = colliders.get(index) else { break };
+                rotation = body.pose.rotation * next.pose.rotation;
+            }
+            if !fits {
+                unsettled.push(handle);
+            }
         }
-        let shift = (body.velocity.linear + self.tuning.gravity * (body.gravity_scale * dt)) * dt;
-        let turning = body.velocity.angular.length() * dt * body.extent;
-        // Each box is tried against a cube about the middle of the coming motion.
-        let spare = (self.tuning.contact_margin + shift.abs().max_component()) * S::HALF + turning;
-        let (body_pose, ahead, widest) = (body.pose, shift * S::HALF, self.rules.widest_reach);
-        while next != NONE {
-            let (collider, held) = (&mut self.colliders[next], &self.broad.boxes[next as usize]);
-            let (pose, before) = (body_pose * collider.pose, collider.world_pose);
-            let half = collider.radius + spare + S::from_f64(collider.surface.reach().larger(widest));
-            let (below, above) = (pose.translation + ahead - held.min, held.max - (pose.translation + ahead));
-            fits &= below.min(above).min_component() >= half && below.x + above.x <= half * S::from_int(4);
-            // The chord between two quaternions is longer than the sine of half the turn.
-            let turn = before.rotation.vector() - pose.rotation.vector();
-            let chord = (turn.length_squared()
-                + (before.rotation.w - pose.rotation.w) * (before.rotation.w - pose.rotation.w))
-                .sqrt();
-            self.contacts.travel[next as usize] =
-                (pose.translation - before.translation).length() + chord * S::TWO * collider.radius;
-            (collider.world_pose, next) = (pose, collider.next);
-        }
-        fits
     }
 
     /// Starts and ends pairs around the boxes that changed, in an order that depends on handles alone.

@@ -97,7 +97,8 @@ impl<S: Number> World<S> {
         state.find_pairs(broad, Workers::ONE);
         state.update_contacts(narrow, Workers::ONE);
         state.adhere(adhesion, dt);
-        forward::evaluate(std::slice::from_mut(self), Moment { dt, elapsed: S::ZERO, implicit: false }, Workers::ONE);
+        let moment = Moment { dt, elapsed: S::ZERO, implicit: false, reports: true };
+        forward::evaluate(std::slice::from_mut(self), moment, Workers::ONE);
         self.state.read_sensors();
         self.state.release(&self.scratch.adhesion);
         self.state.unpush(&self.scratch.pushed);
@@ -148,6 +149,9 @@ pub(crate) fn run_stages<S: Number>(worlds: &mut [World<S>], dt: S, mut hook: Op
     }
     let mut collide_again = |World { state, scratch, moved, .. }: &mut World<S>| {
         scratch.stopwatch.lap(Stage::Integration);
+        if !state.settings.contacts && state.contacts.active.len() == 0 {
+            return;
+        }
         state.list_moved_bodies(moved);
         state.follow_moved_bodies(moved, &mut scratch.broad, workers);
         state.find_pairs(&mut scratch.broad, workers);

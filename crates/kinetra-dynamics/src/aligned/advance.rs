@@ -1,5 +1,7 @@
 //! Moving instances on: their positions, and the poses and velocities that follow.
 
+use std::ops::Range;
+
 use kinetra_math::{InstructionSet, Kernel, Lanes, MassProperties, Motion, Pose, Quat, Real, Transform, Vec3};
 
 use super::passes::lengthen;
@@ -61,12 +63,12 @@ fn advance_one<S: DynamicsScalar>(instance: &mut Advancing<S>, set: InstructionS
     poses::find_velocities(tree, (poses, arms), qvel, velocities);
 }
 
-/// Finds the states of one instance's links, with another link in each lane.
+/// Finds the states of some of one instance's links, with another link in each lane.
 #[inline(always)]
-fn place_links<L: Lanes<Scalar: DynamicsScalar>>(instance: &mut Advancing<L::Scalar>, zero: L) {
+fn place_links<L: Lanes<Scalar: DynamicsScalar>>(instance: &mut Advancing<L::Scalar>, which: Range<usize>, zero: L) {
     let Advancing { workspace, masses, links, .. } = instance;
-    let (mounts, poses) = (&workspace.model.0.tree.links, &workspace.poses[..]);
-    let (velocities, links) = (&workspace.velocities[..poses.len()], &mut links[..mounts.len()]);
+    let (mounts, poses) = (&workspace.model.0.tree.links[which.clone()], &workspace.poses[..]);
+    let (velocities, masses, links) = (&workspace.velocities[..poses.len()], &masses[which.clone()], &mut links[which]);
     for ((mounts, masses), links) in
         mounts.chunks(L::LANES).zip(masses.chunks(L::LANES)).zip(links.chunks_mut(L::LANES))
     {
@@ -119,7 +121,13 @@ impl<S: DynamicsScalar> Kernel<S> for Advance<'_, '_, S> {
         }
         for instance in self.instances {
             on_scalars!(L, advance_one(instance, self.set));
-            place_links(instance, zero);
+            // One or two links are quicker without lanes.
+            let count = instance.masses.len();
+            let in_lanes = if L::LANES > 2 && count % L::LANES <= 2 { count - count % L::LANES } else { count };
+            place_links(instance, 0..in_lanes, zero);
+            if const { L::LANES > 2 } {
+                place_links(instance, in_lanes..count, S::ZERO);
+            }
         }
     }
 }

@@ -8,10 +8,9 @@ use kinetra_math::{Chunk, Lanes, Mask};
 
 use super::bridges::Bridges;
 use super::cone::{Cone, Zone};
-use super::linkage::{Linkage, dot, for_rows, in_bias};
+use super::linkage::{Linkage, Six, dot, for_rows, in_bias};
+use super::pyramid::Pyramid;
 use super::recall::{Key, Recall};
-use crate::MOST_ROWS;
-use crate::rows::vectorized;
 
 /// Where a row acts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +38,35 @@ impl Edge {
     const IDLE: Self = Self { grip: Grip::Dof(0), key: Key::NONE, row: 0, across: 0, slope: 0.0, wrench: [0.0; 8] };
 }
 
+/// What the edges in half of an [`Eight`] are.
+#[derive(Clone, Copy, Debug)]
+struct Four {
+    /// How many of `edges` it has. With none, it is `pyramid`.
+    count: usize,
+    edges: [Edge; 4],
+    pyramid: Pyramid,
+}
+
+impl Four {
+    const IDLE: Self = Self { count: 0, edges: [Edge::IDLE; 4], pyramid: Pyramid::IDLE };
+
+    #[inline(always)]
+    fn edges(&self) -> &[Edge] {
+        &self.edges[..self.count.min(4)]
+    }
+}
+
+/// The lanes of the [`Four`] of this index.
+#[inline(always)]
+fn half(Chunk(lanes): &Six, four: usize) -> &[f64; 4] {
+    &lanes.as_chunks().0[four % 2]
+}
+
+#[inline(always)]
+fn half_mut(Chunk(lanes): &mut Six, four: usize) -> &mut [f64; 4] {
+    &mut lanes.as_chunks_mut().0[four % 2]
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Eight {
     stiffness: Chunk<f64>,
@@ -56,8 +84,8 @@ struct Eight {
 }
 
 /// An edge's zones.
-const SPRING: u8 = 1;
-const AT_LOW: u8 = 2;
+pub(super) const SPRING: u8 = 1;
+pub(super) const AT_LOW: u8 = 2;
 const AT_HIGH: u8 = 3;
 
 impl Eight {
@@ -115,9 +143,11 @@ pub(super) enum Departure {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Constraints {
     /// As far as `count`. The rest is memory to reuse.
-    edges: Vec<Edge>,
+    fours: Vec<Four>,
     eights: Vec<Eight>,
     count: usize,
+    /// The one that has room for more edges, if any has.
+    open: Option<usize>,
     pub cones: Vec<Cone>,
     pub bridges: Bridges,
     /// Whether a line is that of a recalled zone, and so does not touch its law where the solve is.
@@ -127,40 +157,64 @@ pub(super) struct Constraints {
 impl Constraints {
     #[inline(always)]
     pub fn clear(&mut self, dofs: usize) {
-        self.count = 0;
+        (self.count, self.open) = (0, None);
         self.cones.clear();
         self.bridges.clear(dofs);
     }
 
-    /// Makes room for the edges of one more constraint.
+    /// Returns its index.
     #[inline(always)]
-    pub fn reserve(&mut self) {
+    fn add_four(&mut self) -> usize {
         #[cold]
-        fn grow(edges: &mut Vec<Edge>, eights: &mut Vec<Eight>) {
-            edges.resize(2 * edges.len() + 32, Edge::IDLE);
-            eights.resize(edges.len() / 8, Eight::IDLE);
+        fn grow(fours: &mut Vec<Four>, eights: &mut Vec<Eight>) {
+            fours.resize(2 * fours.len() + 8, Four::IDLE);
+            eights.resize(fours.len() / 2, Eight::IDLE);
         }
-        if self.edges.len() < self.count + 2 * MOST_ROWS {
-            grow(&mut self.edges, &mut self.eights);
+        let index = self.count;
+        if index == self.fours.len() {
+            grow(&mut self.fours, &mut self.eights);
         }
+        if index.is_multiple_of(2) {
+            self.eights[index / 2] = Eight::IDLE;
+        }
+        (self.fours[index].count, self.count) = (0, index + 1);
+        index
     }
 
     #[inline(always)]
     pub fn add_edge(&mut self, edge: Edge, stiffness: f64, [low, high]: [f64; 2], offset: f64) {
-        let (it, lane) = (&mut self.eights[self.count / 8], self.count % 8);
-        if lane == 0 {
-            *it = Eight::IDLE;
-        }
+        let index = if let Some(open) = self.open { open } else { self.add_four() };
+        let (four, it) = (&mut self.fours[index], &mut self.eights[index / 2]);
+        let (place, lane) = (four.count % 4, 4 * (index % 2) + four.count % 4);
         (it.stiffness.0[lane], it.low.0[lane], it.high.0[lane], it.excess.0[lane]) = (stiffness, low, high, offset);
-        (self.edges[self.count], self.count) = (edge, self.count + 1);
+        (four.edges[place], four.count) = (edge, place + 1);
+        self.open = (place < 3).then_some(index);
+    }
+
+    /// `offsets` are by row.
+    #[inline(always)]
+    pub fn add_pyramid(&mut self, pyramid: Pyramid, stiffness: f64, offsets: [f64; 3]) {
+        let index = self.add_four();
+        let it = &mut self.eights[index / 2];
+        *half_mut(&mut it.stiffness, index) = [stiffness; 4];
+        *half_mut(&mut it.high, index) = [f64::MAX; 4];
+        *half_mut(&mut it.excess, index) = pyramid.on_edges(offsets);
+        self.fours[index].pyramid = pyramid;
     }
 
     /// Looks up each one's zone in what [`Self::write_results`] wrote in the last solve. Returns whether that gives
     /// each a line, so that no guess is needed.
     pub fn recall(&mut self, zones: &[u32]) -> bool {
         let (mut recall, mut is_whole) = (Recall::new(zones), true);
-        for (eight, edges) in self.eights.iter_mut().zip(self.edges[..self.count].chunks(8)) {
-            for (zone, edge) in eight.recalled.0.iter_mut().zip(edges) {
+        for (index, four) in self.fours[..self.count].iter().enumerate() {
+            let recalled = half_mut(&mut self.eights[index / 2].recalled, index);
+            if four.count == 0 {
+                match recall.find_set(four.pyramid.key) {
+                    Some(springs) => *recalled = Pyramid::zones(springs),
+                    None => is_whole = false,
+                }
+            }
+            for (zone, edge) in recalled.iter_mut().zip(four.edges()) {
                 let code = recall.find(edge.key);
                 (*zone, is_whole) = (code.into(), is_whole & (code != 0));
             }
@@ -177,8 +231,12 @@ impl Constraints {
     pub fn aim<L: Lanes<Scalar = f64>>(&mut self, linkage: &mut Linkage, zero: L) {
         self.bridges.move_pairs(linkage, zero);
         let (motions, rates) = (&linkage.motions[..], &linkage.rates[..]);
-        for (eight, edges) in self.eights.iter_mut().zip(self.edges[..self.count].chunks(8)) {
-            for (change, edge) in eight.change.0.iter_mut().zip(edges) {
+        for (index, four) in self.fours[..self.count].iter().enumerate() {
+            let changes = half_mut(&mut self.eights[index / 2].change, index);
+            if four.count == 0 {
+                *changes = four.pyramid.changes(motions, zero);
+            }
+            for (change, edge) in changes.iter_mut().zip(four.edges()) {
                 *change = match edge.grip {
                     Grip::Dof(dof) => rates[dof as usize] * edge.wrench[0],
                     Grip::Body(body) => dot(zero.load(&edge.wrench), motions[body as usize].lanes(zero)),
@@ -199,7 +257,7 @@ impl Constraints {
     #[inline(always)]
     pub fn derivatives<L: Lanes<Scalar = f64>>(&self, length: f64, zero: L) -> (f64, f64) {
         let (mut slope, mut curvature) = (zero, zero);
-        for it in &self.eights[..self.count.div_ceil(8)] {
+        for it in &self.eights[..self.count.div_ceil(2)] {
             let change = it.change.lanes(zero);
             let (_, own, surprise, _) = it.law(change * zero.splat(length));
             slope -= surprise * change;
@@ -236,7 +294,7 @@ impl Constraints {
         if share != 1.0 {
             depart!(Departure::Switched);
         }
-        for (it, edges) in self.eights.iter_mut().zip(self.edges[..self.count].chunks(8)) {
+        for (it, fours) in self.eights.iter_mut().zip(self.fours[..self.count].chunks(2)) {
             let step = it.change.lanes(zero) * zero.splat(share);
             let (mut force, mut curvature, mut surprise, mut has_left) = it.law(step);
             if length.is_none() {
@@ -245,14 +303,21 @@ impl Constraints {
                 self.is_astray |= differs.any();
                 ([force, curvature], surprise, has_left) = (line, line[0], has_left | differs);
             }
-            let (lacks, surprises) = (Chunk::of(curvature - it.held.lanes(zero)).0, Chunk::of(surprise).0);
+            let (lacks, surprises) = (Chunk::of(curvature - it.held.lanes(zero)), Chunk::of(surprise));
             it.excess = Chunk::of(it.excess.lanes(zero) + step);
             (it.force, it.held) = (Chunk::of(force), Chunk::of(curvature));
             if !has_left.any() {
                 continue;
             }
             depart!(Departure::Switched);
-            vectorized!(zero, tell(edges, [&lacks, &surprises], &self.bridges, linkage, zero));
+            for (index, four) in fours.iter().enumerate() {
+                let news = [half(&lacks, index), half(&surprises, index)];
+                if four.count == 0 {
+                    four.pyramid.tell(news, linkage, zero);
+                } else {
+                    tell(four.edges(), news, &self.bridges, linkage, zero);
+                }
+            }
         }
         for cone in &mut self.cones {
             let (before, mut lack) = (cone.zone, [Chunk::ZERO; 6]);
@@ -279,47 +344,48 @@ impl Constraints {
 
     /// Tells the bridges which of their rows are springs now.
     pub fn list_springs(&mut self, linkage: &Linkage) {
-        let stiffnesses = self.eights.iter().flat_map(|eight| &eight.held.0);
-        let mut rows =
-            self.edges[..self.count].iter().zip(stiffnesses).filter_map(|(edge, &stiffness)| match edge.grip {
-                Grip::Bridge(row) if stiffness > 0.0 => Some((row as usize, stiffness)),
-                _ => None,
-            });
+        let fours = self.fours[..self.count].iter().enumerate();
+        let edges = fours.flat_map(|(index, four)| four.edges().iter().zip(half(&self.eights[index / 2].held, index)));
+        let mut rows = edges.filter_map(|(edge, &stiffness)| match edge.grip {
+            Grip::Bridge(row) if stiffness > 0.0 => Some((row as usize, stiffness)),
+            _ => None,
+        });
         self.bridges.list_springs(&mut rows, linkage);
     }
 
     /// Adds each row's force, and lists each one's zone.
     pub fn write_results(&self, forces: &mut [f64], zones: &mut Vec<u32>) {
-        zones.resize(self.count + self.cones.len(), 0);
-        let (of_edges, of_cones) = zones.split_at_mut(self.count);
-        for ((eight, edges), zones) in
-            self.eights.iter().zip(self.edges[..self.count].chunks(8)).zip(of_edges.chunks_mut(8))
-        {
-            for ((lane, edge), zone) in (0..8).zip(edges).zip(zones) {
-                let force = eight.force.0[lane];
-                forces[edge.row as usize] += force;
-                forces[edge.across as usize] += force * edge.slope;
-                let bound = if force > eight.low.0[lane] { AT_HIGH } else { AT_LOW };
-                *zone = edge.key.with(if eight.held.0[lane] > 0.0 { SPRING } else { bound });
+        zones.clear();
+        for (index, four) in self.fours[..self.count].iter().enumerate() {
+            let it = &self.eights[index / 2];
+            let (own, held, low) = (half(&it.force, index), half(&it.held, index), half(&it.low, index));
+            if four.count == 0 {
+                zones.push(four.pyramid.write_results(own, held, forces));
+            }
+            for (lane, edge) in four.edges().iter().enumerate() {
+                forces[edge.row as usize] += own[lane];
+                forces[edge.across as usize] += own[lane] * edge.slope;
+                let bound = if own[lane] > low[lane] { AT_HIGH } else { AT_LOW };
+                zones.push(edge.key.with(if held[lane] > 0.0 { SPRING } else { bound }));
             }
         }
-        for (cone, zone) in self.cones.iter().zip(of_cones) {
+        for cone in &self.cones {
             forces[cone.first_row..][..cone.rows].iter_mut().zip(cone.force.0).for_each(|(sum, force)| *sum += force);
-            *zone = cone.key.with(cone.zone as u8);
+            zones.push(cone.key.with(cone.zone as u8));
         }
     }
 }
 
-/// Gives the linkage the curvature that it lacks for up to eight edges, and their surprises.
+/// Gives the linkage the curvature that it lacks for up to four edges, and their surprises.
 #[inline(always)]
 fn tell<L: Lanes<Scalar = f64>>(
     edges: &[Edge],
-    [lacks, surprises]: [&[f64; 8]; 2],
+    [lacks, surprises]: [&[f64; 4]; 2],
     bridges: &Bridges,
     linkage: &mut Linkage,
     zero: L,
 ) {
-    let (count, mut lane) = (edges.len().min(8), 0);
+    let (count, mut lane) = (edges.len().min(4), 0);
     while lane < count {
         let (edge, lack, surprise) = (&edges[lane], lacks[lane], surprises[lane]);
         match edge.grip {

@@ -10,6 +10,7 @@ mod cone;
 mod constraints;
 mod linkage;
 mod posing;
+mod pyramid;
 mod recall;
 mod solving;
 
@@ -21,6 +22,7 @@ use kinetra_math::{Chunk, InstructionSet, Motion, Scalar, Vec3, Wrench};
 use linkage::{Linkage, Six, WORLD, six};
 use posing::Load;
 pub use posing::Loads;
+use pyramid::Pyramid;
 use recall::Key;
 
 use crate::{Budget, Law, MOST_ROWS, Outcome};
@@ -144,26 +146,21 @@ impl ArticulatedProblem {
         }
         self.rows += rows;
         match law {
+            Law::Pyramid { friction: [first, second, ..] } if rows == 3 => {
+                let (wrenches, key) = ([normal, force(axes[1]), force(axes[2])], Key::new(key, 0));
+                let pyramid = Pyramid { wrenches, friction: [first, second], body, first_row, key };
+                self.constraints.add_pyramid(pyramid, stiffness, [offsets[0], offsets[1], offsets[2]]);
+            }
             Law::Pyramid { friction } => {
-                self.constraints.reserve();
-                macro_rules! add_edges {
-                    ($row:expr, $across:expr) => {
-                        let (row, Chunk(across)): (usize, _) = ($row, $across);
-                        add_edges!(row, across, 2 * row, friction[row - 1]);
-                        add_edges!(row, across, 2 * row + 1, -friction[row - 1]);
-                    };
-                    ($row:ident, $across:ident, $part:expr, $slope:expr) => {
-                        let (slope, mut wrench) = ($slope, [0.0; 8]);
-                        (0..6).for_each(|it| wrench[it] = normal.0[it] + $across[it] * slope);
-                        let (own, across) = (first_row as u32, (first_row + $row) as u32);
-                        let edge = Edge { grip, key: Key::new(key, $part), row: own, across, slope, wrench };
-                        self.constraints.add_edge(edge, stiffness, [0.0, f64::MAX], offsets[0] + slope * offsets[$row]);
-                    };
-                }
-                add_edges!(1, force(axes[1]));
-                add_edges!(2, force(axes[2]));
-                for row in 3..rows {
-                    add_edges!(row, torque(axes[row - 3]));
+                let (own, Chunk(normal)) = (first_row as u32, normal);
+                for row in 1..rows {
+                    let Chunk(across) = if row < 3 { force(axes[row]) } else { torque(axes[row - 3]) };
+                    for (part, slope) in [(2 * row, friction[row - 1]), (2 * row + 1, -friction[row - 1])] {
+                        let wrench = std::array::from_fn(|it| normal[it] + across[it] * slope);
+                        let edge =
+                            Edge { grip, key: Key::new(key, part), row: own, across: own + row as u32, slope, wrench };
+                        self.constraints.add_edge(edge, stiffness, [0.0, f64::MAX], offsets[0] + slope * offsets[row]);
+                    }
                 }
             }
             Law::Ellipse { friction, ratio } => {
@@ -186,7 +183,6 @@ impl ArticulatedProblem {
     #[inline(always)]
     fn add_single(&mut self, key: u32, (grip, Chunk(wrench)): (Grip, Six), law: Law<f64>, stiffness: f64, offset: f64) {
         let (row, key) = (self.rows as u32, Key::new(key, 0));
-        self.constraints.reserve();
         self.constraints.add_edge(
             Edge { grip, key, row, across: row, slope: 0.0, wrench },
             stiffness,
@@ -199,7 +195,7 @@ impl ArticulatedProblem {
     /// Finds the acceleration and the forces. Every instruction set gives the same bits.
     ///
     /// `None` if a [`Problem`](crate::Problem) should take it instead: if it is singular, not finite or very stiff, has
-    /// many rows between bodies, or does not converge and took fewer than [`Self::LEAST_ITERATIONS`].
+    /// many rows between bodies, or finds no way downhill at once. It may take three iterations whatever the budget.
     pub fn solve<S: Scalar>(
         &mut self,
         loads: &Loads<S>,
@@ -209,14 +205,17 @@ impl ArticulatedProblem {
         if self.constraints.bridges.rank() > MOST_SPRINGS {
             return None;
         }
-        let loads = &Loads { guess: if self.constraints.recall(loads.zones) { &[] } else { loads.guess }, ..*loads };
-        f64::dispatch(set, Load { linkage: &mut self.linkage, accelerations: &mut self.accelerations, loads });
-        let outcome = self.minimise(!loads.guess.is_empty(), budget, set)?;
-        self.damped.clear();
+        let guess = if self.constraints.recall(loads.zones) { &[] } else { loads.guess };
+        f64::dispatch(set, Load { linkage: &mut self.linkage, accelerations: &mut self.accelerations, loads, guess });
+        let outcome = self.minimise(!guess.is_empty(), budget, set)?;
+        self.damped.resize(loads.implicit.len(), 0.0);
         if !loads.implicit.is_empty() {
-            let (Linkage { diagonal, .. }, given) = (&mut self.linkage, loads.armature.iter().zip(loads.implicit));
-            diagonal.iter_mut().zip(given).for_each(|(sum, (own, more))| *sum = own.to_f64() + more.to_f64());
-            self.damped.extend(loads.implicit.iter().map(|implicit| implicit.to_f64()));
+            let (count, Linkage { diagonal, forces, .. }) = (loads.implicit.len(), &mut self.linkage);
+            let (diagonal, forces, armature) = (&mut diagonal[..count], &mut forces[..count], &loads.armature[..count]);
+            for (dof, (implicit, plain)) in loads.implicit.iter().zip(&self.qacc[..count]).enumerate() {
+                let implicit = implicit.to_f64();
+                (diagonal[dof], forces[dof]) = (armature[dof].to_f64() + implicit, -(implicit * plain));
+            }
             self.damp(set)?;
         }
         Some(outcome)

@@ -1,5 +1,7 @@
 //! From a tree's state to its [`Linkage`]: the joints' axes, and each body's inertia and bias.
 
+use std::ops::Range;
+
 use kinetra_dynamics::JointKind;
 use kinetra_dynamics::internal::{BodyInertia, Posed};
 use kinetra_math::{Chunk, Kernel, Lanes, Mat3, Motion, RigidInertia, Row, Scalar, Sym3, Vec3, Wrench};
@@ -74,6 +76,8 @@ pub(super) struct Load<'a, S> {
     /// Scratch: by body, the acceleration of its origin at the guess.
     pub accelerations: &'a mut Vec<Motion<f64>>,
     pub loads: &'a Loads<'a, S>,
+    /// In place of theirs.
+    pub guess: &'a [S],
 }
 
 impl<S: Scalar> Kernel<f64> for Load<'_, S> {
@@ -83,7 +87,13 @@ impl<S: Scalar> Kernel<f64> for Load<'_, S> {
     fn run<L: Lanes<Scalar = f64>>(mut self, zero: L) {
         self.take_joint_loads();
         self.find_accelerations();
-        self.find_matrices(zero);
+        // One body is quicker without lanes.
+        let count = self.linkage.massive.len();
+        let in_lanes = if L::LANES > 1 && count % L::LANES == 1 { count - 1 } else { count };
+        self.find_matrices(0..in_lanes, zero);
+        if const { L::LANES > 1 } {
+            self.find_matrices(in_lanes..count, 0.0);
+        }
         self.bound_pivots();
     }
 }
@@ -111,7 +121,7 @@ impl<S: Scalar> Load<'_, S> {
         {
             (*diagonal, *force) = (armature.to_f64(), given.to_f64());
         }
-        for ((force, rate), (armature, guess)) in forces.iter_mut().zip(rates).zip(diagonal.iter().zip(loads.guess)) {
+        for ((force, rate), (armature, guess)) in forces.iter_mut().zip(rates).zip(diagonal.iter().zip(self.guess)) {
             (*rate, *force) = (guess.to_f64(), *force - armature * guess.to_f64());
         }
         self.linkage.share = 1.0;
@@ -143,7 +153,7 @@ impl<S: Scalar> Load<'_, S> {
             }
             drifts[index] = drift;
         }
-        if loads.guess.is_empty() {
+        if self.guess.is_empty() {
             return;
         }
         for ((index, segment), body) in (1..count).zip(&segments[1..]).zip(&bodies[1..]) {
@@ -157,14 +167,14 @@ impl<S: Scalar> Load<'_, S> {
         }
     }
 
-    /// Each lane takes another body.
+    /// For some of the bodies that have links. Each lane takes another.
     #[inline(always)]
-    fn find_matrices<L: Lanes<Scalar = f64>>(&mut self, zero: L) {
+    fn find_matrices<L: Lanes<Scalar = f64>>(&mut self, which: Range<usize>, zero: L) {
         let (Linkage { bodies, rigid, massive, .. }, Loads { posed, inertias, .. }) = (&mut *self.linkage, self.loads);
         let count = rigid.len();
         let (poses, velocities, inertias) = (&posed.poses[..count], &posed.velocities[..count], &inertias[..count]);
-        let (bodies, drifts) = (&bodies[..count], &self.accelerations[..count]);
-        for group in massive.chunks(L::LANES) {
+        let (bodies, drifts, rigid) = (&bodies[..count], &self.accelerations[..count], &mut rigid[..count]);
+        for group in massive[which].chunks(L::LANES) {
             // Spare lanes repeat the last body.
             let mut indices = [0; 8];
             for (lane, index) in indices.iter_mut().enumerate().take(L::LANES) {

@@ -21,6 +21,12 @@ impl Key {
     pub fn with(self, code: u8) -> u32 {
         self.0 | u32::from(code)
     }
+
+    /// An entry for a whole constraint: four bits in the place of its part, which is zero, and no code.
+    #[inline(always)]
+    pub fn with_set(self, bits: u8) -> u32 {
+        self.0 | u32::from(bits) << 2
+    }
 }
 
 /// Reads a list, quickly while keys come in its order.
@@ -38,12 +44,22 @@ impl<'a> Recall<'a> {
     /// The code of its zone, or zero.
     #[inline(always)]
     pub fn find(&mut self, key: Key) -> u8 {
-        let matches = |entry: &u32| entry & !3 == key.0;
+        self.find_entry(key, !3).map_or(0, |entry| (entry & 3) as u8)
+    }
+
+    /// The bits that [`Key::with_set`] was given.
+    #[inline(always)]
+    pub fn find_set(&mut self, key: Key) -> Option<u8> {
+        self.find_entry(key, !(15 << 2)).map(|entry| (entry >> 2 & 15) as u8)
+    }
+
+    #[inline(always)]
+    fn find_entry(&mut self, key: Key, mask: u32) -> Option<u32> {
+        let matches = |entry: &u32| entry & mask == key.0;
         if !self.entries.get(self.next).is_some_and(matches) {
-            let Some(place) = self.entries.iter().position(matches) else { return 0 };
-            self.next = place;
+            self.next = self.entries.iter().position(matches)?;
         }
         self.next += 1;
-        (self.entries[self.next - 1] & 3) as u8
+        Some(self.entries[self.next - 1])
     }
 }

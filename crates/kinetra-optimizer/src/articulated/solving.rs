@@ -8,10 +8,11 @@ use crate::newton::search;
 use crate::rows::vectorized;
 use crate::{Budget, Outcome};
 
-impl ArticulatedProblem {
-    /// With a smaller budget, an answer that has not converged would depend too much on where it started.
-    pub const LEAST_ITERATIONS: u32 = 3;
+/// A smaller budget is raised to this. Most solves need one iteration, but one that starts from the wrong zones is far
+/// off until it has had a few.
+const LEAST_ITERATIONS: u32 = 3;
 
+impl ArticulatedProblem {
     /// The linkage has been loaded with the guess.
     #[inline(never)]
     pub(super) fn minimise(
@@ -27,7 +28,7 @@ impl ArticulatedProblem {
         Some(outcome)
     }
 
-    /// [`Self::damped`] holds the implicit inertia, and the linkage's diagonal has it.
+    /// The linkage's diagonal has the implicit inertia `B`, and its forces are `−B qacc`.
     #[inline(never)]
     pub(super) fn damp(&mut self, set: InstructionSet) -> Option<()> {
         f64::dispatch_chunks(set, Damp(self))
@@ -108,8 +109,8 @@ impl Kernel<f64> for Minimise<'_> {
                     return (share > 0.0).then_some(outcome);
                 }
             }
-            if outcome.iterations >= budget.iterations || share == 0.0 {
-                return (outcome.iterations >= ArticulatedProblem::LEAST_ITERATIONS).then_some(outcome);
+            if outcome.iterations >= budget.iterations.max(LEAST_ITERATIONS) || share == 0.0 {
+                return (outcome.iterations >= LEAST_ITERATIONS).then_some(outcome);
             }
             promise = Some(it.find_direction(zero)?);
             outcome.iterations += 1;
@@ -122,15 +123,12 @@ struct Damp<'a>(&'a mut ArticulatedProblem);
 impl Kernel<f64> for Damp<'_> {
     type Output = Option<()>;
 
-    /// `damped` is `qacc` and the response to `−B qacc`.
+    /// `damped` is `qacc` and the response to those forces.
     #[inline(always)]
     fn run<L: Lanes<Scalar = f64>>(self, zero: L) -> Option<()> {
         let ArticulatedProblem { linkage, qacc, damped, .. } = self.0;
         linkage.bodies.iter_mut().for_each(|body| body.is_pressed = false);
         linkage.share = 0.0;
-        for ((force, implicit), plain) in linkage.forces.iter_mut().zip(&*damped).zip(&*qacc) {
-            *force = -(implicit * plain);
-        }
         linkage.factor(zero)?;
         linkage.spread(zero);
         damped.iter_mut().zip(&*qacc).zip(&linkage.rates).for_each(|((damped, plain), rate)| *damped = plain + rate);

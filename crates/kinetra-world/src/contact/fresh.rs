@@ -2,7 +2,7 @@
 
 use kinetra_collision::internal::{Surface, part_surface};
 use kinetra_collision::{ShapeView, Softness};
-use kinetra_math::Vec3;
+use kinetra_math::{Quat, Scalar, Vec3};
 use kinetra_optimizer::{mix_in_series, mix_on_average};
 use kinetra_scene::{SoftnessRule, Solver};
 
@@ -25,6 +25,18 @@ pub(crate) struct ContactModel<S> {
     pub friction: [S; 5],
     /// The normal and two tangents, in the world.
     pub frame: [Vec3<S>; 3],
+}
+
+/// `rotation * vector`, for the rotation of a pair's first body. That is mostly the ground, and has none.
+#[inline(always)]
+pub(crate) fn turned<S: Scalar>(rotation: Quat<S>, vector: Vec3<S>) -> Vec3<S> {
+    if is_zero(rotation.vector()) { vector } else { rotation * vector }
+}
+
+/// It may miss a zero that is negative.
+#[inline(always)]
+pub(super) fn is_zero<S: Scalar>(vector: Vec3<S>) -> bool {
+    vector.x.bits() | vector.y.bits() | vector.z.bits() == S::ZERO.bits()
 }
 
 impl<S: Number> State<S> {
@@ -75,7 +87,7 @@ impl<S: Number> State<S> {
         let needed = || friction.iter().rposition(|&it| it > S::ZERO).map_or(1, |last| [3, 3, 4, 6, 6][last]);
         let rows = condim.map_or_else(needed, usize::from);
         friction.iter_mut().for_each(|it| *it = it.larger(S::from_f64(LEAST_FRICTION)));
-        let frame = frame(self.bodies[tie.bodies[0]].pose.rotation * patch.normal(), colliders);
+        let frame = frame(turned(self.bodies[tie.bodies[0]].pose.rotation, patch.normal()), colliders);
         ContactModel { softness, friction_solref, rows, friction, frame }
     }
 }
@@ -85,7 +97,9 @@ fn mix<S>(a: &Surface<S>, b: &Surface<S>, rule: SoftnessRule) -> Softness {
     let (first, second) = (&a.softness, &b.softness);
     let mut mixed = if a.priority >= b.priority { *first } else { *second };
     // Most surfaces are alike, and mixing changes nothing.
-    let alike = first.solref == second.solref && first.solimp == second.solimp && rule != SoftnessRule::Series;
+    let same = |a: &[f64], b: &[f64]| a.iter().zip(b).fold(0, |bits, (a, b)| bits | (a.to_bits() ^ b.to_bits())) == 0;
+    let alike =
+        same(&first.solref, &second.solref) & same(&first.solimp, &second.solimp) & (rule != SoftnessRule::Series);
     if a.priority == b.priority && !alike {
         let mix = if rule == SoftnessRule::Series { mix_in_series } else { mix_on_average };
         (mixed.solref, mixed.solimp) = mix([first.solref, second.solref], [&first.solimp, &second.solimp]);
@@ -96,18 +110,16 @@ fn mix<S>(a: &Surface<S>, b: &Surface<S>, rule: SoftnessRule) -> Softness {
 /// MuJoCo's tangents. A pyramid, and friction that differs by direction, depend on them.
 #[inline(always)]
 fn frame<S: Number>(normal: Vec3<S>, [a, b]: [&ColliderData<S>; 2]) -> [Vec3<S>; 3] {
-    let across = |hint: Vec3<S>| {
-        let rest = hint - normal * normal.dot(hint);
-        let length = rest.length();
-        (length > S::TOLERANCE).then(|| rest * (S::ONE / length))
-    };
+    let across = |hint: Vec3<S>| Some(hint - normal * normal.dot(hint));
+    let is_long = |rest: &Vec3<S>| rest.length_squared() > S::TOLERANCE * S::TOLERANCE;
     let own = match (a.shape.view(), b.shape.view()) {
         (ShapeView::Plane, ShapeView::Capsule { .. }) => {
-            across(z_axis(b.world_pose.rotation)).or_else(|| across(Vec3::X))
+            across(z_axis(b.world_pose.rotation)).filter(is_long).or_else(|| across(Vec3::X).filter(is_long))
         }
         _ => None,
     };
-    let usual = || across(if normal.y.abs() < S::HALF { Vec3::Y } else { Vec3::Z });
-    let first = own.or_else(usual).unwrap_or(Vec3::X);
+    let usual = || if normal.y.abs() < S::HALF { Vec3::Y - normal * normal.y } else { Vec3::Z - normal * normal.z };
+    let rest = own.unwrap_or_else(usual);
+    let first = rest * (S::ONE / rest.length());
     [normal, first, normal.cross(first)]
 }

@@ -171,9 +171,16 @@ impl Due {
         }
     }
 
-    #[inline]
-    pub fn retain(&mut self, keep: impl FnMut(&u32) -> bool) {
-        self.pairs.retain(keep);
+    /// Unlike `Vec::retain`, it is always inlined.
+    #[inline(always)]
+    pub fn retain(&mut self, mut keep: impl FnMut(u32) -> bool) {
+        let (pairs, mut kept) = (&mut self.pairs[..], 0);
+        for place in 0..pairs.len() {
+            if keep(pairs[place]) {
+                (pairs[kept], kept) = (pairs[place], kept + 1);
+            }
+        }
+        self.pairs.truncate(kept);
     }
 
     pub fn pairs(&self) -> &[u32] {

@@ -14,7 +14,7 @@ mod seam;
 mod stored;
 mod view;
 
-pub(crate) use fresh::ContactModel;
+pub(crate) use fresh::{ContactModel, turned};
 pub(crate) use hook::Hook;
 pub use hook::PendingContact;
 use kinetra_collision::internal::PairCache;

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use kinetra_collision::internal::{self as collision, Manifold, part_surface};
-use kinetra_math::{Pose, Scalar, Vec3};
+use kinetra_math::{Pose, Scalar, Vec3, with_compact_instructions};
 
 use super::lent::{Due, LentPair, LentPairs};
 use super::patch::PatchPoint;
@@ -61,7 +61,16 @@ impl<S: Number> State<S> {
         let Scratch { due, manifolds, pieces, gains } = scratch;
         due.find(&mut self.contacts.watches, &self.contacts.travel);
         if self.has_fresh_contacts() {
-            due.retain(|&pair| !(self.renew_round(pair) || workers.0 == 1 && self.renew_in_place(pair, manifolds)));
+            with_compact_instructions(
+                self.settings.instruction_set,
+                #[inline(always)]
+                || {
+                    due.retain(
+                        #[inline(always)]
+                        |pair| !(self.renew_round(pair) || workers.0 == 1 && self.renew_in_place(pair, manifolds)),
+                    )
+                },
+            );
             if due.pairs().is_empty() {
                 return;
             }
@@ -94,7 +103,7 @@ impl<S: Number> State<S> {
     }
 
     /// A short way to what [`Self::collide`] would give, for primitives that had a fresh patch. False if they have none now.
-    #[inline]
+    #[inline(never)]
     fn renew_in_place(&mut self, index: u32, manifolds: &mut Vec<Manifold<S>>) -> bool {
         let Pair { colliders, first_patch, allowance, .. } = self.contacts.pairs[index];
         if first_patch == NONE || allowance >= S::ZERO || self.contacts.ties[first_patch as usize].next != NONE {

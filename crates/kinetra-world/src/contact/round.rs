@@ -4,6 +4,7 @@
 use kinetra_collision::ShapeView;
 use kinetra_math::{Quat, Scalar, Vec3};
 
+use super::fresh::is_zero;
 use super::{Pair, Patch, PatchPoint};
 use crate::Number;
 use crate::collider::ColliderData;
@@ -55,7 +56,7 @@ fn between_segments<S: Scalar>(apart: Vec3<S>, [first, second]: [Vec3<S>; 2]) ->
 
 impl<S: Number> State<S> {
     /// Deals with a pair that is still apart, or that still has a patch against a plane. False for any other.
-    #[inline]
+    #[inline(always)]
     pub(super) fn renew_round(&mut self, index: u32) -> bool {
         let Pair { colliders, first_patch, watch, .. } = self.contacts.pairs[index];
         let (a, b) = (&self.colliders[colliders[0]], &self.colliders[colliders[1]]);
@@ -66,7 +67,7 @@ impl<S: Number> State<S> {
             let normal = z_axis(a.world_pose.rotation);
             let (middle, rise) = (normal.dot(apart) - round.radius, normal.dot(core));
             if first_patch != NONE {
-                return self.renew_on_plane(index, round, normal, [middle + rise, middle - rise]);
+                return self.renew_on_plane(index, round, [normal, core], [middle + rise, middle - rise]);
             }
             middle - rise.abs()
         } else if let Some(other) = Round::of(a).filter(|_| first_patch == NONE) {
@@ -83,13 +84,15 @@ impl<S: Number> State<S> {
         is_apart
     }
 
-    /// `gaps` are those under the upper and the lower end of the core. The points are those of the long way.
-    fn renew_on_plane(&mut self, index: u32, round: Round<S>, normal: Vec3<S>, gaps: [S; 2]) -> bool {
+    /// `rise` is its [half core](Round::half_core) in the world, and `gaps` are those under the upper and the lower end of
+    /// that. The points are those of the long way.
+    #[inline(always)]
+    fn renew_on_plane(&mut self, index: u32, round: Round<S>, [normal, rise]: [Vec3<S>; 2], gaps: [S; 2]) -> bool {
         let Pair { colliders, first_patch, watch, .. } = self.contacts.pairs[index];
         let (a, b) = (&self.colliders[colliders[0]], &self.colliders[colliders[1]]);
         let (margin, tie) = (self.detection_distance(colliders), &mut self.contacts.ties[first_patch as usize]);
-        let is_plain = a.surface.surface_velocity == Vec3::ZERO
-            && b.surface.surface_velocity == Vec3::ZERO
+        let is_plain = is_zero(a.surface.surface_velocity)
+            && is_zero(b.surface.surface_velocity)
             && self.rules.explicit_pair(colliders).is_none();
         if !(is_plain && tie.next == NONE && (gaps[0] <= margin || gaps[1] <= margin)) {
             return false;
@@ -99,11 +102,13 @@ impl<S: Number> State<S> {
         let lowest = b.pose.translation - second.rotation.inverse() * normal * round.radius;
         let patch = &mut self.contacts.patches[first_patch];
         *patch = Patch::new(up, a.surface.combine(&b.surface), Vec3::ZERO, [0; 2]);
-        let mut count = 0;
+        let (center, mut count) = (b.world_pose.translation - first.translation, 0);
         for (feature, &gap) in (0..1 + u32::from(round.half_height.is_some())).zip(&gaps) {
             if gap <= margin {
-                let on_second = if feature == 0 { lowest + core } else { lowest - core };
-                let anchors = [first.inverse_point(*second * on_second) - up * gap, on_second];
+                let (on_second, end) =
+                    if feature == 0 { (lowest + core, center + rise) } else { (lowest - core, center - rise) };
+                let end = if is_zero(first.rotation.vector()) { end } else { first.rotation.inverse() * end };
+                let anchors = [end - up * (gap + round.radius), on_second];
                 patch.set_point(count.into(), PatchPoint { anchors, gap, offset: S::ZERO }, feature);
                 count += 1u8;
             }

@@ -8,7 +8,7 @@ use kinetra_scene::internal::ConstraintCoordinates;
 use super::island::{Island, Side};
 use super::results::Reading;
 use crate::Number;
-use crate::constraint::{Anchoring, COORDINATES, ConstraintData, Gauge, MotorData};
+use crate::constraint::{Anchoring, COORDINATES, ConstraintData, Gauge, MotorData, Signature};
 
 const ROTATION_VECTOR: usize = ConstraintCoordinates::ROTATION_VECTOR;
 
@@ -82,11 +82,14 @@ impl<S: Number> Island<'_, S> {
     pub fn add_constraint(&mut self, constraint: u32) {
         let data = &self.state.constraints.all[constraint];
         let at = self.state.anchoring(data, data.signature);
-        let rows = self.rows_with_drift(data, &at);
         let ends = data
             .bodies
             .map(|body| self.side(body).map(|side| (side, side.pivot - self.state.bodies[body].center_offset())));
         let weights = [0, 1].map(|kind| ends.iter().flatten().fold(S::ZERO, |sum, (side, _)| sum + side.weights[kind]));
+        if data.signature == Signature::BALL {
+            return self.add_ball((constraint, data), &at, &ends, weights[0]);
+        }
+        let rows = self.rows_with_drift(data, &at);
         let locked = || data.signature.rows().take(data.signature.locked_count());
         let violation = |coordinate: usize| rows[coordinate].position - data.row_range(coordinate)[0];
         let weight = |row: &Row<S>| weights[usize::from(row.wrenches[1].force == Vec3::ZERO)];
@@ -114,6 +117,28 @@ impl<S: Number> Island<'_, S> {
             if let Some(index) = data.motors[coordinate].and_then(|it| self.add_motor(&ends, row, &it)) {
                 self.tap(Reading::Motor { constraint, coordinate }, index, S::ONE);
             }
+        }
+    }
+
+    /// The rows of a ball with no limit and no motor, which closes most loops. Its drift has a closed form.
+    fn add_ball(
+        &mut self,
+        (constraint, data): (u32, &ConstraintData<S>),
+        at: &Anchoring<S>,
+        ends: &Ends<S>,
+        weight: S,
+    ) {
+        let (velocities, gains) = (self.state.velocities(data), self.gains(&data.softness, at.gap.length()));
+        let [first, second] = [0, 1].map(|side| {
+            let (spin, arm) = (velocities[side].angular, at.arms[side]);
+            self.drift(data.bodies[side]).at(arm).linear + spin.cross(spin.cross(arm))
+        });
+        for (coordinate, axis) in [Vec3::X, Vec3::Y, Vec3::Z].into_iter().enumerate() {
+            let wrenches = [Wrench::from_force_at(-axis, at.arms[0]), Wrench::from_force_at(axis, at.arms[1])];
+            let row = Row { position: at.gap[coordinate], wrenches, drift: second[coordinate] - first[coordinate] };
+            self.push_along(ends, &row, S::ONE);
+            let index = self.add_spring(Law::Equality, gains, row.position, weight);
+            self.tap(Reading::Bound { constraint, coordinate }, index, S::ONE);
         }
     }
 

@@ -6,7 +6,7 @@ use kinetra_scene::FrictionCone;
 
 use super::island::{Grip, Island, Side, Solutions, coefficients};
 use crate::body::BodyData;
-use crate::contact::{ContactModel, PatchForces};
+use crate::contact::{ContactModel, PatchForces, turned};
 use crate::store::NONE;
 use crate::{BodyKind, Number};
 
@@ -43,6 +43,9 @@ fn key_of(patch: u32, feature: u32) -> u32 {
 impl<S: Number> Island<'_, S> {
     /// Each patch comes after its island.
     pub fn add_patches(&mut self, patches: &[(u32, u32)]) {
+        if patches.is_empty() {
+            return;
+        }
         if self.is_alone { self.add_patches_as::<true>(patches) } else { self.add_patches_as::<false>(patches) }
     }
 
@@ -62,14 +65,13 @@ impl<S: Number> Island<'_, S> {
     #[inline(always)]
     fn add_patch<const ALONE: bool>(&mut self, index: u32) {
         let place = self.out.patches.len();
-        self.out.patches.push((index, PatchForces::ZERO));
         let (patch, bodies) = (&self.state.contacts.patches[index], self.state.contacts.ties[index as usize].bodies);
         let (first, second) = (&self.state.bodies[bodies[0]], &self.state.bodies[bodies[1]]);
         let (model, apart) = (self.state.contact_model(index), second.pose.translation - first.pose.translation);
         let (normal, mut least_gap, mut sides) = (model.frame[0], S::MAX, None);
         for point in 0..patch.point_count() {
             let it = patch.point(point);
-            let anchors = [first.pose.rotation * it.anchors[0], apart + second.pose.rotation * it.anchors[1]];
+            let anchors = [turned(first.pose.rotation, it.anchors[0]), apart + second.pose.rotation * it.anchors[1]];
             let gap = normal.dot(anchors[1] - anchors[0]) + it.offset;
             least_gap = gap.smaller(least_gap);
             let violation = gap - S::from_f64(model.softness.margin);
@@ -100,11 +102,15 @@ impl<S: Number> Island<'_, S> {
             } else {
                 self.out.problem.add(law, compliance, &offsets[..model.rows]);
             }
-            let (patch, rows) = (place, row..row + model.rows);
-            let approach_speed = -normal.dot(relative.velocity.linear);
-            self.out.points.push(PointRows { patch, point, rows, position, frame: model.frame, approach_speed });
+            if self.moment.reports {
+                let (patch, rows) = (place, row..row + model.rows);
+                let approach_speed = -normal.dot(relative.velocity.linear);
+                self.out.points.push(PointRows { patch, point, rows, position, frame: model.frame, approach_speed });
+            }
         }
-        self.out.patches[place].1.least_gap = least_gap;
+        if self.moment.reports {
+            self.out.patches.push((index, PatchForces { least_gap, ..PatchForces::ZERO }));
+        }
     }
 
     /// Counts a side of a point of an articulation that is alone, the second side first. `offset` leads from the body's

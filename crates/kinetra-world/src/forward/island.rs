@@ -39,9 +39,10 @@ pub(crate) struct Solutions<S> {
     pub(super) rows: usize,
 
     pub(super) problem: Problem<S>,
-    pub(super) articulated: ArticulatedProblem,
-    /// The model that it fits.
+    pub(super) articulated: Box<ArticulatedProblem>,
+    /// The model that it fits, and some that fit other models.
     pub(super) fitted: Option<Model<S>>,
+    pub(super) spares: Vec<(Model<S>, Box<ArticulatedProblem>)>,
     pub(super) points: Vec<PointRows<S>>,
     /// The readings of the present island are factors until it is solved. Each then takes the force of one of these rows.
     tapped_rows: Vec<u32>,
@@ -160,7 +161,9 @@ impl<'a, S: Number> Island<'a, S> {
 
     /// Takes the rows' forces from [`Solutions::problem`].
     pub fn read_forces(&mut self) {
-        self.sum_patches();
+        if !self.out.points.is_empty() {
+            self.sum_patches();
+        }
         let Solutions { readings, problem, tapped_rows, .. } = &mut *self.out;
         for ((_, force), &row) in readings.iter_mut().rev().zip(tapped_rows.iter().rev()) {
             *force *= problem.forces[row as usize];
@@ -350,8 +353,10 @@ impl<'a, S: Number> Island<'a, S> {
     /// Has a reading gain a row's force times `factor`.
     #[inline(always)]
     pub fn tap(&mut self, reading: Reading, row: usize, factor: S) {
-        self.out.readings.push((reading, factor));
-        self.out.tapped_rows.push(row as u32);
+        if self.moment.reports {
+            self.out.readings.push((reading, factor));
+            self.out.tapped_rows.push(row as u32);
+        }
     }
 
     /// Adds a row for each end of `range` that `position` is beyond or within the margin of. `push` gives the row its

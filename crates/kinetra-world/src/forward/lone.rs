@@ -9,6 +9,27 @@ use super::nodes::{Nodes, all_finite};
 use super::{Moment, Roster};
 use crate::Number;
 use crate::state::State;
+use crate::tree::Tree;
+
+/// A thread keeps problems for this many models beside the one in use.
+const MOST_SPARES: usize = 8;
+
+impl<S: Number> Solutions<S> {
+    /// Gets a problem that fits another model than the last.
+    fn fit(&mut self, tree: &Tree<S>) {
+        let Self { articulated, fitted, spares, .. } = self;
+        if let (Some(last), Some((model, spare))) =
+            (&mut *fitted, spares.iter_mut().find(|spare| is_same_model(&spare.0, &tree.model)))
+        {
+            std::mem::swap(last, model);
+            return std::mem::swap(articulated, spare);
+        }
+        if let Some(last) = fitted.replace(tree.model.clone()).filter(|_| spares.len() < MOST_SPARES) {
+            spares.push((last, std::mem::take(articulated)));
+        }
+        articulated.fit(tree.workspace.posed());
+    }
+}
 
 /// Leaves `out` as it was for any other island, and for one that the solver gives up on.
 pub(super) fn solve<'a, S: Number>(
@@ -24,8 +45,7 @@ pub(super) fn solve<'a, S: Number>(
     let Some(tree) = state.trees.get(state.bodies[node.body].tree) else { return };
     let (posed, before) = (tree.workspace.posed(), [out.patches.len(), out.readings.len(), out.lone_results.len()]);
     if !out.fitted.as_ref().is_some_and(|model| is_same_model(model, &tree.model)) {
-        out.articulated.fit(posed);
-        out.fitted = Some(tree.model.clone());
+        out.fit(tree);
     }
     with_compact_instructions(
         set,
@@ -58,8 +78,10 @@ pub(super) fn solve<'a, S: Number>(
         if all_finite(&lone_results[before[2]..]) {
             lone_places.push((place, lone_zones.len()..lone_zones.len() + articulated.zones.len()));
             lone_zones.extend_from_slice(&articulated.zones);
-            problem.forces.clear();
-            problem.forces.extend(articulated.forces.iter().map(|&force| S::from_f64(force)));
+            if moment.reports {
+                problem.forces.clear();
+                problem.forces.extend(articulated.forces.iter().map(|&force| S::from_f64(force)));
+            }
             island.note(Outcome { iterations, residual: S::from_f64(residual) }, node.inertia);
             return island.read_forces();
         }

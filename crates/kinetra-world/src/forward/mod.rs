@@ -15,7 +15,6 @@ mod tendons;
 
 pub(crate) use island::Solutions;
 use kinetra_math::{Scalar, Vec3};
-use kinetra_optimizer::ArticulatedProblem;
 use kinetra_scene::Solver;
 use nodes::Nodes;
 pub(crate) use nodes::{all_finite, free_joint_center};
@@ -42,6 +41,8 @@ pub(crate) struct Moment<S> {
     pub elapsed: S,
     /// Whether the integrator takes damping implicitly.
     pub implicit: bool,
+    /// Whether anything reads the forces of its contacts, joints and constraints. If not, they are not stored.
+    pub reports: bool,
 }
 
 /// Items as `(island, item)`, sorted by island.
@@ -87,8 +88,11 @@ pub(crate) fn evaluate<S: Number>(worlds: &mut [World<S>], moment: Moment<S>, wo
         evaluator.nodes.begin(state, moment);
         stopwatch.lap(Stage::Forces);
         evaluator.find_islands(state, workers);
+        if moment.reports {
+            results::forget_forces(state);
+        }
         stopwatch.lap(Stage::Islands);
-        let has_budget = state.settings.optimizer.iterations >= ArticulatedProblem::LEAST_ITERATIONS;
+        let has_budget = state.settings.optimizer.iterations > 0;
         if has_budget && state.settings.solver != Solver::Pgs && !evaluator.nodes.factored.is_empty() {
             evaluator.solve(lone::solve, state, moment, &mut solutions, workers);
         }
@@ -137,7 +141,6 @@ impl<S: Number> Evaluator<S> {
             islands.find(state, workers);
         }
         roster.fill(state, islands);
-        results::forget_forces(state);
         *report = StepReport { islands: islands.islands.len(), contacts: roster.patches.0.len(), ..Default::default() };
         *rows = 0;
     }
@@ -166,7 +169,7 @@ impl<S: Number> Evaluator<S> {
 
 impl Roster {
     fn fill<S: Number>(&mut self, state: &State<S>, islands: &Islands<S>) {
-        let island_of = |[a, b]: [u32; 2]| {
+        let island_of = |&[a, b]: &[u32; 2]| {
             if islands.islands.len() == 1 {
                 return 0;
             }
@@ -175,12 +178,18 @@ impl Roster {
         };
         let Self { places: Members(places), patches: Members(patches), constraints: Members(constraints) } = self;
         [&mut *places, patches, constraints].into_iter().for_each(Vec::clear);
-        places.extend(islands.nodes.iter().zip(0..).map(|(&(_, island), place)| (island, place)));
-        let active = state.contacts.active.members().iter();
-        patches.extend(active.map(|&patch| (island_of(state.contacts.ties[patch as usize].nodes), patch)));
-        let with_rows = |&&index: &&u32| state.constraints.all[index].signature.row_count() > 0;
-        let awake = state.constraints.awake.members().iter().filter(with_rows);
-        constraints.extend(awake.map(|&index| (island_of(state.constraints.all[index].nodes), index)));
+        for (&(_, island), place) in islands.nodes.iter().zip(0..) {
+            places.push((island, place));
+        }
+        for &patch in state.contacts.active.members() {
+            patches.push((island_of(&state.contacts.ties[patch as usize].nodes), patch));
+        }
+        for &index in state.constraints.awake.members() {
+            let data = &state.constraints.all[index];
+            if data.signature.row_count() > 0 {
+                constraints.push((island_of(&data.nodes), index));
+            }
+        }
         if islands.islands.len() > 1 {
             [&mut *places, patches, constraints].into_iter().for_each(|members| members.sort_unstable());
         }

@@ -70,18 +70,24 @@ impl<S: Number> Node<S> {
 
 impl<S: Number> Nodes<S> {
     /// Accelerates the rigid bodies, and finds the forces on the articulations.
-    pub fn begin(&mut self, state: &mut State<S>, Moment { dt, implicit, .. }: Moment<S>) {
+    pub fn begin(&mut self, state: &mut State<S>, Moment { dt, implicit, elapsed, .. }: Moment<S>) {
         let State { awake, bodies, trees, tuning, settings, .. } = state;
+        // What acts on links is the same in every stage of a step.
+        let loaded = if elapsed > S::ZERO { self.all.len() } else { 0 };
         self.all.clear();
         self.damped.clear();
         for (place, &index) in awake.members().iter().enumerate() {
             self.all.push(Node::new(index));
             let (body, node) = (&bodies[index], &mut self.all[place]);
             if let Some(tree) = trees.get_mut(body.tree) {
-                tree.take_loads(bodies, tuning.gravity);
+                if place < loaded {
+                    tree.follow_anchors(bodies);
+                } else {
+                    tree.take_loads(bodies, tuning.gravity);
+                }
                 tree.ensure_weights();
                 tree.smooth.timestep = dt;
-                tree.smooth_forces();
+                tree.smooth_forces(settings.instruction_set);
                 (node.chunks, node.inertia) = (tree.qvel.len().div_ceil(8) as u32, tree.weights.inertia);
                 if self.factored.len() <= place {
                     self.factored.resize_with(place + 1, Factored::default);
@@ -165,7 +171,7 @@ impl<S: Number> Nodes<S> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn all_finite<S: Scalar>(values: &[S]) -> bool {
     values.iter().fold(true, |all, value| all & value.is_finite())
 }

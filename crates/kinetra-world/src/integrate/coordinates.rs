@@ -14,7 +14,7 @@ use crate::body::BodyData;
 use crate::forward::{Evaluator, all_finite, free_joint_center};
 use crate::state::State;
 use crate::together::{Seat, Several};
-use crate::tree::{JointData, Tree, quaternion_at, vector_at};
+use crate::tree::{Damping, JointData, Tree, quaternion_at, vector_at};
 
 struct Moving {
     node: u32,
@@ -114,7 +114,11 @@ impl<S: Number> Coordinates<S> {
         for &node in state.awake.members() {
             let (body, first, first_link) = (&state.bodies[node], self.start.len(), links);
             let (dofs, activations) = if let Some(tree) = state.trees.get(body.tree) {
-                [&tree.qpos, &tree.qvel, &tree.act].iter().for_each(|values| self.start.extend_from_slice(values));
+                self.start.extend_from_slice(&tree.qpos);
+                self.start.extend_from_slice(&tree.qvel);
+                if !tree.act.is_empty() {
+                    self.start.extend_from_slice(&tree.act);
+                }
                 links += tree.masses.len();
                 (tree.qvel.len(), tree.act.len())
             } else {
@@ -139,7 +143,9 @@ impl<S: Number> Coordinates<S> {
             if let Some(tree) = state.trees.get(body.tree) {
                 velocity.copy_from_slice(&tree.qvel);
                 rest[..it.dofs].copy_from_slice(&tree.qacc);
-                rest[it.dofs..].copy_from_slice(&tree.smooth.act_dot);
+                if !tree.act.is_empty() {
+                    rest[it.dofs..].copy_from_slice(&tree.smooth.act_dot);
+                }
             } else {
                 velocity.copy_from_slice(&free_velocity(body));
                 rest.copy_from_slice(&free_acceleration(body));
@@ -166,6 +172,29 @@ impl<S: Number> Coordinates<S> {
             }
         }
         self.aim_velocities(duration);
+    }
+
+    /// The whole of an Euler step's aim, straight from an implicit evaluation. False unless all nodes are articulations
+    /// whose damping that has dealt with.
+    pub fn aim_plain_trees(&mut self, state: &State<S>, evaluator: &Evaluator<S>, dt: S) -> bool {
+        for (place, it) in self.nodes.iter().enumerate() {
+            let tree = state.trees.get(state.bodies[it.node].tree).filter(|_| evaluator.is_sound(place));
+            let Some(tree) = tree else { return false };
+            let qacc = match evaluator.damping(place) {
+                (Damping::Absent, _) => &tree.qacc,
+                (Damping::Diagonal, damped) => damped,
+                (Damping::General, _) => return false,
+            };
+            let (displacement, rest) = self.changes[it.rates.clone()].split_at_mut(it.dofs);
+            let (velocity, activations) = rest.split_at_mut(it.dofs);
+            for ((shift, gain), (&speed, &rate)) in
+                displacement.iter_mut().zip(velocity).zip(tree.qvel.iter().zip(qacc))
+            {
+                (*shift, *gain) = ((speed + rate * dt) * dt, rate * dt);
+            }
+            activations.iter_mut().zip(&tree.smooth.act_dot).for_each(|(change, &rate)| *change = rate * dt);
+        }
+        true
     }
 
     /// Aims the velocities and the activations, and leaves the positions as they were aimed.
@@ -221,6 +250,7 @@ impl<S: Number> Coordinates<S> {
     }
 
     /// Gives the links what [`move_trees`] found.
+    #[inline(always)]
     pub fn settle(&mut self, State { bodies, trees, .. }: &mut State<S>) {
         for it in &mut self.nodes {
             let Some(tree) = trees.get_mut(bodies[it.node].tree) else { continue };

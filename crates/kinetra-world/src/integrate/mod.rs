@@ -5,7 +5,7 @@ mod implicit;
 
 use coordinates::Coordinates;
 pub(crate) use coordinates::free_acceleration;
-use kinetra_math::{Motion, Pose, Wrench};
+use kinetra_math::{Motion, Pose, Wrench, with_compact_instructions};
 use kinetra_scene::{ConstraintAxis, Integrator};
 
 use crate::forward::{Evaluator, Moment, evaluate};
@@ -45,16 +45,20 @@ pub(crate) fn advance<S: Number>(worlds: &mut [World<S>], collide: Collide<S>, w
     let (dt, integrator) = (worlds[0].state.clock.dt, worlds[0].state.settings.integrator);
     let staged = matches!(integrator, Integrator::Verlet | Integrator::Rk4);
     let implicit = !staged && integrator != Integrator::ExplicitEuler;
-    evaluate(worlds, Moment { dt, elapsed: S::ZERO, implicit }, workers);
+    evaluate(worlds, Moment { dt, elapsed: S::ZERO, implicit, reports: true }, workers);
     for_each(worlds, |_, state| state.read_sensors());
     lap(worlds, Stage::Sensors);
-    for_each(worlds, |stepper, state| stepper.begin(state, staged));
+    for_each(worlds, |stepper, state| stepper.begin(state, staged, implicit));
 
     match integrator {
         Integrator::ExplicitEuler => for_each(worlds, |it, _| it.coordinates.aim(dt, S::ZERO)),
         Integrator::Verlet => verlet(worlds, dt, collide, workers),
         Integrator::Rk4 => runge_kutta(worlds, dt, collide, workers),
         _ => for_each(worlds, |Stepper { coordinates, implicit, evaluator, .. }, state| {
+            if coordinates.aim_plain_trees(state, evaluator, dt) {
+                return;
+            }
+            coordinates.read_rates(state, evaluator);
             for (place, node, qacc) in coordinates.accelerations() {
                 implicit.correct(state, node, (evaluator, place), qacc);
             }
@@ -73,10 +77,12 @@ pub(crate) fn advance<S: Number>(worlds: &mut [World<S>], collide: Collide<S>, w
 
 impl<S: Number> Stepper<S> {
     /// Follows the first evaluation.
-    fn begin(&mut self, state: &mut State<S>, staged: bool) {
+    fn begin(&mut self, state: &mut State<S>, staged: bool, implicit: bool) {
         self.report = StepReport { substeps: 1, ..self.evaluator.report };
         self.coordinates.begin(state);
-        self.coordinates.read_rates(state, &self.evaluator);
+        if !implicit {
+            self.coordinates.read_rates(state, &self.evaluator);
+        }
         self.driven.clear();
         if !staged {
             return;
@@ -105,7 +111,13 @@ impl<S: Number> Stepper<S> {
 fn place<S: Number>(worlds: &mut [World<S>], dt: Option<S>) {
     for_each(worlds, |it, state| it.coordinates.set_out(state, dt));
     run_on_trees(worlds, |it| it.coordinates.node_count(), coordinates::move_trees);
-    for_each(worlds, |it, state| it.coordinates.settle(state));
+    for_each(worlds, |it, state| {
+        with_compact_instructions(
+            state.settings.instruction_set,
+            #[inline(always)]
+            || it.coordinates.settle(state),
+        )
+    });
 }
 
 /// Moves to where the coordinates are aimed, `elapsed` into the step, and takes the rates there.
@@ -119,7 +131,8 @@ fn visit_stage<S: Number>(worlds: &mut [World<S>], elapsed: S, collide: Collide<
         }
         collide(world);
     }
-    evaluate(worlds, Moment { dt: worlds[0].state.clock.dt, elapsed, implicit: false }, workers);
+    let dt = worlds[0].state.clock.dt;
+    evaluate(worlds, Moment { dt, elapsed, implicit: false, reports: elapsed == dt }, workers);
     for_each(worlds, |Stepper { report, evaluator, coordinates, .. }, state| {
         report.iterations = report.iterations.max(evaluator.report.iterations);
         report.residual = evaluator.report.residual.larger(report.residual);

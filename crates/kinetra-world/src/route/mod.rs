@@ -115,7 +115,10 @@ impl<S: Scalar> Route<S> {
     pub fn trace(&self, frames: &dyn Fn(usize) -> Transform<S>, pull: &mut dyn FnMut(Pull<S>)) -> S {
         let frame = |mount: &Mount<S>| frames(mount.slot) * mount.pose;
         match self {
-            Self::Path(legs) => legs.iter().fold(S::ZERO, |sum, leg| sum + leg.trace(frames, pull)),
+            Self::Path(legs) => {
+                let mut frames = Lookup { frames, slot: usize::MAX, frame: Transform::IDENTITY };
+                legs.iter().fold(S::ZERO, |sum, leg| sum + leg.trace(&mut frames, pull))
+            }
             Self::Site { site, reference, axes } => {
                 let (own, other) = (frame(site), frame(reference.as_ref().unwrap_or(site)));
                 let wrench = Wrench { torque: other.rotation * axes.torque, force: other.rotation * axes.force };
@@ -142,9 +145,30 @@ impl<S: Scalar> Route<S> {
     }
 }
 
+/// Keeps the last slot's frame, since a path has most of its points on the same body as the one before.
+struct Lookup<'a, S> {
+    frames: &'a dyn Fn(usize) -> Transform<S>,
+    slot: usize,
+    frame: Transform<S>,
+}
+
+impl<S: Scalar> Lookup<'_, S> {
+    #[inline(always)]
+    fn under(&mut self, mount: &Mount<S>) -> Transform<S> {
+        if self.slot != mount.slot {
+            (self.slot, self.frame) = (mount.slot, (self.frames)(mount.slot));
+        }
+        self.frame
+    }
+
+    #[inline(always)]
+    fn point(&mut self, mount: &Mount<S>) -> Vec3<S> {
+        self.under(mount) * mount.pose.translation
+    }
+}
+
 impl<S: Scalar> Leg<S> {
-    fn trace(&self, frames: &dyn Fn(usize) -> Transform<S>, pull: &mut dyn FnMut(Pull<S>)) -> S {
-        let point = |mount: &Mount<S>| frames(mount.slot) * mount.pose.translation;
+    fn trace(&self, frames: &mut Lookup<S>, pull: &mut dyn FnMut(Pull<S>)) -> S {
         let mut straight = |from: &Mount<S>, start: Vec3<S>, to: &Mount<S>, end: Vec3<S>| {
             let span = (end - start).length();
             if from.slot != to.slot {
@@ -154,10 +178,13 @@ impl<S: Scalar> Leg<S> {
             }
             span
         };
-        let ([first, last], start, end) = (&self.ends, point(&self.ends[0]), point(&self.ends[1]));
-        let wrapped = self.obstacle.as_ref().and_then(|it| {
-            let frame = frames(it.mount.slot) * it.mount.pose;
-            let side = it.side.as_ref().map(|side| frame.inverse_point(point(side)));
+        let ([first, last], start) = (&self.ends, frames.point(&self.ends[0]));
+        let obstacle = self.obstacle.as_ref().map(|it| {
+            let frame = frames.under(&it.mount) * it.mount.pose;
+            (it, frame, it.side.as_ref().map(|side| frame.inverse_point(frames.point(side))))
+        });
+        let end = frames.point(last);
+        let wrapped = obstacle.and_then(|(it, frame, side)| {
             let ends = [frame.inverse_point(start), frame.inverse_point(end)];
             let ([on, off], arc) = wrap::wrap(ends, it.radius, it.is_cylinder, side)?;
             Some(straight(first, start, &it.mount, frame * on) + arc + straight(&it.mount, frame * off, last, end))

@@ -14,37 +14,56 @@ pub(super) fn wrap<S: Scalar>(
 ) -> Option<([Vec3<S>; 2], S)> {
     let normal = if is_cylinder { Vec3::Z } else { plane_of(ends, side)? };
     let flat = |point: Vec3<S>| point - normal * normal.dot(point);
-    let angle = |from: Vec3<S>, to: Vec3<S>| normal.dot(from.cross(to)).arctangent(from.dot(to));
-    let [start, end] = ends.map(flat);
+    let (start, end) = (flat(ends[0]), flat(ends[1]));
     let distances = [start.length(), end.length()];
     if distances[0].smaller(distances[1]) <= radius {
         return None;
     }
     let tangents = distances.map(|distance| ((distance - radius) * (distance + radius)).sqrt());
+    let ways = [start / distances[0], end / distances[1]];
+    // Angles are kept as their sine and cosine. These lead from each end to where its tangent touches.
+    let leads = [0, 1].map(|k| (tangents[k] / distances[k], radius / distances[k]));
     // The most that the way can turn about the centre without touching.
-    let clear = tangents[0].arctangent(radius) + tangents[1].arctangent(radius);
-    let on_circle = |toward: Vec3<S>, distance: S, (sine, cosine): (S, S)| {
-        (toward * cosine + normal.cross(toward) * sine) * (radius / distance)
-    };
+    let clear = sum(leads[0], leads[1]);
+    let angle = |from: Vec3<S>, to: Vec3<S>| (normal.dot(from.cross(to)), from.dot(to));
+    let on_circle = |way: Vec3<S>, (sine, cosine): (S, S)| (way * cosine + normal.cross(way) * sine) * radius;
+    let (sine, cosine) = angle(ways[0], ways[1]);
+    let sense = if sine < S::ZERO { -S::ONE } else { S::ONE };
+    // By how much the short way turns farther than that.
+    let excess = sum((sine.abs(), cosine), (-clear.0, clear.1));
 
     let (points, spans, arc) = if side.is_some_and(|side| side.length() < radius) {
-        let turn = Some(angle(start, end)).filter(|turn| turn.abs() < clear)?;
-        let share = reflection(distances, radius, turn.abs());
-        let point = on_circle(start, distances[0], if turn < S::ZERO { -share } else { share }.sine_cosine());
+        if excess.0 >= S::ZERO {
+            return None;
+        }
+        let share = reflection(distances, radius, sine.abs().arctangent(cosine));
+        let point = on_circle(ways[0], (share * sense).sine_cosine());
         ([point; 2], [(point - start).length(), (end - point).length()], S::ZERO)
     } else {
-        let turn = side.map(flat).map_or_else(|| angle(start, end), |side| angle(start, side) + angle(side, end));
-        let sense = Some(if turn < S::ZERO { -S::ONE } else { S::ONE }).filter(|_| turn.abs() > clear)?;
-        let tangent_point = |toward, k: usize, sense: S| {
-            on_circle(toward, distances[k], (sense * tangents[k] / distances[k], radius / distances[k]))
-        };
-        ([tangent_point(start, 0, sense), tangent_point(end, 1, -sense)], tangents, radius * (turn.abs() - clear))
+        // The side makes it go the long way round if both turns, to the side and on from it, are against the short way.
+        let is_long = side.map(flat).is_some_and(|side| {
+            let turns = [angle(ways[0], side), angle(side, ways[1])];
+            turns.iter().all(|turn| (turn.0 < S::ZERO) != (sine < S::ZERO)) && turns[0].1.smaller(turns[1].1) <= S::ZERO
+        });
+        if !is_long && excess.0 <= S::ZERO {
+            return None;
+        }
+        let (sense, (sine, cosine)) =
+            if is_long { (-sense, sum((-sine.abs(), cosine), (-clear.0, clear.1))) } else { (sense, excess) };
+        let wrapped = sine.arctangent(cosine) + if sine < S::ZERO { S::PI * S::TWO } else { S::ZERO };
+        let touch = |k: usize, sense: S| on_circle(ways[k], (sense * leads[k].0, leads[k].1));
+        ([touch(0, sense), touch(1, -sense)], tangents, radius * wrapped)
     };
     let heights = ends.map(|end| normal.dot(end));
     let slope = (heights[1] - heights[0]) * (spans[0] + arc + spans[1]).inverse_or_zero();
     let lifted =
         [points[0] + normal * (heights[0] + slope * spans[0]), points[1] + normal * (heights[1] - slope * spans[1])];
     Some((lifted, arc * (S::ONE + slope * slope).sqrt()))
+}
+
+/// The sine and the cosine of a sum of angles.
+fn sum<S: Scalar>(a: (S, S), b: (S, S)) -> (S, S) {
+    (a.0 * b.1 + a.1 * b.0, a.1 * b.1 - a.0 * b.0)
 }
 
 /// The normal of a plane through the origin and both ends. If they are in line, the side chooses among the planes.

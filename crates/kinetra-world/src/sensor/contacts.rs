@@ -7,8 +7,8 @@ use kinetra_collision::{Interior, Shape, ShapeView};
 use kinetra_math::{Mat3, Motion, Scalar, Vec3, Wrench};
 use kinetra_scene::{ContactChoice, SensorField};
 
-use super::Reader;
-use super::plan::{Form, Link, Part, Probe, Target};
+use super::plan::{Form, Part, Probe, Target};
+use super::{Reader, Work};
 use crate::{ContactPoint, Number};
 
 /// Up to this many, looking at every patch of the world is quicker than walking the pairs of a scene.
@@ -18,15 +18,15 @@ const PATCHES_PER_LINK: usize = 4;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sample<S> {
     colliders: [u32; 2],
-    bodies: [u32; 2],
+    pub bodies: [u32; 2],
     /// Its place among the points of these colliders.
     number: usize,
-    position: Vec3<S>,
+    pub position: Vec3<S>,
     /// From the first party to the second.
     normal: Vec3<S>,
     gap: S,
     /// On the second party, about the point.
-    wrench: Wrench<S>,
+    pub wrench: Wrench<S>,
     /// For the sensor that is being read: whether it matches, and if so whether its parties are the other way round.
     matched: Option<bool>,
 }
@@ -40,6 +40,33 @@ impl<S: Scalar> Sample<S> {
             self
         }
     }
+}
+
+/// A body's bit in [`Work::touched`].
+#[inline(always)]
+fn bit_of(body: u32) -> u64 {
+    1 << (body % 64)
+}
+
+/// A quick test for the usual shapes of sites. For others it says no.
+#[inline(always)]
+fn is_plainly_within<S: Scalar>(shape: &Shape<S>, point: Vec3<S>) -> bool {
+    match shape.view() {
+        ShapeView::Sphere { radius } => point.length_squared() < radius * radius,
+        ShapeView::Capsule { radius, half_height } => {
+            Vec3 { z: (point.z.abs() - half_height).larger(S::ZERO), ..point }.length_squared() < radius * radius
+        }
+        ShapeView::Cuboid { half_extents } => (point.abs() - half_extents).max_component() < S::ZERO,
+        _ => false,
+    }
+}
+
+/// Whether a line passes a round shape's axis by more than its radius.
+#[inline(always)]
+fn plainly_misses<S: Scalar>(shape: &Shape<S>, from: Vec3<S>, along: Vec3<S>) -> bool {
+    let (ShapeView::Sphere { radius } | ShapeView::Capsule { radius, .. }) = shape.view() else { return false };
+    let moment = from.x * along.y - from.y * along.x;
+    moment * moment > radius * radius * (along.x * along.x + along.y * along.y) + S::TINY
 }
 
 /// Of two parties, MuJoCo puts that with the lower rank first.
@@ -57,40 +84,36 @@ fn rank<S: Scalar>(shape: &Shape<S>) -> u8 {
 }
 
 impl<S: Number> Reader<'_, S> {
-    /// Calls `visit` once for each patch at a link that is `wanted`, with the link on each side.
-    #[inline]
-    pub(super) fn for_patches(self, wanted: impl Fn(&Link<S>) -> bool, mut visit: impl FnMut(u32, [Option<usize>; 2])) {
+    /// Calls `visit` once for each patch at a link that is watched.
+    #[inline(always)]
+    fn for_patches(self, visit: &mut dyn FnMut(u32)) {
         let (state, contacts) = (self.state, &self.state.contacts);
-        let links = |patch: u32| {
-            let link = |body| self.spawn.link_of(body).filter(|&link| wanted(&self.plan.links[link]));
+        let watched = |body| self.spawn.link_of(body).filter(|&link| self.plan.links[link].is_watched);
+        let first_link = |patch: u32| {
             let [first, second] = contacts.ties[patch as usize].bodies;
-            [link(first), link(second)]
+            watched(second).or_else(|| watched(first))
         };
         // A robot that is about alone has far fewer patches than pairs.
         if contacts.patches.slots() as usize <= PATCHES_PER_LINK * self.plan.links.len() {
-            let found = contacts.patches.indices().map(|patch| (patch, links(patch)));
-            return found.filter(|(_, links)| *links != [None; 2]).for_each(|(patch, links)| visit(patch, links));
+            return contacts.patches.indices().filter(|&patch| first_link(patch).is_some()).for_each(visit);
         }
-        for link in (0..self.plan.links.len()).filter(|&link| wanted(&self.plan.links[link])) {
+        for link in (0..self.plan.links.len()).filter(|&link| self.plan.links[link].is_watched) {
             let Some(body) = self.spawn.body_index(link) else { continue };
             for (pair, _) in state.colliders_of(body).flat_map(|collider| contacts.graph.edges(collider)) {
-                for (patch, links) in contacts.patches_of(pair).map(|patch| (patch, links(patch))) {
-                    if links[0].or(links[1]) == Some(link) {
-                        visit(patch, links);
-                    }
-                }
+                contacts.patches_of(pair).filter(|&patch| first_link(patch) == Some(link)).for_each(&mut *visit);
             }
         }
     }
 
     /// Lists the points of contact of the links that sensors watch.
-    pub(super) fn find_contacts(self, samples: &mut Vec<Sample<S>>) {
+    pub(super) fn find_contacts(self, Work { contacts: samples, touched, .. }: &mut Work<S>) {
         let state = self.state;
         samples.clear();
+        *touched = 0;
         if !self.plan.needs_contacts {
             return;
         }
-        let visit = |patch: u32, _| {
+        self.for_patches(&mut |patch| {
             let (tie, contact) = (&state.contacts.ties[patch as usize], state.contact(patch));
             if !(tie.touching || state.has_fresh_contacts()) {
                 return;
@@ -98,25 +121,24 @@ impl<S: Number> Reader<'_, S> {
             let (colliders, bodies, normal) = (state.contacts.pairs[tie.pair].colliders, tie.bodies, contact.normal());
             let ranked = |side: usize| (rank(&state.colliders[colliders[side]].shape), colliders[side]);
             let reverse = ranked(0) > ranked(1);
+            *touched |= bit_of(bodies[0]) | bit_of(bodies[1]);
             contact.for_active_points(normal, |ContactPoint { position, separation: gap, .. }, wrench| {
                 let sample =
                     Sample { colliders, bodies, number: samples.len(), position, normal, gap, wrench, matched: None };
                 samples.push(sample.reversed(reverse));
             });
-        };
-        self.for_patches(|link| link.is_watched, visit);
+        });
     }
 
     /// A point outside a site counts too if the site is straight out from it, since a soft contact sinks in.
     #[inline(always)]
-    pub(super) fn touch(self, part: &Part<S>, samples: &[Sample<S>]) -> Option<S> {
-        let body = self.spawn.body_index(part.link)?;
-        let first = samples.iter().position(|sample| sample.bodies[0] == body || sample.bodies[1] == body)?;
-        self.touch_on(body, part, &samples[first..])
+    pub(super) fn touch(self, part: &Part<S>, work: &Work<S>) -> Option<S> {
+        let body = self.spawn.body_index(part.link).filter(|&body| work.touched & bit_of(body) != 0)?;
+        self.touch_on(body, part, &work.contacts)
     }
 
     fn touch_on(self, body: u32, part: &Part<S>, samples: &[Sample<S>]) -> Option<S> {
-        let mut sum = S::ZERO;
+        let (mut sum, pose) = (S::ZERO, self.frame(part)?.pose());
         for sample in samples {
             if sample.bodies[0] != body && sample.bodies[1] != body {
                 continue;
@@ -125,10 +147,13 @@ impl<S: Number> Reader<'_, S> {
             let counts = force > S::ZERO
                 && match &part.form {
                     Form::Site(Some(zone)) => {
-                        let pose = self.frame(part)?.pose;
-                        let normal = if sample.bodies[1] == body { -sample.normal } else { sample.normal };
-                        let (from, along) = (pose.inverse_point(sample.position), pose.rotation.inverse() * normal);
-                        ray_cast(zone, from, along, S::MAX, Interior::Solid).is_some()
+                        let from = pose.inverse_point(sample.position);
+                        is_plainly_within(zone, from) || {
+                            let normal = if sample.bodies[1] == body { -sample.normal } else { sample.normal };
+                            let along = pose.rotation.inverse() * normal;
+                            !plainly_misses(zone, from, along)
+                                && ray_cast(zone, from, along, S::MAX, Interior::Solid).is_some()
+                        }
                     }
                     _ => true,
                 };

@@ -4,8 +4,8 @@ use kinetra_dynamics::JointKind;
 use kinetra_math::Quat;
 use kinetra_scene::SensorKind;
 
-use super::Reader;
 use super::plan::{Form, Part, Target};
+use super::{Reader, Work};
 use crate::Number;
 use crate::state::State;
 use crate::tree::{Tree, quaternion_at, vector_at};
@@ -30,7 +30,7 @@ impl<S: Number> State<S> {
             // The solver starts from the forces of its last substep, and a sensor must change no motion.
             kept.extend(last_forces(tree).map(|force| *force));
             tree.follow_anchors(&self.bodies);
-            tree.smooth_forces();
+            tree.smooth_forces(self.settings.instruction_set);
             last_forces(tree).zip(kept.drain(..)).for_each(|(force, kept)| *force = kept);
         }
         self.spawns[spawn].sensors = Some(sensors);
@@ -60,8 +60,16 @@ impl<'a, S: Number> Reader<'a, S> {
         Some(())
     }
 
-    pub(super) fn read_tendon(self, kind: SensorKind, index: usize, margin: S) -> Option<S> {
-        let (measured, home) = (|| self.spawn.measure_tendon(index).ok(), self.spawn.tree_tendon(index));
+    pub(super) fn read_tendon(self, kind: SensorKind, index: usize, margin: S, work: &Work<S>) -> Option<S> {
+        let home = self.spawn.tree_tendon(index);
+        // An anchor's body may have been removed, which only a new measurement tells.
+        let is_current = |tree: &Tree<S>| {
+            work.is_evaluated && tree.anchors.is_empty() && self.state.awake.contains(tree.moving_bodies[0])
+        };
+        let measured = || match home.filter(|(tree, _)| is_current(tree)) {
+            Some((_, tendon)) => Some([tendon.gauge.length, tendon.gauge.velocity]),
+            None => self.spawn.measure_tendon(index).ok(),
+        };
         match kind {
             SensorKind::Position => Some(measured()?[0]),
             SensorKind::Velocity => Some(measured()?[1]),
@@ -114,7 +122,7 @@ impl<'a, S: Number> Reader<'a, S> {
 
     fn product(self, part: &Part<S>) -> Option<Quat<S>> {
         if !self.body(part.link)?.is_in_tree() {
-            return Some(self.frame(part)?.pose.rotation);
+            return Some(self.frame(part)?.rotation());
         }
         let mut product = match part.form {
             Form::Collider(index) => self.state.colliders[self.spawn.collider_index(index)?].pose.rotation,

@@ -11,22 +11,50 @@ use super::{Reader, Work};
 use crate::Number;
 use crate::body::BodyData;
 
-/// A frame in the world's.
+/// A frame on a body. Its methods give it in the world's.
+#[derive(Clone, Copy)]
 pub(super) struct Frame<'a, S> {
     pub body: &'a BodyData<S>,
-    pub pose: Pose<S>,
-    /// Its origin, in its body's frame.
-    origin: Vec3<S>,
+    local: Pose<S>,
 }
 
 impl<S: Number> Frame<'_, S> {
-    /// To its origin, from the point that its body turns about.
-    fn arm(&self) -> Vec3<S> {
-        self.body.pose.rotation * (self.origin - self.body.local_center())
+    #[inline(always)]
+    pub fn position(&self) -> Vec3<S> {
+        self.body.pose * self.local.translation
     }
 
+    #[inline(always)]
+    pub fn rotation(&self) -> Quat<S> {
+        self.body.pose.rotation * self.local.rotation
+    }
+
+    pub fn pose(&self) -> Pose<S> {
+        Pose::new(self.position(), self.rotation())
+    }
+
+    /// To its origin, from the point that its body turns about.
+    #[inline(always)]
+    fn arm(&self) -> Vec3<S> {
+        self.body.pose.rotation * (self.local.translation - self.body.local_center())
+    }
+
+    #[inline(always)]
     fn velocity(&self) -> Motion<S> {
         self.body.velocity.at(self.arm())
+    }
+
+    /// Its turn, as seen from another frame or else from the world's.
+    #[inline(always)]
+    fn rotation_in(&self, reference: Option<&Self>) -> Quat<S> {
+        let own = self.rotation();
+        reference.map_or(own, |reference| reference.rotation().inverse() * own)
+    }
+
+    fn velocity_in(&self, reference: &Self) -> Motion<S> {
+        let relative = self.velocity() - reference.velocity().at(self.position() - reference.position());
+        let turn = reference.rotation().inverse();
+        Motion { angular: turn * relative.angular, linear: turn * relative.linear }
     }
 }
 
@@ -48,27 +76,20 @@ impl<'a, S: Number> Reader<'a, S> {
         self.plan.links[link].carried_mass.unwrap_or(body.mass)
     }
 
-    /// A part's body, and its pose on that.
     #[inline(always)]
-    fn mount(self, part: &Part<S>) -> Option<(&'a BodyData<S>, Pose<S>)> {
+    pub(super) fn frame(self, part: &Part<S>) -> Option<Frame<'a, S>> {
         let body = self.body(part.link)?;
         let local = match part.form {
             Form::CenterOfMass => Pose::new(self.mass(part.link, body).center, part.pose.rotation),
             Form::Collider(index) => self.state.colliders[self.spawn.collider_index(index)?].pose,
             _ => part.pose,
         };
-        Some((body, local))
-    }
-
-    #[inline]
-    pub(super) fn frame(self, part: &Part<S>) -> Option<Frame<'a, S>> {
-        let (body, local) = self.mount(part)?;
-        Some(Frame { body, pose: body.pose * local, origin: local.translation })
+        Some(Frame { body, local })
     }
 
     /// A force or a torque, in the axes of a frame as it was halfway through the time that it is the mean over.
     pub(super) fn read_load(self, kind: SensorKind, part: &Part<S>, values: &mut [S], work: &Work<S>) -> Option<()> {
-        let ((body, local), load) = (self.mount(part)?, work.loads[part.link]);
+        let (Frame { body, local }, load) = (self.frame(part)?, work.loads[part.link]);
         let mut vector = match kind {
             SensorKind::Force => load.force,
             _ => load.at(body.pose.rotation * local.translation).torque,
@@ -83,47 +104,41 @@ impl<'a, S: Number> Reader<'a, S> {
     pub(super) fn read_frame(self, probe: &Probe<S>, part: &Part<S>, values: &mut [S], work: &Work<S>) -> Option<()> {
         use SensorKind::*;
         let frame = self.frame(part)?;
-        let (mut pose, mut velocity) = (frame.pose, frame.velocity());
-        if let Some(reference) = probe.reference.part() {
-            let reference = self.frame(reference)?;
-            let relative = velocity - reference.velocity().at(pose.translation - reference.pose.translation);
-            let turn = reference.pose.rotation.inverse();
-            velocity = Motion { angular: turn * relative.angular, linear: turn * relative.linear };
-            pose = reference.pose.inverse_mul(pose);
-        }
-        let mut arm = frame.arm();
-        if work.lag > S::ZERO {
-            // A mean over a step belongs to the frame as it was halfway through.
-            let back = Quat::from_rotation_vector(velocity.angular * -work.lag);
-            (pose.rotation, arm) = (back * pose.rotation, back * arm);
-        }
-        let to_own_axes = pose.rotation.inverse();
-        let felt =
-            || acceleration_at(work.accelerations[part.link], velocity.angular, arm).linear - self.state.tuning.gravity;
+        let reference = if let Some(reference) = probe.reference.part() { Some(self.frame(reference)?) } else { None };
+        let (reference, spin) = (reference.as_ref(), frame.body.velocity.angular);
+        // A mean over a step belongs to the frame as it was halfway through.
+        let back = (work.lag > S::ZERO).then(|| Quat::from_rotation_vector(spin * -work.lag));
         let vector = match probe.kind {
             Orientation => {
-                values.copy_from_slice(&self.signed(part, &probe.reference, pose.rotation).to_array());
+                let turn = self.signed(part, &probe.reference, frame.rotation_in(reference));
+                values.copy_from_slice(&turn.to_array());
                 return Some(());
             }
-            Position => pose.translation,
-            XAxis => pose.rotation * Vec3::X,
-            YAxis => pose.rotation * Vec3::Y,
-            ZAxis => pose.rotation * Vec3::Z,
-            Velocity => velocity.linear,
-            AngularVelocity => velocity.angular,
-            Acceleration => felt(),
+            Position => reference.map_or(frame.position(), |it| it.pose().inverse_point(frame.position())),
+            XAxis => frame.rotation_in(reference) * Vec3::X,
+            YAxis => frame.rotation_in(reference) * Vec3::Y,
+            ZAxis => frame.rotation_in(reference) * Vec3::Z,
+            Velocity | Velocimeter => reference.map_or_else(|| frame.velocity(), |it| frame.velocity_in(it)).linear,
+            AngularVelocity | Gyro => reference.map_or(spin, |it| frame.velocity_in(it).angular),
+            Acceleration | Accelerometer => {
+                let arm = back.map_or(frame.arm(), |back| back * frame.arm());
+                acceleration_at(work.accelerations[part.link], spin, arm).linear - self.state.tuning.gravity
+            }
             AngularAcceleration => work.accelerations[part.link].angular,
-            Accelerometer => to_own_axes * felt(),
-            Velocimeter => to_own_axes * velocity.linear,
-            Gyro => to_own_axes * velocity.angular,
-            Magnetometer(field) => to_own_axes * field.cast(),
+            Magnetometer(field) => field.cast(),
             _ => return None,
         };
-        values.copy_from_slice(&vector.to_array());
+        *values.first_chunk_mut()? = if matches!(probe.kind, Accelerometer | Velocimeter | Gyro | Magnetometer(_)) {
+            let rotation = frame.rotation_in(reference);
+            (back.map_or(rotation, |back| back * rotation).inverse() * vector).to_array()
+        } else {
+            vector.to_array()
+        };
         Some(())
     }
 
     /// Of each link that is left: its body, its mass, its centre of mass in the world, and the velocity of that.
+    #[inline(always)]
     fn masses(
         self,
         links: Range<usize>,
@@ -146,8 +161,10 @@ impl<'a, S: Number> Reader<'a, S> {
             }
             return values.copy_from_slice(&(momentum * total.inverse_or_zero()).to_array());
         }
-        // Sums are about the first centre of mass, where numbers are fine however far that is from the origin.
-        let Some((_, _, first, _)) = self.masses(links.clone()).next() else { return };
+        // Sums are about the first body's origin, where numbers are fine however far that is from the world's.
+        let Some(first) = links.clone().find_map(|link| self.body(link)).map(|body| body.pose.translation) else {
+            return;
+        };
         let (mut total, mut moment, mut momentum, mut spin) = (S::ZERO, Vec3::ZERO, Vec3::ZERO, Vec3::ZERO);
         for (body, MassProperties { mass, inertia, .. }, center, velocity) in self.masses(links) {
             total += mass;

@@ -1,6 +1,6 @@
 //! The accelerations of links, and the wrenches that their parents put on them.
 
-use kinetra_math::{Motion, Scalar, Vec3, Wrench};
+use kinetra_math::{Motion, Scalar, Vec3, Wrench, with_compact_instructions};
 
 use super::{Reader, Work};
 use crate::state::State;
@@ -25,21 +25,25 @@ impl<S: Number> State<S> {
         visit: impl FnMut(usize, Motion<S>),
     ) {
         let tree = &self.trees[tree];
-        tree.workspace.link_accelerations(&tree.qacc, &tree.masses, scratch, wanted, visit);
+        with_compact_instructions(
+            self.settings.instruction_set,
+            #[inline(always)]
+            || tree.workspace.link_accelerations(&tree.qacc, &tree.masses, scratch, wanted, visit),
+        );
     }
 
     /// What a body's joints must put on it, about its origin, to give it this acceleration: the rest of Newton's and
-    /// Euler's equations, after its weight, its constraints and `applied`, which is about its centre of mass and has
-    /// its contacts in it.
+    /// Euler's equations, after its weight, its constraints and `applied`, which is about its centre of mass. Its
+    /// contacts are left to the caller.
     ///
     /// As in MuJoCo, what fluids and gravity compensation do to it counts as coming through its joints.
     pub(super) fn joint_wrench(&self, index: u32, acceleration: Motion<S>, applied: Wrench<S>) -> Wrench<S> {
         let (body, view) = (&self.bodies[index], BodyRef { state: self, index });
-        let (rotation, rate) = (body.pose.rotation, body.velocity.angular);
+        let (rotation, rate) = (body.pose.rotation.to_matrix(), body.velocity.angular);
         let center = rotation * body.mass.center;
         let linear = if body.is_movable() { acceleration } else { acceleration_at(acceleration, rate, center) }.linear;
-        let inertia = body.world_inertia();
-        let torque = inertia * acceleration.angular + rate.cross(inertia * rate);
+        let (inertia, spin) = (body.mass.inertia, rotation.transpose_mul(rate));
+        let torque = rotation * (inertia * rotation.transpose_mul(acceleration.angular) + spin.cross(inertia * spin));
         let needed = Wrench { torque, force: (linear - self.tuning.gravity) * body.mass.mass };
         let mut wrench = (needed - applied).at(-center);
         for constraint in view.constraints().filter(|constraint| constraint.is_enabled()) {
@@ -97,25 +101,23 @@ impl<S: Number> Reader<'_, S> {
         }
     }
 
-    pub(super) fn find_loads(self, Work { accelerations, loads, .. }: &mut Work<S>) {
+    pub(super) fn find_loads(self, Work { accelerations, loads, contacts, .. }: &mut Work<S>) {
         if !self.plan.needs_loads {
             return;
         }
-        let visit = |patch: u32, links: [Option<usize>; 2]| {
-            let tie = &self.state.contacts.ties[patch as usize];
-            for (side, link) in (0..2).filter(|_| tie.touching).filter_map(|side| Some((side, links[side]?))) {
-                let body = &self.state.bodies[tie.bodies[side]];
-                let on_second = self.state.contact(patch).wrench_about(body.pose * body.mass.center);
-                loads[link] += if side == 1 { on_second } else { -on_second };
-            }
-        };
-        self.for_patches(|link| link.is_loaded, visit);
         let loaded = || self.plan.links.iter().enumerate().filter(|(_, link)| link.is_loaded);
         for (link, about) in loaded() {
             loads[link] = match (self.spawn.body_index(link), about.carried_mass) {
                 (Some(body), None) => self.state.joint_wrench(body, accelerations[link], loads[link]),
                 _ => Wrench::ZERO,
             };
+        }
+        for sample in contacts.iter().filter(|sample| sample.wrench != Wrench::ZERO) {
+            for (body, wrench) in [(sample.bodies[0], -sample.wrench), (sample.bodies[1], sample.wrench)] {
+                if let Some(link) = self.spawn.link_of(body).filter(|&link| self.plan.links[link].is_loaded) {
+                    loads[link] -= wrench.at(self.state.bodies[body].pose.translation - sample.position);
+                }
+            }
         }
         self.spawn.for_tendon_wrenches(&mut |body, wrench| {
             self.spawn.link_of(body).into_iter().for_each(|link| loads[link] -= wrench);

@@ -38,6 +38,8 @@ struct Work<S> {
     time: S,
     /// How long before the present poses the forces and accelerations hold (s).
     lag: S,
+    /// Whether a solver has just evaluated the awake articulations.
+    is_evaluated: bool,
     /// What the solver keeps of the actuators, while they are evaluated.
     kept_forces: Vec<S>,
     /// By link, of the point that it turns about. Early in a step of the impulse solver it is the velocity.
@@ -45,6 +47,9 @@ struct Work<S> {
     /// By link, the wrench from its parent, about its origin. Until that is known it is the applied wrench.
     loads: Vec<Wrench<S>>,
     contacts: Vec<contacts::Sample<S>>,
+    /// Has the bit of each body with one of those, by its index modulo 64.
+    touched: u64,
+    sights: Vec<shapes::Sight<S>>,
     /// For [`kinetra_dynamics::internal::Workspace::link_accelerations`].
     tree_motions: Vec<Motion<S>>,
     /// By link of an articulation, the scene's link if that is felt.
@@ -79,7 +84,7 @@ impl<S: Number> State<S> {
     /// Notes what a step changes before its sensors are read: the time, the velocities and the user's wrenches.
     pub fn prepare_sensors(&mut self) {
         self.for_sensors(&|reader, _, work| {
-            (work.time, work.lag) = (reader.state.clock.reading(), S::ZERO);
+            (work.time, work.lag, work.is_evaluated) = (reader.state.clock.reading(), S::ZERO, false);
             reader.note_motions(work);
         });
     }
@@ -87,6 +92,8 @@ impl<S: Number> State<S> {
     /// Reads every sensor, when a solver has evaluated the present state.
     pub fn read_sensors(&mut self) {
         self.for_sensors(&|reader, values, work| {
+            work.is_evaluated = true;
+            reader.find_sights(&mut work.sights);
             reader.find_accelerations(work);
             reader.find_forces(work);
             values.fill(S::ZERO);
@@ -99,7 +106,10 @@ impl<S: Number> State<S> {
         for place in 0..self.sensing.len() {
             self.evaluate_drives(self.sensing.members()[place]);
         }
-        self.for_sensors(&|reader, values, work| reader.read(false, values, work));
+        self.for_sensors(&|reader, values, work| {
+            reader.find_sights(&mut work.sights);
+            reader.read(false, values, work);
+        });
     }
 
     /// Reads the others, at its end.
@@ -126,8 +136,8 @@ impl<S: Number> State<S> {
 
 impl<S: Number> Reader<'_, S> {
     fn find_forces(self, work: &mut Work<S>) {
+        self.find_contacts(work);
         self.find_loads(work);
-        self.find_contacts(&mut work.contacts);
     }
 
     /// Reads the sensors that need forces, or the others.
@@ -143,7 +153,7 @@ impl<S: Number> Reader<'_, S> {
     fn read_probe(self, probe: &Probe<S>, values: &mut [S], work: &mut Work<S>) {
         let values = &mut values[probe.values.clone()];
         match (probe.kind, &probe.target) {
-            (SensorKind::Touch, Target::Part(part)) => values[0] = self.touch(part, &work.contacts).unwrap_or(S::ZERO),
+            (SensorKind::Touch, Target::Part(part)) => values[0] = self.touch(part, work).unwrap_or(S::ZERO),
             (SensorKind::Force | SensorKind::Torque, Target::Part(part)) => {
                 _ = self.read_load(probe.kind, part, values, work)
             }
@@ -165,11 +175,11 @@ impl<S: Number> Reader<'_, S> {
             (kind, Target::Scene) => self.read_subtree(kind, 0..self.plan.links.len(), values),
             (kind, Target::Subtree(links)) => self.read_subtree(kind, links.clone(), values),
             (kind, &Target::Joint { index, margin }) => self.read_joint(kind, index, margin, values)?,
-            (kind, &Target::Tendon { index, margin }) => values[0] = self.read_tendon(kind, index, margin)?,
+            (kind, &Target::Tendon { index, margin }) => values[0] = self.read_tendon(kind, index, margin, work)?,
             (kind, &Target::Actuator(index)) => values[0] = self.read_actuator(kind, index),
-            (Rangefinder, Target::Part(part)) => self.read_ray(part, &probe.fields, values)?,
+            (Rangefinder, Target::Part(part)) => self.read_ray(part, &probe.fields, &work.sights, values)?,
             (Inside, Target::Part(part)) => {
-                let inside = self.holds(probe.reference.part()?, self.frame(part)?.pose.translation)?;
+                let inside = self.holds(probe.reference.part()?, self.frame(part)?.position())?;
                 values[0] = S::from_int(inside.into());
             }
             (Distance | DistanceNormal | NearestPoints, Target::Part(part)) => self.read_gap(probe, part, values)?,

@@ -22,6 +22,7 @@ pub(crate) struct SensorPlan<S> {
     pub(super) needs_accelerations: bool,
     pub(super) needs_loads: bool,
     pub(super) needs_contacts: bool,
+    pub(super) has_rays: bool,
     /// Whether a sensor needs the articulations' smooth forces.
     pub(super) needs_drives: bool,
 }
@@ -182,6 +183,7 @@ impl<S: Scalar> SensorPlan<S> {
             needs_accelerations: false,
             needs_loads: false,
             needs_contacts: false,
+            has_rays: false,
             needs_drives: false,
         };
         for sensor in &scene.sensors {
@@ -214,16 +216,17 @@ impl<S: Scalar> SensorPlan<S> {
                 target.part().into_iter().for_each(|part| self.links[part.link].is_felt = true);
             }
             (Force | Torque, Target::Part(part)) => {
-                (self.needs_accelerations, self.needs_loads) = (true, true);
+                (self.needs_accelerations, self.needs_loads, self.needs_contacts) = (true, true, true);
                 self.links[converter.subtree(part.link)]
                     .iter_mut()
-                    .for_each(|link| (link.is_loaded, link.is_felt) = (true, true));
+                    .for_each(|link| (link.is_loaded, link.is_felt, link.is_watched) = (true, true, true));
             }
             (Touch | Contacts { .. }, target) => {
                 let links = links_of(target).or(links_of(&probe.reference)).unwrap_or(0..self.links.len());
                 links.for_each(|link| self.links[converter.hosts[link].0].is_watched = true);
                 self.needs_contacts = true;
             }
+            (Rangefinder, _) => self.has_rays = true,
             (PotentialEnergy | KineticEnergy, _)
             | (_, Target::Actuator(_))
             | (ActuatorForce, Target::Tendon { .. }) => {

@@ -22,7 +22,7 @@ pub(crate) enum Damping {
 impl<S: Number> Tree<S> {
     /// Writes `dt` times the damping of each degree of freedom, and says whether that is all.
     pub fn find_damping(&self, settings: &Settings, dt: S, diagonal: &mut [S]) -> Damping {
-        let (joints_alone, mut any) = (settings.integrator == Integrator::Euler, false);
+        let (joints_alone, mut largest) = (settings.integrator == Integrator::Euler, S::ZERO);
         if joints_alone && !settings.optimizer.implicit_damping {
             return Damping::Absent;
         }
@@ -37,12 +37,12 @@ impl<S: Number> Tree<S> {
         for joint in &self.joints {
             let first = if joints_alone { joint.damping } else { joint.damping - self.drive_slope(joint) };
             diagonal[joint.dof_index] = dt * first;
-            if joint.kind.dof_count() > 1 {
+            if matches!(joint.kind, JointKind::Ball | JointKind::Free) {
                 diagonal[joint.dofs()][1..].fill(dt * joint.damping);
             }
-            any |= first != S::ZERO || joint.damping != S::ZERO;
+            largest = largest.larger(first.abs()).larger(joint.damping);
         }
-        match any {
+        match largest > S::ZERO {
             false => Damping::Absent,
             true if self.tendons.iter().any(|tendon| tendon.armature > S::ZERO) => Damping::General,
             true => Damping::Diagonal,

@@ -107,14 +107,15 @@ impl<S: Scalar> DragLaw<S> {
     }
 
     /// The wrench at `velocity`, and its derivative in the direction `change`.
+    #[inline(always)]
     pub fn wrench(&self, velocity: Motion<S>, change: Motion<S>) -> [Wrench<S>; 2] {
         let [torque, force] = self.viscous;
         let viscous = |motion: Motion<S>| Wrench { torque: motion.angular * torque, force: motion.linear * force };
         let [own, own_change] = match &self.shape {
             Shape::Box { drag } => {
                 let (torque, force) = (self.spin_drag.scale(velocity.angular.abs()), drag.scale(velocity.linear.abs()));
-                [velocity, change * S::TWO]
-                    .map(|it| -Wrench { torque: torque.scale(it.angular), force: force.scale(it.linear) })
+                let drag = |it: Motion<S>| -Wrench { torque: torque.scale(it.angular), force: force.scale(it.linear) };
+                [drag(velocity), drag(change * S::TWO)]
             }
             Shape::Ellipsoid(ellipsoid) => ellipsoid.wrench(self.spin_drag, velocity, change),
         };

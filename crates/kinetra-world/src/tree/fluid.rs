@@ -114,15 +114,17 @@ impl<S: Number> Medium<S> {
 /// All of these need the workspace's velocities.
 impl<S: Number> Tree<S> {
     /// A part's frame, and its velocity through the fluid in that frame.
+    #[inline(always)]
     fn flow(&self, part: &WetPart<S>) -> (Transform<S>, Motion<S>) {
-        let link = self.workspace.link_transform(part.link);
-        let (frame, mut velocity) =
-            (link * part.pose, self.workspace.link_velocity(part.link).at(link.rotation * part.pose.translation));
+        let (link, (pivot, velocity)) =
+            (self.workspace.link_transform(part.link), self.workspace.link_pivot(part.link));
+        let (frame, mut velocity) = (link * part.pose, velocity.at(link.rotation * part.pose.translation - pivot));
         velocity.linear -= self.medium.wind;
         (frame, in_axes(frame, velocity))
     }
 
     /// Adds the fluid's forces on the degrees of freedom.
+    #[inline(always)]
     pub(super) fn add_fluid_forces(&self, forces: &mut [S]) {
         for part in &self.medium.parts {
             let (frame, velocity) = self.flow(part);
@@ -180,6 +182,7 @@ impl<S: Number> Tree<S> {
     }
 }
 
+#[inline(always)]
 fn in_axes<S: Scalar>(frame: Transform<S>, Motion { angular, linear }: Motion<S>) -> Motion<S> {
     Motion { angular: frame.rotation.transpose_mul(angular), linear: frame.rotation.transpose_mul(linear) }
 }

@@ -21,11 +21,11 @@ impl<S: Number> Tree<S> {
     pub fn take_loads(&mut self, bodies: &Arena<BodyData<S>>, gravity: Vec3<S>) {
         let links = || self.bodies.iter().map(|&body| &bodies[body]);
         self.work.center_wrenches.clear();
-        let (sizes, lift) = links().fold((Wrench::ZERO, S::ZERO), |(sum, lift), link| {
-            let sizes = Wrench { torque: link.applied.torque.abs(), force: link.applied.force.abs() };
-            (sum + sizes, lift + (link.gravity_scale - S::ONE).abs())
+        let bits = links().fold(0, |bits, BodyData { applied: Wrench { torque, force }, gravity_scale, .. }| {
+            let loads = [torque.x, torque.y, torque.z, force.x, force.y, force.z];
+            loads.iter().fold(bits, |bits, load| bits | load.bits()) | (gravity_scale.bits() ^ S::ONE.bits())
         });
-        if sizes != Wrench::ZERO || lift != S::ZERO {
+        if bits != 0 {
             self.work.center_wrenches.extend(links().map(|link| {
                 let lift = gravity * (link.mass.mass * (link.gravity_scale - S::ONE));
                 Wrench { torque: link.applied.torque, force: link.applied.force + lift }
@@ -43,7 +43,7 @@ impl<S: Number> Tree<S> {
     }
 
     /// Gives each link the pose and the velocity that `find` has for it and its centre, in the model's frame.
-    #[inline]
+    #[inline(always)]
     pub fn set_links(&self, bodies: &mut Arena<BodyData<S>>, find: impl Fn(usize, Vec3<S>) -> (Pose<S>, Motion<S>)) {
         for &body in &self.moving_bodies {
             let body = &mut bodies[body];

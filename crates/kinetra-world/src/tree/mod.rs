@@ -230,6 +230,7 @@ pub(crate) fn quaternion_at<S: Scalar>(values: &[S], first: usize) -> Quat<S> {
     Quat::new(values[first], values[first + 1], values[first + 2], values[first + 3])
 }
 
+#[inline(always)]
 fn rotated<S: Scalar>(rotation: Mat3<S>, Wrench { torque, force }: Wrench<S>) -> Wrench<S> {
     Wrench { torque: rotation * torque, force: rotation * force }
 }

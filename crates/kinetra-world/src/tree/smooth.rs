@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use kinetra_math::{Scalar, Vec3, Wrench};
+use kinetra_math::{InstructionSet, Scalar, Vec3, Wrench, with_compact_instructions};
 
 use super::{ActuatorData, ActuatorReading, Tree};
 use crate::Number;
@@ -29,30 +29,46 @@ impl<S: Scalar> Smooth<S> {
             timestep,
         }
     }
+}
 
-    /// Scales an actuator's reading by `share`, bounds it, and notes its activation's rate. Returns its geared force.
-    #[inline(always)]
-    fn bound(&mut self, index: usize, actuator: &mut ActuatorData<S>, act: &[S], share: Option<S>) -> S {
-        let (reading, [low, high]) = (&mut self.actuators[index], actuator.force_range);
-        reading.force = actuator.bounded(share.map_or(reading.force, |share| reading.force * share));
-        if !(share.is_none() && low < reading.force && reading.force < high) {
-            reading.slope = S::ZERO;
-        }
-        actuator.force = reading.force;
-        if let Some(place) = actuator.activation_index() {
-            self.act_dot[place] = actuator.activation_rate(act);
-        }
-        actuator.gear * actuator.force
+/// Scales an actuator's reading by `share`, bounds it, and notes its activation's rate. Returns its geared force.
+#[inline(always)]
+fn bound<S: Scalar>(
+    reading: &mut ActuatorReading<S>,
+    actuator: &mut ActuatorData<S>,
+    (act, act_dot): (&[S], &mut [S]),
+    share: Option<S>,
+) -> S {
+    let (force, [low, high]) =
+        (actuator.bounded(share.map_or(reading.force, |share| reading.force * share)), actuator.force_range);
+    if !(share.is_none() && low < force && force < high) {
+        reading.slope = S::ZERO;
     }
+    (reading.force, actuator.force) = (force, force);
+    if let Some(place) = actuator.activation_index() {
+        act_dot[place] = actuator.activation_rate(act);
+    }
+    actuator.gear * force
 }
 
 /// All of these need a current workspace, and the link wrenches and anchors that [`Tree::take_loads`] took.
 impl<S: Number> Tree<S> {
     /// Fills [`Self::smooth`] and the actuators' share of [`Self::dofs`], and measures the tendons.
-    pub fn smooth_forces(&mut self) {
+    pub fn smooth_forces(&mut self, set: InstructionSet) {
         let mut forces = std::mem::take(&mut self.smooth.forces);
-        self.measure_tendons();
-        self.actuate(&mut forces);
+        let has_tendons = !self.tendons.is_empty();
+        if has_tendons {
+            self.measure_tendons();
+            self.actuate_tendons(&mut forces);
+        }
+        if !self.sharing.compensation.is_empty() {
+            self.find_compensation();
+        }
+        with_compact_instructions(
+            set,
+            #[inline(always)]
+            || self.actuate_joints(&mut forces, has_tendons),
+        );
         for tendon in self.tendons.iter().filter(|tendon| tendon.spring.acts() || tendon.armature > S::ZERO) {
             let bias = if tendon.armature > S::ZERO { tendon.armature * self.tendon_bias(tendon) } else { S::ZERO };
             tendon.gauge.apply(tendon.spring.force(tendon.gauge.length, tendon.gauge.velocity) - bias, &mut forces);
@@ -60,12 +76,18 @@ impl<S: Number> Tree<S> {
         for (link, &wrench) in self.work.center_wrenches.iter().enumerate().filter(|(_, it)| **it != Wrench::ZERO) {
             self.add_link_wrench(link, self.link_center(link), wrench, &mut forces);
         }
-        self.add_fluid_forces(&mut forces);
+        if !self.medium.parts.is_empty() {
+            with_compact_instructions(
+                set,
+                #[inline(always)]
+                || self.add_fluid_forces(&mut forces),
+            );
+        }
         self.smooth.forces = forces;
     }
 
-    /// Writes the forces of the actuators, of the joints' springs and dampers, and of the user.
-    fn actuate(&mut self, forces: &mut [S]) {
+    /// Writes the forces of the tendons' actuators.
+    fn actuate_tendons(&mut self, forces: &mut [S]) {
         forces.fill(S::ZERO);
         for index in 0..self.tendons.len() {
             let tendon = &self.tendons[index];
@@ -73,29 +95,38 @@ impl<S: Number> Tree<S> {
             let force = self.read_actuators(actuators, state, tendon.actuator_force_range);
             self.tendons[index].gauge.apply(force, forces);
         }
-        self.find_compensation();
-        let Self { joints, actuators, smooth, qpos, act, sharing, .. } = self;
-        let count = forces.len();
+    }
+
+    /// Writes the forces of the joints' actuators, springs and dampers, and of the user: on top of any tendons'.
+    #[inline(always)]
+    fn actuate_joints(&mut self, forces: &mut [S], has_tendons: bool) {
+        let (count, dt, compensation) = (forces.len(), self.smooth.timestep, &self.sharing.compensation[..]);
         let (qvel, applied, dofs) = (&self.qvel[..count], &self.applied[..count], &mut self.dofs[..count]);
-        for joint in &*joints {
+        let (qpos, act, act_dot) = (&self.qpos[..], &self.act[..], &mut self.smooth.act_dot[..]);
+        let (readings, actuators) = (&mut self.smooth.actuators[..self.actuators.len()], &mut self.actuators[..]);
+        for joint in &self.joints {
             let (first, position, [low, high]) = (joint.dof_index, qpos[joint.qpos_index], joint.actuator_force_range);
+            let mut driving = S::ZERO;
             for index in joint.actuators.clone() {
-                let it = &mut actuators[index];
-                smooth.actuators[index] = it.unbounded_reading(act, position, qvel[first], smooth.timestep);
-                forces[first] += smooth.bound(index, it, act, None);
+                let mut reading = actuators[index].unbounded_reading(act, position, qvel[first], dt);
+                driving += bound(&mut reading, &mut actuators[index], (act, act_dot), None);
+                readings[index] = reading;
             }
-            let mut add = |dof: usize, stretch: S| {
+            let mut add = |dof: usize, driving: S, stretch: S| {
+                let driving = if has_tendons { forces[dof] + driving } else { driving };
                 // The links' wrenches apply the compensation, so only what the bounds take from it counts here.
-                let compensation = sharing.compensation.get(dof).copied().unwrap_or(S::ZERO);
-                dofs[dof].actuators = (forces[dof] + compensation).clamped(low, high);
+                let compensation = compensation.get(dof).copied().unwrap_or(S::ZERO);
+                let bounded = (driving + compensation).clamped(low, high);
                 let passive = applied[dof] - joint.stiffness * stretch - joint.damping * qvel[dof];
-                forces[dof] = (dofs[dof].actuators - compensation) + passive;
+                (dofs[dof].actuators, forces[dof]) = (bounded, (bounded - compensation) + passive);
             };
             if joint.kind.dof_count() == 1 {
-                add(first, position - joint.spring_rest[0]);
-            } else {
-                let stretch = if joint.stiffness > S::ZERO { joint.stretch(qpos) } else { [S::ZERO; 6] };
-                joint.dofs().zip(stretch).for_each(|(dof, stretch)| add(dof, stretch));
+                add(first, driving, position - joint.spring_rest[0]);
+                continue;
+            }
+            let stretch = if joint.stiffness > S::ZERO { joint.stretch(qpos) } else { [S::ZERO; 6] };
+            for (dof, &stretch) in joint.dofs().zip(&stretch) {
+                add(dof, std::mem::take(&mut driving), stretch);
             }
         }
     }
@@ -111,8 +142,10 @@ impl<S: Number> Tree<S> {
         }
         let allowed = sum.clamped(range[0], range[1]);
         let share = (allowed != sum).then(|| allowed / sum);
-        actuators
-            .fold(S::ZERO, |total, index| total + smooth.bound(index, &mut self.actuators[index], &self.act, share))
+        actuators.fold(S::ZERO, |total, index| {
+            let activations = (&self.act[..], &mut smooth.act_dot[..]);
+            total + bound(&mut smooth.actuators[index], &mut self.actuators[index], activations, share)
+        })
     }
 
     /// Moves [`Self::act`] on by `dt`, at the rates in `smooth.act_dot`.
@@ -130,9 +163,8 @@ impl<S: Number> Tree<S> {
     }
 
     /// Adds what a wrench on a link, about `point` of the model's frame, does to the degrees of freedom.
+    #[inline(always)]
     pub(super) fn add_link_wrench(&self, link: usize, point: Vec3<S>, wrench: Wrench<S>, forces: &mut [S]) {
-        self.workspace.visit_columns(link, point, 0, |first, columns| {
-            forces[first..].iter_mut().zip(columns).for_each(|(force, column)| *force += column.dot(wrench));
-        });
+        self.workspace.posed().add_joint_forces(self.workspace.link_body(link), point, wrench, forces);
     }
 }
