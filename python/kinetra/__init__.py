@@ -8,15 +8,15 @@ vector its angular part.
 """
 
 from kinetra import _core
-from kinetra.actuation import Actuator, Coupling, Keyframe, Sensor, Tendon
-from kinetra.batch import Batch, RayScan
-from kinetra.bodies import Body, Collider, ContactPair, FluidEllipsoid, Joint, Site, Visual
-from kinetra.character import Character, CharacterHandle, CharacterHit, Ground
-from kinetra.constraints import CompliantDistance, Constraint, Motor
-from kinetra.deformable import Deformable, Pin
-from kinetra.deformable_handle import CompliantDistanceHandle, DeformableHandle
-from kinetra.dynamics import Derivatives, Frame, IkResult, IkTarget, Model, ModelJoint
-from kinetra.errors import (
+from kinetra._actuation import Actuator, Coupling, Keyframe, Sensor, Tendon
+from kinetra._batch import Batch, RayScan
+from kinetra._bodies import Body, Collider, ContactPair, FluidEllipsoid, Joint, Site, Visual
+from kinetra._character import Character, CharacterHandle, CharacterHit, Ground
+from kinetra._constraints import CompliantDistance, Constraint, Motor
+from kinetra._deformable import Deformable, Pin
+from kinetra._deformable_handle import CompliantDistanceHandle, DeformableHandle
+from kinetra._dynamics import Derivatives, Frame, IkResult, IkTarget, Model, ModelJoint
+from kinetra._errors import (
     FrozenWarning,
     InUseError,
     InvalidValueError,
@@ -28,11 +28,11 @@ from kinetra.errors import (
     StaleHandleError,
     UnknownNameError,
 )
-from kinetra.handles import BodyHandle, ColliderHandle, ConstraintHandle, Handle
-from kinetra.pose import Pose, rotation_about
-from kinetra.queries import QueryFilter
-from kinetra.recording import Recording
-from kinetra.results import (
+from kinetra._handles import BodyHandle, ColliderHandle, ConstraintHandle, Handle
+from kinetra._pose import Pose, rotation_about
+from kinetra._queries import QueryFilter
+from kinetra._recording import Recording
+from kinetra._results import (
     Broke,
     Contact,
     ContactBegan,
@@ -57,12 +57,12 @@ from kinetra.results import (
     Woke,
     Wrench,
 )
-from kinetra.scene import BodyId, LoadOptions, Scene, load, load_string
-from kinetra.settings import Fluid, LockedAxes, OptimizerOptions, Options, Settings
-from kinetra.shape import MassProperties, Shape
-from kinetra.spawned import FrameHandle, SpawnHandle
-from kinetra.surfaces import Filter, Material, Softness
-from kinetra.vehicle import (
+from kinetra._scene import BodyId, LoadOptions, Scene, load, load_string
+from kinetra._settings import Fluid, LockedAxes, OptimizerOptions, Options, Settings
+from kinetra._shape import MassProperties, Shape
+from kinetra._spawned import FrameHandle, SpawnHandle
+from kinetra._surfaces import Filter, Material, Softness
+from kinetra._vehicle import (
     AntiRollBar,
     Balance,
     Differential,
@@ -76,7 +76,7 @@ from kinetra.vehicle import (
     WheelContact,
     WheelState,
 )
-from kinetra.world import Snapshot, World
+from kinetra._world import Snapshot, World
 
 __version__ = _core.VERSION
 

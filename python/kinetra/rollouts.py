@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from kinetra.batch import Batch, BatchNumber, Rows
-from kinetra.errors import InvalidValueError
-from kinetra.scene import Scene
+from kinetra._batch import Batch, BatchNumber, Rows
+from kinetra._errors import InvalidValueError
+from kinetra._scene import Scene
 
 Key = str | tuple[str, str]
 """A quantity of a `Batch`, or a quantity and the name of one of its parts."""

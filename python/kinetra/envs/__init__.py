@@ -9,9 +9,9 @@ try:
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError("kinetra.envs needs Gymnasium: pip install 'kinetra[gym]'", name=error.name) from error
 
-from kinetra.envs.single import Env
-from kinetra.envs.tasks import TASKS
-from kinetra.envs.vector import VectorEnv
+from kinetra.envs._single import Env
+from kinetra.envs._tasks import TASKS
+from kinetra.envs._vector import VectorEnv
 
 __all__ = ["Env", "VectorEnv"]
 

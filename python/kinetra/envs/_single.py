@@ -8,10 +8,10 @@ import gymnasium
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kinetra.batch import BatchNumber
-from kinetra.envs.episodes import Episodes
-from kinetra.envs.tasks import Info, Rows
-from kinetra.errors import InvalidValueError
+from kinetra._batch import BatchNumber
+from kinetra.envs._episodes import Episodes
+from kinetra.envs._tasks import Info, Rows
+from kinetra._errors import InvalidValueError
 
 
 def first_of(info: Info) -> dict[str, Any]:

@@ -9,13 +9,13 @@ from typing import Any, Literal, NewType, TypeAlias, TypedDict, Unpack, get_args
 
 from kinetra import _core
 from kinetra._types import Reading, Setting
-from kinetra.actuation import Actuator, Coupling, Keyframe, Sensor, Tendon
-from kinetra.bodies import Body, Collider, ContactPair, Joint, Site
-from kinetra.constraints import CompliantDistance, Constraint
-from kinetra.deformable import Deformable
-from kinetra.errors import InvalidValueError, _warn
-from kinetra.pose import Pose
-from kinetra.settings import Options
+from kinetra._actuation import Actuator, Coupling, Keyframe, Sensor, Tendon
+from kinetra._bodies import Body, Collider, ContactPair, Joint, Site
+from kinetra._constraints import CompliantDistance, Constraint
+from kinetra._deformable import Deformable
+from kinetra._errors import InvalidValueError, _warn
+from kinetra._pose import Pose
+from kinetra._settings import Options
 
 BodyId = NewType("BodyId", int)
 Drive: TypeAlias = (

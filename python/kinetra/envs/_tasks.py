@@ -12,8 +12,8 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from kinetra.batch import Batch
-from kinetra.errors import InvalidValueError
+from kinetra._batch import Batch
+from kinetra._errors import InvalidValueError
 
 Rows = NDArray[Any]
 Flags = NDArray[np.bool_]

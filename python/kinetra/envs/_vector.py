@@ -12,10 +12,10 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike
 
-from kinetra.batch import BatchNumber
-from kinetra.envs.episodes import Episodes
-from kinetra.envs.tasks import Flags, Info, Rows
-from kinetra.errors import InvalidValueError
+from kinetra._batch import BatchNumber
+from kinetra.envs._episodes import Episodes
+from kinetra.envs._tasks import Flags, Info, Rows
+from kinetra._errors import InvalidValueError
 
 
 def flagged(info: Info, mask: Flags) -> dict[str, Any]:

@@ -6,8 +6,8 @@ import numpy as np
 
 from kinetra import _core
 from kinetra._types import Array
-from kinetra.errors import _warn
-from kinetra.world import World
+from kinetra._errors import _warn
+from kinetra._world import World
 
 
 class Recording:

@@ -11,19 +11,19 @@ from typing import Any
 
 from kinetra import _core
 from kinetra._types import Array, Reading, Setting, Vector
-from kinetra.bodies import Body
-from kinetra.character import Character, CharacterHandle
-from kinetra.constraints import CompliantDistance, Constraint
-from kinetra.deformable import Deformable
-from kinetra.deformable_handle import CompliantDistanceHandle, DeformableHandle
-from kinetra.errors import FrozenWarning, NotApplicableError, UnknownNameError, _warn
-from kinetra.handles import BodyHandle, ColliderHandle, ConstraintHandle
-from kinetra.queries import Queries
-from kinetra.results import Contact, DeformableFrozen, Event, Frozen, PendingContact, Profile, StepReport
-from kinetra.scene import Scene
-from kinetra.settings import Number, Settings
-from kinetra.spawned import SpawnHandle
-from kinetra.vehicle import Vehicle, VehicleHandle
+from kinetra._bodies import Body
+from kinetra._character import Character, CharacterHandle
+from kinetra._constraints import CompliantDistance, Constraint
+from kinetra._deformable import Deformable
+from kinetra._deformable_handle import CompliantDistanceHandle, DeformableHandle
+from kinetra._errors import FrozenWarning, NotApplicableError, UnknownNameError, _warn
+from kinetra._handles import BodyHandle, ColliderHandle, ConstraintHandle
+from kinetra._queries import Queries
+from kinetra._results import Contact, DeformableFrozen, Event, Frozen, PendingContact, Profile, StepReport
+from kinetra._scene import Scene
+from kinetra._settings import Number, Settings
+from kinetra._spawned import SpawnHandle
+from kinetra._vehicle import Vehicle, VehicleHandle
 
 
 class World(Queries):

@@ -6,9 +6,9 @@ import math
 from dataclasses import KW_ONLY, dataclass
 
 from kinetra._types import ZERO, Array, Reading, Setting, Vector
-from kinetra.handles import BodyHandle, ColliderHandle, Handle
-from kinetra.results import _Touch
-from kinetra.surfaces import Filter, Material
+from kinetra._handles import BodyHandle, ColliderHandle, Handle
+from kinetra._results import _Touch
+from kinetra._surfaces import Filter, Material
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal, TypeAlias
 
 from kinetra._types import NO_TURN, ZERO, Range, Vector
-from kinetra.surfaces import Softness
+from kinetra._surfaces import Softness
 
 ConstraintAxis: TypeAlias = Literal["x", "y", "z", "swing_x", "swing_y", "twist", "distance", "cone", "gear"]
 

@@ -12,15 +12,15 @@ from numpy.typing import ArrayLike
 
 from kinetra import _core
 from kinetra._types import Vector
-from kinetra.errors import InvalidValueError
-from kinetra.handles import BodyHandle, BodyKind, ColliderHandle
-from kinetra.pose import Pose
-from kinetra.results import DeformableHit, Hit, RayHits
-from kinetra.shape import Shape
-from kinetra.surfaces import Filter
+from kinetra._errors import InvalidValueError
+from kinetra._handles import BodyHandle, BodyKind, ColliderHandle
+from kinetra._pose import Pose
+from kinetra._results import DeformableHit, Hit, RayHits
+from kinetra._shape import Shape
+from kinetra._surfaces import Filter
 
 if TYPE_CHECKING:
-    from kinetra.world import World
+    from kinetra._world import World
 
 Interior: TypeAlias = Literal["solid", "hollow", "ignored"]
 

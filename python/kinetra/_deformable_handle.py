@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kinetra._types import Array, Reading, Setting, Vector
-from kinetra.deformable import Deformable, _indices
-from kinetra.handles import BodyHandle, Handle
-from kinetra.pose import Pose
-from kinetra.settings import Fluid
-from kinetra.surfaces import Filter, Material
+from kinetra._deformable import Deformable, _indices
+from kinetra._handles import BodyHandle, Handle
+from kinetra._pose import Pose
+from kinetra._settings import Fluid
+from kinetra._surfaces import Filter, Material
 
 
 class DeformableHandle(Handle):

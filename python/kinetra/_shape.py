@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from kinetra import _core
 from kinetra._types import ZERO, Vector
-from kinetra.pose import Pose
+from kinetra._pose import Pose
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from kinetra._types import Array, Reading, Setting, Vector
-from kinetra.actuation import Keyframe
-from kinetra.deformable_handle import CompliantDistanceHandle, DeformableHandle
-from kinetra.handles import BodyHandle, ColliderHandle, ConstraintHandle, Handle
-from kinetra.pose import Pose
-from kinetra.results import Rollout, Wrench
-from kinetra.scene import Scene
+from kinetra._actuation import Keyframe
+from kinetra._deformable_handle import CompliantDistanceHandle, DeformableHandle
+from kinetra._handles import BodyHandle, ColliderHandle, ConstraintHandle, Handle
+from kinetra._pose import Pose
+from kinetra._results import Rollout, Wrench
+from kinetra._scene import Scene
 
 
 class FrameHandle:

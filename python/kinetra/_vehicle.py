@@ -8,10 +8,10 @@ from typing import Any, Literal
 
 from kinetra import _core
 from kinetra._types import Reading, Setting, Vector
-from kinetra.handles import BodyHandle, Handle
-from kinetra.pose import Pose
-from kinetra.results import _Touch
-from kinetra.surfaces import Filter
+from kinetra._handles import BodyHandle, Handle
+from kinetra._pose import Pose
+from kinetra._results import _Touch
+from kinetra._surfaces import Filter
 
 
 @dataclass(frozen=True, kw_only=True)

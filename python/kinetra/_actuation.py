@@ -9,8 +9,8 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from kinetra._types import ZERO, Range, Vector
-from kinetra.pose import Pose
-from kinetra.surfaces import Softness
+from kinetra._pose import Pose
+from kinetra._surfaces import Softness
 
 Transmission: TypeAlias = (
     tuple[Literal["joint", "joint_in_parent", "tendon", "site", "adhesion"], str]

@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike
 
 from kinetra import _core
 from kinetra._types import ZERO, Array, Vector
-from kinetra.bodies import _Placed
-from kinetra.errors import InvalidValueError, _warn
-from kinetra.surfaces import Filter, Material
+from kinetra._bodies import _Placed
+from kinetra._errors import InvalidValueError, _warn
+from kinetra._surfaces import Filter, Material
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike
 
 from kinetra import _core
 from kinetra._types import Array, Range, Reading, Vector
-from kinetra.errors import UnknownNameError, _warn
-from kinetra.pose import Pose
-from kinetra.scene import Scene
-from kinetra.shape import MassProperties
+from kinetra._errors import UnknownNameError, _warn
+from kinetra._pose import Pose
+from kinetra._scene import Scene
+from kinetra._shape import MassProperties
 
 
 @dataclass(frozen=True)

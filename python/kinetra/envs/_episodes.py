@@ -13,10 +13,10 @@ import numpy as np
 from gymnasium.spaces import Box
 from numpy.typing import ArrayLike
 
-from kinetra.batch import Batch, BatchNumber
-from kinetra.envs.tasks import TASKS, Flags, Info, Rows, Task
-from kinetra.errors import InvalidValueError, UnknownNameError
-from kinetra.scene import load
+from kinetra._batch import Batch, BatchNumber
+from kinetra.envs._tasks import TASKS, Flags, Info, Rows, Task
+from kinetra._errors import InvalidValueError, UnknownNameError
+from kinetra._scene import load
 
 
 def model_path(xml_file: str) -> Path:

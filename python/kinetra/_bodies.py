@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike
 
 from kinetra import _core
 from kinetra._types import NO_TURN, ZERO, Range, Vector
-from kinetra.pose import Pose
-from kinetra.settings import LockedAxes
-from kinetra.shape import MassProperties, Shape
-from kinetra.surfaces import Filter, Material, Softness
+from kinetra._pose import Pose
+from kinetra._settings import LockedAxes
+from kinetra._shape import MassProperties, Shape
+from kinetra._surfaces import Filter, Material, Softness
 
 VisualGeometry: TypeAlias = (
     tuple[Literal["shape"], Shape]

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from kinetra import _core
 from kinetra._types import NO_TURN, ZERO, Array, Vector
-from kinetra.errors import InvalidValueError
+from kinetra._errors import InvalidValueError
 
 
 def rotation_about(axis: Vector, angle: float) -> Array:

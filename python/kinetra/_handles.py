@@ -5,18 +5,18 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeAlias
 
 from kinetra._types import Array, Range, Reading, Setting, Vector
-from kinetra.bodies import Collider
-from kinetra.constraints import ConstraintAxis, Motor
-from kinetra.errors import StaleHandleError
-from kinetra.pose import Pose
-from kinetra.results import Contact, Wrench
-from kinetra.settings import LockedAxes
-from kinetra.shape import MassProperties, Shape
-from kinetra.surfaces import Filter, Material
+from kinetra._bodies import Collider
+from kinetra._constraints import ConstraintAxis, Motor
+from kinetra._errors import StaleHandleError
+from kinetra._pose import Pose
+from kinetra._results import Contact, Wrench
+from kinetra._settings import LockedAxes
+from kinetra._shape import MassProperties, Shape
+from kinetra._surfaces import Filter, Material
 
 if TYPE_CHECKING:
-    from kinetra.spawned import SpawnHandle
-    from kinetra.world import World
+    from kinetra._spawned import SpawnHandle
+    from kinetra._world import World
 
 BodyKind: TypeAlias = Literal["fixed", "kinematic", "dynamic", "link"]
 

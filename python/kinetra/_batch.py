@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kinetra import _core
-from kinetra.actuation import Keyframe
-from kinetra.errors import InvalidValueError, UnknownNameError
-from kinetra.scene import Scene
-from kinetra.spawned import SpawnHandle
-from kinetra.world import Snapshot, World
+from kinetra._actuation import Keyframe
+from kinetra._errors import InvalidValueError, UnknownNameError
+from kinetra._scene import Scene
+from kinetra._spawned import SpawnHandle
+from kinetra._world import Snapshot, World
 
 BatchNumber = Literal["f64", "f32"]
 Rows = NDArray[np.floating[Any]]

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kinetra._types import Array, Vector
-from kinetra.surfaces import Material
+from kinetra._surfaces import Material
 
 if TYPE_CHECKING:
-    from kinetra.deformable_handle import DeformableHandle
-    from kinetra.handles import BodyHandle, ColliderHandle, ConstraintHandle
+    from kinetra._deformable_handle import DeformableHandle
+    from kinetra._handles import BodyHandle, ColliderHandle, ConstraintHandle
 
 
 class StepReport(NamedTuple):
