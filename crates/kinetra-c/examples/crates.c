@@ -43,15 +43,13 @@ static uint64_t run(KinetraWorld world) {
     }
   }
   uint64_t hash;
-  check(kinetra_world_get_hash(world, &hash));
+  check(kinetra_world_get_state_hash(world, &hash));
   return hash;
 }
 
 int main(void) {
-  KinetraSettings settings;
-  check(kinetra_settings_init(&settings, sizeof settings));
   KinetraWorld world;
-  check(kinetra_world_create(KINETRA_NUMBER_F32, &settings, &world));
+  check(kinetra_world_create(KINETRA_NUMBER_F32, NULL, &world));
 
   KinetraShape ground, cube;
   const KinetraVec3 half_extents = {0.5, 0.5, 0.5};
@@ -77,11 +75,9 @@ int main(void) {
     printf("body %u is at z = %.2f\n", (unsigned)poses[i].user_data, poses[i].pose.position.z);
   }
 
-  KinetraQueryFilter everything;
-  check(kinetra_query_filter_init(&everything, sizeof everything));
   const KinetraRay down = {{0.0, 0.0, 10.0}, {0.0, 0.0, -1.0}, KINETRA_UNSET};
   KinetraHit hit;
-  check(kinetra_world_cast_ray(world, down, &everything, &hit));
+  check(kinetra_world_cast_ray(world, down, NULL, &hit));
   const int stands = hit.party.body.id == top.id && fabs(hit.point.z - CRATE_COUNT) < 0.01;
 
   // A handle outlives its body safely, even when another body has taken its place.

@@ -78,14 +78,14 @@ class FTurret {
   // The torques that these accelerations take now (degrees/s^2), by RNEA.
   FJoints TorquesFor(const FJoints& Accelerations) const {
     FJoints Qacc = Scaled(Accelerations, -RadiansPerDegree), Forces;
-    Check(kinetra_model_rnea(Model, Qpos.data(), 2, Qvel.data(), Qacc.data(), Forces.data(), 2));
+    Check(kinetra_model_inverse_dynamics(Model, Qpos.data(), 2, Qvel.data(), Qacc.data(), Forces.data(), 2));
     return Scaled(Forces, -TorqueUnitsPerNewtonMetre);
   }
 
   // Moves under these torques by ABA, and returns the accelerations that they caused.
   FJoints Tick(const FJoints& Torques, double DeltaSeconds) {
     FJoints Forces = Scaled(Torques, -1.0 / TorqueUnitsPerNewtonMetre), Qacc;
-    Check(kinetra_model_aba(Model, Qpos.data(), 2, Qvel.data(), Forces.data(), Qacc.data(), 2));
+    Check(kinetra_model_forward_dynamics(Model, Qpos.data(), 2, Qvel.data(), Forces.data(), Qacc.data(), 2));
     for (size_t Dof = 0; Dof < 2; Dof++) Qvel[Dof] += Qacc[Dof] * DeltaSeconds;
     Check(kinetra_model_integrate(Model, Qpos.data(), 2, Qvel.data(), 2, DeltaSeconds));
     return Scaled(Qacc, -1.0 / RadiansPerDegree);
@@ -95,7 +95,7 @@ class FTurret {
     std::array<KinetraPose, 8> Poses;
     size_t Link;
     Check(kinetra_model_find_link(Model, Name, &Link));
-    Check(kinetra_model_get_poses(Model, Qpos.data(), 2, Poses.data(), Poses.size()));
+    Check(kinetra_model_link_poses(Model, Qpos.data(), 2, Poses.data(), Poses.size()));
     return ToUnreal(Poses[Link]);
   }
 
@@ -126,7 +126,7 @@ int main() {
   KinetraLoadOptions Options;
   KinetraScene Scene;
   Check(kinetra_load_options_init(&Options, sizeof Options));
-  Check(kinetra_scene_load_text(Urdf, ".", &Options, &Scene));
+  Check(kinetra_scene_load_string(Urdf, ".", &Options, &Scene));
   FTurret Turret(Scene);
   Check(kinetra_scene_destroy(Scene));
 

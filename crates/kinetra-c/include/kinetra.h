@@ -1,13 +1,15 @@
 // The C API of kinetra, a deterministic 3D physics engine. docs/c-api.md is its manual.
 //
-// - Units are SI, angles are in radians, and frames are right-handed. Strings are UTF-8.
+// - Units are SI, angles are in radians, and frames are right-handed. Points, vectors and poses are in the world's
+//   frame unless they say otherwise. Strings are UTF-8.
 // - A call returns a status. If it fails, `kinetra_last_error` says why, and the world is as it was.
-// - A pointer is to as many aligned items as the call says. Only an empty array may be null. None is kept after the
-//   call, but for the context of lent threads.
+// - A pointer is to as many aligned items as the call says. An empty array may be null, and so may what says so. None
+//   is kept after the call, but for the context of lent threads.
 // - A definition begins with `size`. Give it to its `init` function first, and then change what you need.
 // - A call that lists things writes up to `capacity` of them, and sets `*count` to how many there are, even if that is
 //   more and the status is SHORT_BUFFER. The count of a string includes its terminator.
 // - Any number of threads may read one world at once. A call that would race with a change gives BUSY.
+// - Later versions only add: functions, values at the end of an enum, and fields at the end of a definition.
 
 
 #ifndef KINETRA_H
@@ -138,35 +140,35 @@ typedef uint32_t KinetraConstraintKind;
 #endif // __cplusplus
 
 // A measure of where frame b is in frame a. Its orientation is a twist about z, and then a swing.
-enum KinetraAxis
+enum KinetraConstraintAxis
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
   // Of its origin (m).
-  KINETRA_AXIS_X,
+  KINETRA_CONSTRAINT_AXIS_X,
   // Of its origin (m).
-  KINETRA_AXIS_Y,
+  KINETRA_CONSTRAINT_AXIS_Y,
   // Of its origin (m).
-  KINETRA_AXIS_Z,
+  KINETRA_CONSTRAINT_AXIS_Z,
   // The part of the swing that is about x (rad).
-  KINETRA_AXIS_SWING_X,
+  KINETRA_CONSTRAINT_AXIS_SWING_X,
   // The part that is about y (rad).
-  KINETRA_AXIS_SWING_Y,
+  KINETRA_CONSTRAINT_AXIS_SWING_Y,
   // It counts whole turns (rad).
-  KINETRA_AXIS_TWIST,
+  KINETRA_CONSTRAINT_AXIS_TWIST,
   // Between the origins (m).
-  KINETRA_AXIS_DISTANCE,
+  KINETRA_CONSTRAINT_AXIS_DISTANCE,
   // The angle between the z axes (rad).
-  KINETRA_AXIS_CONE,
+  KINETRA_CONSTRAINT_AXIS_CONE,
   // Body b's turn, less the ratio times body a's (rad).
-  KINETRA_AXIS_GEAR,
+  KINETRA_CONSTRAINT_AXIS_GEAR,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
-typedef enum KinetraAxis KinetraAxis;
+typedef enum KinetraConstraintAxis KinetraConstraintAxis;
 #else
-typedef uint32_t KinetraAxis;
+typedef uint32_t KinetraConstraintAxis;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -211,7 +213,7 @@ enum KinetraEventKind
   KINETRA_EVENT_KIND_TRIGGER_ENTERED,
   // It left, or one of the two was removed, disabled or filtered out.
   KINETRA_EVENT_KIND_TRIGGER_EXITED,
-  // A constraint broke. It is still in the world, but no longer active.
+  // A constraint broke. It is still in the world, but now disabled.
   KINETRA_EVENT_KIND_BROKE,
   // The state of the first party's body stopped being finite. It is disabled, at its last pose.
   KINETRA_EVENT_KIND_FROZEN,
@@ -381,9 +383,10 @@ typedef uint32_t KinetraSoftnessRule;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// A row of numbers of a spawn, with its parts in the file's order. Those before `QACC` can be written too.
+// A row of numbers of a spawn, with its parts in the file's order. All but the results can be written too.
 //
-// A pose is a position and then a quaternion. A velocity or a wrench has its angular part first.
+// A pose is a position and then a quaternion. A velocity or a wrench has its angular part first, and is in the
+// world's axes. A joint's numbers are in rad and N m, or for a slide in m and N.
 enum KinetraQuantity
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -403,13 +406,13 @@ enum KinetraQuantity
   KINETRA_QUANTITY_APPLIED_WRENCHES,
   // The pose of each kinematic body.
   KINETRA_QUANTITY_KINEMATIC_POSES,
-  // Each body's mass.
+  // Each body's mass (kg).
   KINETRA_QUANTITY_MASS,
-  // Each body's centre of mass, in its own frame.
+  // Each body's centre of mass, in its own frame (m).
   KINETRA_QUANTITY_MASS_CENTER,
-  // Each body's inertia: xx, yy, zz, xy, xz, yz.
+  // Each body's inertia about that centre, in its own axes: xx, yy, zz, xy, xz, yz (kg m^2).
   KINETRA_QUANTITY_INERTIA,
-  // The armature of each degree of freedom.
+  // The armature of each degree of freedom (kg m^2 or kg).
   KINETRA_QUANTITY_ARMATURE,
   // Each joint's damping.
   KINETRA_QUANTITY_DAMPING,
@@ -417,25 +420,25 @@ enum KinetraQuantity
   KINETRA_QUANTITY_STIFFNESS,
   // Each joint's dry friction.
   KINETRA_QUANTITY_FRICTION_LOSS,
-  // Each collider's sliding, torsional and rolling friction.
+  // Each collider's sliding friction, and its torsional and rolling friction (m).
   KINETRA_QUANTITY_FRICTION,
   // Each actuator's gain: a constant, and a part per unit of its length and of its velocity.
   KINETRA_QUANTITY_GAIN,
   // Each actuator's bias, in the same three parts.
   KINETRA_QUANTITY_BIAS,
-  // The joints' accelerations, as last evaluated.
+  // A result: the joints' accelerations, as last evaluated.
   KINETRA_QUANTITY_QACC,
-  // Each body's pose.
+  // A result: each body's pose, in the world.
   KINETRA_QUANTITY_LINK_POSES,
-  // Each body's velocity, at its origin.
+  // A result: each body's velocity, at its origin.
   KINETRA_QUANTITY_LINK_VELOCITIES,
-  // Each body's centre of mass, in the world.
+  // A result: each body's centre of mass, in the world (m).
   KINETRA_QUANTITY_LINK_CENTERS,
-  // The sensors' values.
+  // A result: the sensors' values, of the state in which the last step began.
   KINETRA_QUANTITY_SENSORS,
-  // The force that each actuator last applied.
+  // A result: the force that each actuator last applied.
   KINETRA_QUANTITY_ACTUATOR_FORCES,
-  // The sum of the contacts' wrenches on each body, about its centre of mass.
+  // A result: the sum of the contacts' wrenches on each body, about its centre of mass.
   KINETRA_QUANTITY_CONTACT_WRENCHES,
 };
 #ifndef __cplusplus
@@ -517,8 +520,8 @@ typedef struct KinetraMaterial {
   KinetraCombineRule restitution_rule;
   // Where two priorities differ, the higher one's coefficients are used alone.
   int32_t priority;
-  // Unused.
-  uint32_t reserved;
+  // Padding, which is never read.
+  uint32_t padding;
 } KinetraMaterial;
 
 // Two things touch if each one's mask has one of the other's layers.
@@ -551,22 +554,22 @@ typedef struct KinetraColliderDef {
   uint64_t user_data;
   // Whether the hook of `kinetra_world_step_with_hook` gets its contacts.
   KinetraBool hooked;
-  // Unused.
-  uint32_t reserved;
+  // Padding, which is never read.
+  uint32_t padding;
 } KinetraColliderDef;
 
 // How much mass a body has and where it is, in the body's frame.
-typedef struct KinetraMass {
+typedef struct KinetraMassProperties {
   // In kilograms.
   double mass;
   // The centre of mass (m).
   struct KinetraVec3 center;
   // About that centre: xx, yy, zz, xy, xz, yz (kg m^2).
   double inertia[6];
-} KinetraMass;
+} KinetraMassProperties;
 
 // A set of the world's axes: the `KINETRA_LOCK_` bits.
-typedef uint32_t KinetraLocks;
+typedef uint32_t KinetraLockedAxes;
 
 // A definition of a body.
 typedef struct KinetraBodyDef {
@@ -584,8 +587,8 @@ typedef struct KinetraBodyDef {
   struct KinetraVec3 linear_velocity;
   // In the world's axes (rad/s).
   struct KinetraVec3 angular_velocity;
-  // While `mass.mass` is unset, as by default, it has the mass of its colliders.
-  struct KinetraMass mass;
+  // While its `mass` is unset, as by default, it has the mass of its colliders.
+  struct KinetraMassProperties mass_properties;
   // The share of gravity that it feels. Default 1.
   double gravity_scale;
   // The rate at which its linear velocity decays (1/s).
@@ -595,13 +598,13 @@ typedef struct KinetraBodyDef {
   // The host's own.
   uint64_t user_data;
   // Default: none.
-  KinetraLocks locked_axes;
+  KinetraLockedAxes locked_axes;
   // Whether it is swept against moving bodies too, and not only against fixed and kinematic ones.
   KinetraBool continuous;
   // Default: true.
   KinetraBool can_sleep;
-  // Unused.
-  uint32_t reserved;
+  // Padding, which is never read.
+  uint32_t padding;
 } KinetraBodyDef;
 
 // A world. The library owns it until `kinetra_world_destroy`.
@@ -627,7 +630,7 @@ typedef struct KinetraBodyInfo {
   // In the world (m).
   struct KinetraVec3 center_of_mass;
   // In its own frame.
-  struct KinetraMass mass;
+  struct KinetraMassProperties mass_properties;
   // The share of gravity that it feels.
   double gravity_scale;
   // In 1/s.
@@ -639,7 +642,7 @@ typedef struct KinetraBodyInfo {
   // What moves it.
   KinetraBodyKind kind;
   // Its own, without the world's.
-  KinetraLocks locked_axes;
+  KinetraLockedAxes locked_axes;
   // Whether it takes part in the simulation and in queries.
   KinetraBool enabled;
   // Whether it has come to rest, and costs nothing.
@@ -666,8 +669,8 @@ typedef struct KinetraBodyState {
 typedef struct KinetraCharacterDef {
   // Set by `kinetra_character_def_init`.
   uint32_t size;
-  // Unused.
-  uint32_t reserved;
+  // Padding, which is never read.
+  uint32_t padding;
   // Where its feet are (m).
   struct KinetraVec3 position;
   // Which way its head points. While it is zero, as by default, that is against gravity.
@@ -711,9 +714,9 @@ typedef struct KinetraParty {
   // The body that it is on.
   struct KinetraBody body;
   // The collider's user data.
-  uint64_t collider_data;
+  uint64_t collider_user_data;
   // The body's user data.
-  uint64_t body_data;
+  uint64_t body_user_data;
 } KinetraParty;
 
 // Where a character or a wheel touches something, in the world's frame.
@@ -748,8 +751,8 @@ typedef struct KinetraCharacterInfo {
   double height;
   // Whether it crouches, by choice or for want of room.
   KinetraBool crouching;
-  // Unused.
-  uint32_t reserved;
+  // Padding, which is never read.
+  uint32_t padding;
 } KinetraCharacterInfo;
 
 // A collider as it is now.
@@ -763,7 +766,7 @@ typedef struct KinetraColliderInfo {
   // In its body's frame.
   struct KinetraPose local_pose;
   // The lowest and the highest corner of the box around it, in the world.
-  struct KinetraVec3 bounds[2];
+  struct KinetraVec3 aabb[2];
   // How it rubs and bounces.
   struct KinetraMaterial material;
   // What it may touch.
@@ -821,7 +824,7 @@ typedef struct KinetraConstraintDef {
   // Whether its bodies collide with each other. Default: false.
   KinetraBool collide_connected;
   // Default: true.
-  KinetraBool active;
+  KinetraBool enabled;
 } KinetraConstraintDef;
 
 // A joint between two bodies.
@@ -843,27 +846,27 @@ typedef struct KinetraConstraintInfo {
   // The host's own.
   uint64_t user_data;
   // False once it has broken or been switched off.
-  KinetraBool active;
-  // Unused.
-  uint32_t reserved;
+  KinetraBool enabled;
+  // Padding, which is never read.
+  uint32_t padding;
 } KinetraConstraintInfo;
 
 // One axis of a constraint as it is now.
-typedef struct KinetraAxisInfo {
+typedef struct KinetraConstraintAxisInfo {
   // In m or rad.
   double position;
   // In m/s or rad/s.
   double velocity;
   // What its motor applied at the end of the last step (N or N m).
   double motor_force;
-} KinetraAxisInfo;
+} KinetraConstraintAxisInfo;
 
 // A point of a contact.
 typedef struct KinetraContactPoint {
   // Midway between the surfaces, in the world (m).
   struct KinetraVec3 position;
   // The distance between the surfaces, negative where they overlap (m).
-  double gap;
+  double separation;
   // Along the normal (N).
   double force;
 } KinetraContactPoint;
@@ -882,8 +885,8 @@ typedef struct KinetraContact {
   uint32_t parts[2];
   // From 1 to 4.
   uint32_t point_count;
-  // Unused.
-  uint32_t reserved;
+  // Padding, which is never read.
+  uint32_t padding;
 } KinetraContact;
 
 // A contact that is about to be solved. A hook may change the fields from `surface_velocity` on, for this step.
@@ -897,7 +900,7 @@ typedef struct KinetraPendingContact {
   // From the first party to the second.
   struct KinetraVec3 normal;
   // The distance between the surfaces, negative where they overlap (m).
-  double gap;
+  double separation;
   // The second party's velocity there, less the first's (m/s).
   struct KinetraVec3 relative_velocity;
   // The second surface's own velocity, less the first's (m/s).
@@ -908,8 +911,8 @@ typedef struct KinetraPendingContact {
   double restitution;
   // Set it to let the two pass through each other here.
   KinetraBool discard;
-  // Unused.
-  uint32_t reserved;
+  // Padding, which is never read.
+  uint32_t padding;
 } KinetraPendingContact;
 
 // Gets each contact of a hooked collider once, in a fixed order: one at a time, but perhaps on another thread.
@@ -988,13 +991,13 @@ typedef struct KinetraDeformable {
 // A deformable as it is now, in the world's frame.
 typedef struct KinetraDeformableInfo {
   // The lowest and the highest corner of the box around it.
-  struct KinetraVec3 bounds[2];
+  struct KinetraVec3 aabb[2];
   // In metres.
   struct KinetraVec3 center_of_mass;
   // Of that centre (m/s).
   struct KinetraVec3 linear_velocity;
   // What it applied to all its pins in the last step (N).
-  struct KinetraVec3 pin_force;
+  struct KinetraVec3 total_pin_force;
   // In kilograms.
   double mass;
   // What a solid or closed cloth encloses (m^3).
@@ -1011,8 +1014,8 @@ typedef struct KinetraDeformableInfo {
 typedef struct KinetraEvent {
   // What happened.
   KinetraEventKind kind;
-  // Unused.
-  uint32_t reserved;
+  // Padding, which is never read.
+  uint32_t padding;
   // To whom.
   struct KinetraParty parties[2];
   // The constraint that broke.
@@ -1095,7 +1098,7 @@ typedef struct KinetraJointInfo {
 // Says whether a query sees a collider. It may read the world, and is asked in no set order, on any of its threads.
 typedef KinetraBool (*KinetraPredicate)(void *context, struct KinetraCollider collider, uint64_t user_data);
 
-// A definition of what a query sees. By default that is every collider of an enabled body, but for triggers.
+// A definition of what a query sees. By default, or given null, it sees all colliders of enabled bodies but triggers.
 typedef struct KinetraQueryFilter {
   // Set by `kinetra_query_filter_init`.
   uint32_t size;
@@ -1108,9 +1111,9 @@ typedef struct KinetraQueryFilter {
   // Unless it is zero, only what this collider may meet.
   struct KinetraCollider as_collider;
   // An array of bodies that are not seen.
-  const struct KinetraBody *ignored;
+  const struct KinetraBody *without_bodies;
   // The length of that array.
-  size_t ignored_count;
+  size_t without_body_count;
   // Unless it is null, only what this accepts.
   KinetraPredicate predicate;
   // For the predicate.
@@ -1171,7 +1174,7 @@ typedef struct KinetraSnapshot {
   uint64_t id;
 } KinetraSnapshot;
 
-// A definition of how to load a file.
+// A definition of how to load a file. Null stands for the defaults.
 typedef struct KinetraLoadOptions {
   // Set by `kinetra_load_options_init`.
   uint32_t size;
@@ -1214,9 +1217,9 @@ typedef struct KinetraSettings {
   // The highest speed at which an overlap is undone (m/s).
   double max_push_speed;
   // Slower collisions do not bounce (m/s).
-  double least_bounce_speed;
+  double min_bounce_speed;
   // Slower collisions raise no impact event (m/s).
-  double least_impact_speed;
+  double min_impact_speed;
   // A body is at rest while no point of it is faster (m/s).
   double sleep_speed;
   // How long an island must be at rest to fall asleep (s).
@@ -1234,7 +1237,7 @@ typedef struct KinetraSettings {
   // Whether islands at rest fall asleep.
   KinetraBool sleep;
   // Locked for every rigid body, as for a planar game.
-  KinetraLocks locked_axes;
+  KinetraLockedAxes locked_axes;
   // Default: the tree.
   KinetraBroadPhase broad_phase;
   // This and the rest are for Newton and PGS, and have MuJoCo's defaults.
@@ -1563,10 +1566,12 @@ KinetraStatus kinetra_body_set_damping(struct KinetraWorld world,
                                        double angular);
 
 // Stops a body from moving along or about some of the world's axes.
-KinetraStatus kinetra_body_set_locked_axes(struct KinetraWorld world, struct KinetraBody body, KinetraLocks axes);
+KinetraStatus kinetra_body_set_locked_axes(struct KinetraWorld world, struct KinetraBody body, KinetraLockedAxes axes);
 
 // Sets a body's mass, which then no longer follows its colliders.
-KinetraStatus kinetra_body_set_mass(struct KinetraWorld world, struct KinetraBody body, struct KinetraMass mass);
+KinetraStatus kinetra_body_set_mass_properties(struct KinetraWorld world,
+                                               struct KinetraBody body,
+                                               struct KinetraMassProperties properties);
 
 // Makes a body fixed, kinematic or dynamic.
 KinetraStatus kinetra_body_set_kind(struct KinetraWorld world, struct KinetraBody body, KinetraBodyKind kind);
@@ -1724,19 +1729,19 @@ KinetraStatus kinetra_constraint_get_info(struct KinetraWorld world,
 // Reads one axis of a constraint.
 KinetraStatus kinetra_constraint_get_axis(struct KinetraWorld world,
                                           struct KinetraConstraint constraint,
-                                          KinetraAxis axis,
-                                          struct KinetraAxisInfo *info);
+                                          KinetraConstraintAxis axis,
+                                          struct KinetraConstraintAxisInfo *info);
 
 // Gives an axis a motor, or takes it away.
 KinetraStatus kinetra_constraint_set_motor(struct KinetraWorld world,
                                            struct KinetraConstraint constraint,
-                                           KinetraAxis axis,
+                                           KinetraConstraintAxis axis,
                                            struct KinetraMotor motor);
 
 // Limits an axis (m or rad). Equal ends lock it, and two that are unset free it.
 KinetraStatus kinetra_constraint_set_range(struct KinetraWorld world,
                                            struct KinetraConstraint constraint,
-                                           KinetraAxis axis,
+                                           KinetraConstraintAxis axis,
                                            double lowest,
                                            double highest);
 
@@ -1763,9 +1768,9 @@ KinetraStatus kinetra_constraint_set_breaking(struct KinetraWorld world,
                                               double torque);
 
 // Switches a constraint on or off. Switching a broken one on mends it.
-KinetraStatus kinetra_constraint_set_active(struct KinetraWorld world,
-                                            struct KinetraConstraint constraint,
-                                            KinetraBool active);
+KinetraStatus kinetra_constraint_set_enabled(struct KinetraWorld world,
+                                             struct KinetraConstraint constraint,
+                                             KinetraBool enabled);
 
 // Sets a constraint's user data.
 KinetraStatus kinetra_constraint_set_user_data(struct KinetraWorld world,
@@ -1902,7 +1907,7 @@ KinetraStatus kinetra_deformable_set_enabled(struct KinetraWorld world,
                                              struct KinetraDeformable deformable,
                                              KinetraBool enabled);
 
-// Lists the last step's events, in the order of their kinds and then of their handles.
+// Lists the last step's events, with those of one kind together, in an order that is the same in every run.
 KinetraStatus kinetra_world_get_events(struct KinetraWorld world,
                                        struct KinetraEvent *events,
                                        size_t capacity,
@@ -1940,34 +1945,34 @@ KinetraStatus kinetra_model_find_joint(struct KinetraModel model, const char *na
 KinetraStatus kinetra_model_find_link(struct KinetraModel model, const char *name, size_t *link);
 
 // Writes the positions at which every link is where its file puts it.
-KinetraStatus kinetra_model_get_reference(struct KinetraModel model, double *qpos, size_t capacity);
+KinetraStatus kinetra_model_get_reference_qpos(struct KinetraModel model, double *qpos, size_t capacity);
 
 // Writes the accelerations that joint forces and gravity cause, by the articulated-body algorithm.
 //
 // `qvel`, `forces` and `qacc` each have `dof_count` numbers. Damping, springs, limits and contacts have no part.
-KinetraStatus kinetra_model_aba(struct KinetraModel model,
-                                const double *qpos,
-                                size_t qpos_count,
-                                const double *qvel,
-                                const double *forces,
-                                double *qacc,
-                                size_t dof_count);
+KinetraStatus kinetra_model_forward_dynamics(struct KinetraModel model,
+                                             const double *qpos,
+                                             size_t qpos_count,
+                                             const double *qvel,
+                                             const double *forces,
+                                             double *qacc,
+                                             size_t dof_count);
 
 // Writes the joint forces that accelerations take, by the recursive Newton-Euler algorithm: the inverse of ABA.
-KinetraStatus kinetra_model_rnea(struct KinetraModel model,
-                                 const double *qpos,
-                                 size_t qpos_count,
-                                 const double *qvel,
-                                 const double *qacc,
-                                 double *forces,
-                                 size_t dof_count);
+KinetraStatus kinetra_model_inverse_dynamics(struct KinetraModel model,
+                                             const double *qpos,
+                                             size_t qpos_count,
+                                             const double *qvel,
+                                             const double *qacc,
+                                             double *forces,
+                                             size_t dof_count);
 
 // Writes the `dof_count` squared numbers of the mass matrix, by the composite-rigid-body algorithm.
-KinetraStatus kinetra_model_crba(struct KinetraModel model,
-                                 const double *qpos,
-                                 size_t qpos_count,
-                                 double *matrix,
-                                 size_t capacity);
+KinetraStatus kinetra_model_mass_matrix(struct KinetraModel model,
+                                        const double *qpos,
+                                        size_t qpos_count,
+                                        double *matrix,
+                                        size_t capacity);
 
 // Writes the matrix that turns `qvel` into the velocity of a link or a site, in the world's axes.
 //
@@ -1979,20 +1984,20 @@ KinetraStatus kinetra_model_jacobian(struct KinetraModel model,
                                      double *matrix,
                                      size_t capacity);
 
-// Writes the pose of each link.
-KinetraStatus kinetra_model_get_poses(struct KinetraModel model,
-                                      const double *qpos,
-                                      size_t qpos_count,
-                                      struct KinetraPose *poses,
-                                      size_t capacity);
+// Writes the pose of each link, in the world.
+KinetraStatus kinetra_model_link_poses(struct KinetraModel model,
+                                       const double *qpos,
+                                       size_t qpos_count,
+                                       struct KinetraPose *poses,
+                                       size_t capacity);
 
-// Advances `qpos` for `duration` seconds at the velocities `qvel`. Quaternions come out normalised.
+// Advances `qpos` for `dt` seconds at the velocities `qvel`. Quaternions come out normalised.
 KinetraStatus kinetra_model_integrate(struct KinetraModel model,
                                       double *qpos,
                                       size_t qpos_count,
                                       const double *qvel,
                                       size_t dof_count,
-                                      double duration);
+                                      double dt);
 
 // Writes the defaults. `size` is `sizeof *filter`.
 KinetraStatus kinetra_query_filter_init(struct KinetraQueryFilter *filter, size_t size);
@@ -2078,7 +2083,7 @@ KinetraStatus kinetra_world_save(struct KinetraWorld world, struct KinetraSnapsh
 KinetraStatus kinetra_world_restore(struct KinetraWorld world, struct KinetraSnapshot snapshot);
 
 // Writes a fingerprint of a world's state. It is the same on any platform, for one version of kinetra.
-KinetraStatus kinetra_world_get_hash(struct KinetraWorld world, uint64_t *hash);
+KinetraStatus kinetra_world_get_state_hash(struct KinetraWorld world, uint64_t *hash);
 
 // Writes where two worlds first differ, by body and field, or an empty string.
 KinetraStatus kinetra_world_diff(struct KinetraWorld world,
@@ -2108,10 +2113,10 @@ KinetraStatus kinetra_scene_load(const char *path,
                                  struct KinetraScene *scene);
 
 // Creates a scene from the text of such a file. The files that it names are looked for in `folder`.
-KinetraStatus kinetra_scene_load_text(const char *xml,
-                                      const char *folder,
-                                      const struct KinetraLoadOptions *options,
-                                      struct KinetraScene *scene);
+KinetraStatus kinetra_scene_load_string(const char *xml,
+                                        const char *folder,
+                                        const struct KinetraLoadOptions *options,
+                                        struct KinetraScene *scene);
 
 // Destroys a scene. Its spawns and models go on.
 KinetraStatus kinetra_scene_destroy(struct KinetraScene scene);
@@ -2153,27 +2158,27 @@ KinetraStatus kinetra_shape_create_ellipsoid(struct KinetraVec3 radii, struct Ki
 KinetraStatus kinetra_shape_create_plane(struct KinetraShape *shape);
 
 // Creates the smallest convex shape that holds some points.
-KinetraStatus kinetra_shape_create_hull(const struct KinetraVec3 *vertices,
-                                        size_t vertex_count,
-                                        struct KinetraShape *shape);
+KinetraStatus kinetra_shape_create_convex_hull(const struct KinetraVec3 *vertices,
+                                               size_t vertex_count,
+                                               struct KinetraShape *shape);
 
 // Creates a surface of triangles, with three indices for each. It is hollow, and both its sides collide.
-KinetraStatus kinetra_shape_create_mesh(const struct KinetraVec3 *vertices,
-                                        size_t vertex_count,
-                                        const uint32_t *indices,
-                                        size_t triangle_count,
-                                        struct KinetraShape *shape);
+KinetraStatus kinetra_shape_create_triangle_mesh(const struct KinetraVec3 *vertices,
+                                                 size_t vertex_count,
+                                                 const uint32_t *indices,
+                                                 size_t triangle_count,
+                                                 struct KinetraShape *shape);
 
 // Creates a compound of hulls that covers a mesh and keeps its cavities: the shape for a concave body that moves.
 //
 // `max_pieces` is from 1 to 1024; try 32. `tolerance` is a share of the mesh's diagonal; try 0.01.
-KinetraStatus kinetra_shape_create_decomposition(const struct KinetraVec3 *vertices,
-                                                 size_t vertex_count,
-                                                 const uint32_t *indices,
-                                                 size_t triangle_count,
-                                                 uint32_t max_pieces,
-                                                 double tolerance,
-                                                 struct KinetraShape *shape);
+KinetraStatus kinetra_shape_create_convex_decomposition(const struct KinetraVec3 *vertices,
+                                                        size_t vertex_count,
+                                                        const uint32_t *indices,
+                                                        size_t triangle_count,
+                                                        uint32_t max_pieces,
+                                                        double tolerance,
+                                                        struct KinetraShape *shape);
 
 // Creates terrain over a grid that is centred on the origin, and solid down to `thickness` below its surface.
 //
@@ -2387,7 +2392,7 @@ KinetraStatus kinetra_vehicle_def_make_two_wheeler(struct KinetraVehicleDef *def
                                                    size_t wheel_size,
                                                    size_t capacity);
 
-// Creates an empty world.
+// Creates an empty world. Null `settings` stand for the defaults.
 KinetraStatus kinetra_world_create(KinetraNumber number,
                                    const struct KinetraSettings *settings,
                                    struct KinetraWorld *world);

@@ -8,7 +8,9 @@ use crate::border::{Buffer, Definition, Failure, Mirror, Outcome, number};
 use crate::collider::KinetraColliderDef;
 use crate::handles::{KinetraBody, KinetraCollider, KinetraWorld};
 use crate::status::KinetraStatus;
-use crate::values::{KINETRA_UNSET, KinetraBool, KinetraLocks, KinetraMass, KinetraPose, KinetraVec3, optional};
+use crate::values::{
+    KINETRA_UNSET, KinetraBool, KinetraLockedAxes, KinetraMassProperties, KinetraPose, KinetraVec3, optional,
+};
 
 /// What moves a body.
 #[repr(u32)]
@@ -44,8 +46,8 @@ pub struct KinetraBodyDef {
     pub linear_velocity: KinetraVec3,
     /// In the world's axes (rad/s).
     pub angular_velocity: KinetraVec3,
-    /// While `mass.mass` is unset, as by default, it has the mass of its colliders.
-    pub mass: KinetraMass,
+    /// While its `mass` is unset, as by default, it has the mass of its colliders.
+    pub mass_properties: KinetraMassProperties,
     /// The share of gravity that it feels. Default 1.
     pub gravity_scale: f64,
     /// The rate at which its linear velocity decays (1/s).
@@ -55,13 +57,13 @@ pub struct KinetraBodyDef {
     /// The host's own.
     pub user_data: u64,
     /// Default: none.
-    pub locked_axes: KinetraLocks,
+    pub locked_axes: KinetraLockedAxes,
     /// Whether it is swept against moving bodies too, and not only against fixed and kinematic ones.
     pub continuous: KinetraBool,
     /// Default: true.
     pub can_sleep: KinetraBool,
-    /// Unused.
-    pub reserved: u32,
+    /// Padding, which is never read.
+    pub padding: u32,
 }
 
 mirror!(
@@ -81,7 +83,8 @@ mirror!(
 
 definition!(KinetraBodyDef, it => {
     it.reflect(&Body::dynamic());
-    (it.kind, it.mass.mass, it.gravity_scale) = (MaybeUninit::new(KinetraBodyKind::Dynamic), KINETRA_UNSET, 1.0);
+    it.kind.write(KinetraBodyKind::Dynamic);
+    (it.mass_properties.mass, it.gravity_scale) = (KINETRA_UNSET, 1.0);
 });
 
 impl KinetraBodyDef {
@@ -93,7 +96,7 @@ impl KinetraBodyDef {
             _ => return Err(Failure::invalid("a link cannot be added alone; load a scene, and spawn that")),
         })?;
         body.gravity_compensation = 1.0 - self.gravity_scale;
-        body.mass_properties = optional(self.mass.mass).map(|_| self.mass.into());
+        body.mass_properties = optional(self.mass_properties.mass).map(|_| self.mass_properties.into());
         for collider in KinetraColliderDef::read_all("colliders", self.colliders, self.collider_count)? {
             body.colliders.push(collider.describe()?);
         }
@@ -139,7 +142,7 @@ pub struct KinetraBodyInfo {
     /// In the world (m).
     pub center_of_mass: KinetraVec3,
     /// In its own frame.
-    pub mass: KinetraMass,
+    pub mass_properties: KinetraMassProperties,
     /// The share of gravity that it feels.
     pub gravity_scale: f64,
     /// In 1/s.
@@ -151,7 +154,7 @@ pub struct KinetraBodyInfo {
     /// What moves it.
     pub kind: MaybeUninit<KinetraBodyKind>,
     /// Its own, without the world's.
-    pub locked_axes: KinetraLocks,
+    pub locked_axes: KinetraLockedAxes,
     /// Whether it takes part in the simulation and in queries.
     pub enabled: KinetraBool,
     /// Whether it has come to rest, and costs nothing.
@@ -166,7 +169,7 @@ fn info<S: Number>(body: BodyRef<'_, S>) -> KinetraBodyInfo {
         linear_velocity: body.linear_velocity().into(),
         angular_velocity: body.angular_velocity().into(),
         center_of_mass: body.center_of_mass().into(),
-        mass: body.mass_properties().into(),
+        mass_properties: body.mass_properties().into(),
         gravity_scale: body.gravity_scale().to_f64(),
         linear_damping: body.linear_damping().to_f64(),
         angular_damping: body.angular_damping().to_f64(),
@@ -376,15 +379,19 @@ pub extern "C" fn kinetra_body_set_damping(
 pub extern "C" fn kinetra_body_set_locked_axes(
     world: KinetraWorld,
     body: KinetraBody,
-    axes: KinetraLocks,
+    axes: KinetraLockedAxes,
 ) -> KinetraStatus {
     call!(changing!(world => world.body_mut(body.handle())?.set_locked_axes(axes.applied(LockedAxes::NONE)?)?))
 }
 
 /// Sets a body's mass, which then no longer follows its colliders.
 #[unsafe(no_mangle)]
-pub extern "C" fn kinetra_body_set_mass(world: KinetraWorld, body: KinetraBody, mass: KinetraMass) -> KinetraStatus {
-    call!(changing!(world => world.body_mut(body.handle())?.set_mass_properties(mass.into())?))
+pub extern "C" fn kinetra_body_set_mass_properties(
+    world: KinetraWorld,
+    body: KinetraBody,
+    properties: KinetraMassProperties,
+) -> KinetraStatus {
+    call!(changing!(world => world.body_mut(body.handle())?.set_mass_properties(properties.into())?))
 }
 
 /// Makes a body fixed, kinematic or dynamic.

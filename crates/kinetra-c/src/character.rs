@@ -14,8 +14,8 @@ use crate::values::{KinetraBool, KinetraFilter, KinetraParty, KinetraPose, Kinet
 pub struct KinetraCharacterDef {
     /// Set by `kinetra_character_def_init`.
     pub size: u32,
-    /// Unused.
-    pub reserved: u32,
+    /// Padding, which is never read.
+    pub padding: u32,
     /// Where its feet are (m).
     pub position: KinetraVec3,
     /// Which way its head points. While it is zero, as by default, that is against gravity.
@@ -142,8 +142,8 @@ pub struct KinetraCharacterInfo {
     pub height: f64,
     /// Whether it crouches, by choice or for want of room.
     pub crouching: KinetraBool,
-    /// Unused.
-    pub reserved: u32,
+    /// Padding, which is never read.
+    pub padding: u32,
 }
 
 fn info<S: Number>(character: CharacterRef<'_, S>) -> KinetraCharacterInfo {
@@ -157,7 +157,7 @@ fn info<S: Number>(character: CharacterRef<'_, S>) -> KinetraCharacterInfo {
         ground_velocity: ground.map(|it| it.velocity.into()).unwrap_or_default(),
         height: character.height().to_f64(),
         crouching: character.is_crouching().into(),
-        reserved: 0,
+        padding: 0,
     }
 }
 

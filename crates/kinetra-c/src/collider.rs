@@ -34,8 +34,8 @@ pub struct KinetraColliderDef {
     pub user_data: u64,
     /// Whether the hook of `kinetra_world_step_with_hook` gets its contacts.
     pub hooked: KinetraBool,
-    /// Unused.
-    pub reserved: u32,
+    /// Padding, which is never read.
+    pub padding: u32,
 }
 
 mirror!(KinetraColliderDef, Collider { trigger, pose, material, filter, user_data, hooked });
@@ -96,7 +96,7 @@ pub struct KinetraColliderInfo {
     /// In its body's frame.
     pub local_pose: KinetraPose,
     /// The lowest and the highest corner of the box around it, in the world.
-    pub bounds: [KinetraVec3; 2],
+    pub aabb: [KinetraVec3; 2],
     /// How it rubs and bounces.
     pub material: KinetraMaterial,
     /// What it may touch.
@@ -117,7 +117,7 @@ fn info<S: Number>(collider: ColliderRef<'_, S>) -> KinetraColliderInfo {
         user_data: collider.user_data(),
         pose: collider.pose().into(),
         local_pose: collider.local_pose().into(),
-        bounds: corners(collider.aabb()),
+        aabb: corners(collider.aabb()),
         material: Mirror::of(&collider.material()),
         filter: Mirror::of(&collider.filter()),
         trigger: collider.is_trigger().into(),

@@ -37,7 +37,7 @@ pub enum KinetraConstraintKind {
 /// A measure of where frame b is in frame a. Its orientation is a twist about z, and then a swing.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug)]
-pub enum KinetraAxis {
+pub enum KinetraConstraintAxis {
     /// Of its origin (m).
     X,
     /// Of its origin (m).
@@ -58,7 +58,7 @@ pub enum KinetraAxis {
     Gear,
 }
 
-mirror_enum!(KinetraAxis, ConstraintAxis { X, Y, Z, SwingX, SwingY, Twist, Distance, Cone, Gear });
+mirror_enum!(KinetraConstraintAxis, ConstraintAxis { X, Y, Z, SwingX, SwingY, Twist, Distance, Cone, Gear });
 
 /// Applies `stiffness * (target_position - position) + damping * (target_velocity - velocity)` to an axis.
 ///
@@ -120,10 +120,10 @@ pub struct KinetraConstraintDef {
     /// Whether its bodies collide with each other. Default: false.
     pub collide_connected: KinetraBool,
     /// Default: true.
-    pub active: KinetraBool,
+    pub enabled: KinetraBool,
 }
 
-mirror!(KinetraConstraintDef, Constraint { break_force, break_torque, user_data, collide_connected, active = enabled });
+mirror!(KinetraConstraintDef, Constraint { break_force, break_torque, user_data, collide_connected, enabled });
 
 definition!(KinetraConstraintDef, it => {
     let constraint = Constraint::fixed();
@@ -218,9 +218,9 @@ pub struct KinetraConstraintInfo {
     /// The host's own.
     pub user_data: u64,
     /// False once it has broken or been switched off.
-    pub active: KinetraBool,
-    /// Unused.
-    pub reserved: u32,
+    pub enabled: KinetraBool,
+    /// Padding, which is never read.
+    pub padding: u32,
 }
 
 fn info<S: Number>(constraint: ConstraintRef<'_, S>) -> KinetraConstraintInfo {
@@ -231,8 +231,8 @@ fn info<S: Number>(constraint: ConstraintRef<'_, S>) -> KinetraConstraintInfo {
         force: reaction.force.into(),
         torque: reaction.torque.into(),
         user_data: constraint.user_data(),
-        active: constraint.is_enabled().into(),
-        reserved: 0,
+        enabled: constraint.is_enabled().into(),
+        padding: 0,
     }
 }
 
@@ -249,7 +249,7 @@ pub extern "C" fn kinetra_constraint_get_info(
 /// One axis of a constraint as it is now.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
-pub struct KinetraAxisInfo {
+pub struct KinetraConstraintAxisInfo {
     /// In m or rad.
     pub position: f64,
     /// In m/s or rad/s.
@@ -263,8 +263,8 @@ pub struct KinetraAxisInfo {
 pub extern "C" fn kinetra_constraint_get_axis(
     world: KinetraWorld,
     constraint: KinetraConstraint,
-    axis: MaybeUninit<KinetraAxis>,
-    mut info: Option<&mut KinetraAxisInfo>,
+    axis: MaybeUninit<KinetraConstraintAxis>,
+    mut info: Option<&mut KinetraConstraintAxisInfo>,
 ) -> KinetraStatus {
     call! {
         let axis = axis.applied(ConstraintAxis::X)?;
@@ -272,7 +272,7 @@ pub extern "C" fn kinetra_constraint_get_axis(
             let it = world.constraint(constraint.handle())?;
             [it.position(axis), it.velocity(axis), it.motor_force(axis)].map(Scalar::to_f64)
         });
-        *need!(info) = KinetraAxisInfo { position, velocity, motor_force };
+        *need!(info) = KinetraConstraintAxisInfo { position, velocity, motor_force };
     }
 }
 
@@ -281,7 +281,7 @@ pub extern "C" fn kinetra_constraint_get_axis(
 pub extern "C" fn kinetra_constraint_set_motor(
     world: KinetraWorld,
     constraint: KinetraConstraint,
-    axis: MaybeUninit<KinetraAxis>,
+    axis: MaybeUninit<KinetraConstraintAxis>,
     motor: KinetraMotor,
 ) -> KinetraStatus {
     call! {
@@ -295,7 +295,7 @@ pub extern "C" fn kinetra_constraint_set_motor(
 pub extern "C" fn kinetra_constraint_set_range(
     world: KinetraWorld,
     constraint: KinetraConstraint,
-    axis: MaybeUninit<KinetraAxis>,
+    axis: MaybeUninit<KinetraConstraintAxis>,
     lowest: f64,
     highest: f64,
 ) -> KinetraStatus {
@@ -351,12 +351,12 @@ pub extern "C" fn kinetra_constraint_set_breaking(
 
 /// Switches a constraint on or off. Switching a broken one on mends it.
 #[unsafe(no_mangle)]
-pub extern "C" fn kinetra_constraint_set_active(
+pub extern "C" fn kinetra_constraint_set_enabled(
     world: KinetraWorld,
     constraint: KinetraConstraint,
-    active: KinetraBool,
+    enabled: KinetraBool,
 ) -> KinetraStatus {
-    call!(changing!(world => world.constraint_mut(constraint.handle())?.set_enabled(active != 0)))
+    call!(changing!(world => world.constraint_mut(constraint.handle())?.set_enabled(enabled != 0)))
 }
 
 /// Sets a constraint's user data.

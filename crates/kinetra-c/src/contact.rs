@@ -16,7 +16,7 @@ pub struct KinetraContactPoint {
     /// Midway between the surfaces, in the world (m).
     pub position: KinetraVec3,
     /// The distance between the surfaces, negative where they overlap (m).
-    pub gap: f64,
+    pub separation: f64,
     /// Along the normal (N).
     pub force: f64,
 }
@@ -37,8 +37,8 @@ pub struct KinetraContact {
     pub parts: [u32; 2],
     /// From 1 to 4.
     pub point_count: u32,
-    /// Unused.
-    pub reserved: u32,
+    /// Padding, which is never read.
+    pub padding: u32,
 }
 
 impl<S: Number> From<Contact<'_, S>> for KinetraContact {
@@ -47,7 +47,7 @@ impl<S: Number> From<Contact<'_, S>> for KinetraContact {
         for (to, point) in points.iter_mut().zip(contact.points()) {
             *to = KinetraContactPoint {
                 position: point.position.into(),
-                gap: point.separation.to_f64(),
+                separation: point.separation.to_f64(),
                 force: point.force.to_f64(),
             };
         }
@@ -58,7 +58,7 @@ impl<S: Number> From<Contact<'_, S>> for KinetraContact {
             points,
             parts: contact.parts(),
             point_count: contact.points().len() as u32,
-            reserved: 0,
+            padding: 0,
         }
     }
 }
@@ -105,7 +105,7 @@ pub struct KinetraPendingContact {
     /// From the first party to the second.
     pub normal: KinetraVec3,
     /// The distance between the surfaces, negative where they overlap (m).
-    pub gap: f64,
+    pub separation: f64,
     /// The second party's velocity there, less the first's (m/s).
     pub relative_velocity: KinetraVec3,
     /// The second surface's own velocity, less the first's (m/s).
@@ -116,8 +116,8 @@ pub struct KinetraPendingContact {
     pub restitution: f64,
     /// Set it to let the two pass through each other here.
     pub discard: KinetraBool,
-    /// Unused.
-    pub reserved: u32,
+    /// Padding, which is never read.
+    pub padding: u32,
 }
 
 /// Gets each contact of a hooked collider once, in a fixed order: one at a time, but perhaps on another thread.
@@ -133,13 +133,13 @@ fn amend<S: Number>(
         parts: contact.parts(),
         point: contact.point().into(),
         normal: contact.normal().into(),
-        gap: contact.separation().to_f64(),
+        separation: contact.separation().to_f64(),
         relative_velocity: contact.relative_velocity().into(),
         surface_velocity: contact.surface_velocity().into(),
         friction: contact.friction().to_f64(),
         restitution: contact.restitution().to_f64(),
         discard: 0,
-        reserved: 0,
+        padding: 0,
     };
     let mut after = before;
     hook(&mut after);

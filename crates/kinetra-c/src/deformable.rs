@@ -192,13 +192,13 @@ pub extern "C" fn kinetra_deformable_remove(world: KinetraWorld, deformable: Kin
 #[derive(Clone, Copy, Debug, Default)]
 pub struct KinetraDeformableInfo {
     /// The lowest and the highest corner of the box around it.
-    pub bounds: [KinetraVec3; 2],
+    pub aabb: [KinetraVec3; 2],
     /// In metres.
     pub center_of_mass: KinetraVec3,
     /// Of that centre (m/s).
     pub linear_velocity: KinetraVec3,
     /// What it applied to all its pins in the last step (N).
-    pub pin_force: KinetraVec3,
+    pub total_pin_force: KinetraVec3,
     /// In kilograms.
     pub mass: f64,
     /// What a solid or closed cloth encloses (m^3).
@@ -213,10 +213,10 @@ pub struct KinetraDeformableInfo {
 
 fn info<S: Number>(deformable: DeformableRef<'_, S>) -> KinetraDeformableInfo {
     KinetraDeformableInfo {
-        bounds: corners(deformable.aabb()),
+        aabb: corners(deformable.aabb()),
         center_of_mass: deformable.center_of_mass().into(),
         linear_velocity: deformable.linear_velocity().into(),
-        pin_force: deformable.total_pin_force().into(),
+        total_pin_force: deformable.total_pin_force().into(),
         mass: deformable.mass().to_f64(),
         volume: deformable.volume().to_f64(),
         user_data: deformable.user_data(),

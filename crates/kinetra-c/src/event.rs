@@ -24,7 +24,7 @@ pub enum KinetraEventKind {
     TriggerEntered,
     /// It left, or one of the two was removed, disabled or filtered out.
     TriggerExited,
-    /// A constraint broke. It is still in the world, but no longer active.
+    /// A constraint broke. It is still in the world, but now disabled.
     Broke,
     /// The state of the first party's body stopped being finite. It is disabled, at its last pose.
     Frozen,
@@ -44,8 +44,8 @@ pub enum KinetraEventKind {
 pub struct KinetraEvent {
     /// What happened.
     pub kind: KinetraEventKind,
-    /// Unused.
-    pub reserved: u32,
+    /// Padding, which is never read.
+    pub padding: u32,
     /// To whom.
     pub parties: [KinetraParty; 2],
     /// The constraint that broke.
@@ -76,8 +76,8 @@ fn describe<S: Number>(world: &World<S>, event: &Event<S>) -> Option<KinetraEven
         ..Default::default()
     };
     let of_body = |kind, body: BodyHandle| {
-        let body_data = world.body(body).map_or(0, |body| body.user_data());
-        let party = KinetraParty { body: body.into(), body_data, ..Default::default() };
+        let body_user_data = world.body(body).map_or(0, |body| body.user_data());
+        let party = KinetraParty { body: body.into(), body_user_data, ..Default::default() };
         KinetraEvent { kind, parties: [party, KinetraParty::default()], ..Default::default() }
     };
     let of_deformable = |kind, deformable: kinetra::DeformableHandle| {
@@ -114,7 +114,7 @@ fn describe<S: Number>(world: &World<S>, event: &Event<S>) -> Option<KinetraEven
     })
 }
 
-/// Lists the last step's events, in the order of their kinds and then of their handles.
+/// Lists the last step's events, with those of one kind together, in an order that is the same in every run.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kinetra_world_get_events(
     world: KinetraWorld,

@@ -35,8 +35,7 @@ macro_rules! evaluating {
 
 fn convert<S: Scalar>(name: &str, from: &[f64], to: &mut [S]) -> Outcome {
     if from.len() != to.len() {
-        let status = if from.len() < to.len() { KinetraStatus::ShortBuffer } else { KinetraStatus::InvalidArgument };
-        return Err(Failure::new(status, format!("`{name}` has {} numbers; give {}", from.len(), to.len())));
+        return Err(Failure::invalid(format!("`{name}` has {} numbers; give {}", from.len(), to.len())));
     }
     to.iter_mut().zip(from).for_each(|(to, &from)| *to = number(from));
     Ok(())
@@ -169,7 +168,7 @@ pub unsafe extern "C" fn kinetra_model_find_link(
 
 /// Writes the positions at which every link is where its file puts it.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kinetra_model_get_reference(
+pub unsafe extern "C" fn kinetra_model_get_reference_qpos(
     model: KinetraModel,
     qpos: *mut f64,
     capacity: usize,
@@ -184,7 +183,7 @@ pub unsafe extern "C" fn kinetra_model_get_reference(
 ///
 /// `qvel`, `forces` and `qacc` each have `dof_count` numbers. Damping, springs, limits and contacts have no part.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kinetra_model_aba(
+pub unsafe extern "C" fn kinetra_model_forward_dynamics(
     model: KinetraModel,
     qpos: *const f64,
     qpos_count: usize,
@@ -206,7 +205,7 @@ pub unsafe extern "C" fn kinetra_model_aba(
 
 /// Writes the joint forces that accelerations take, by the recursive Newton-Euler algorithm: the inverse of ABA.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kinetra_model_rnea(
+pub unsafe extern "C" fn kinetra_model_inverse_dynamics(
     model: KinetraModel,
     qpos: *const f64,
     qpos_count: usize,
@@ -228,7 +227,7 @@ pub unsafe extern "C" fn kinetra_model_rnea(
 
 /// Writes the `dof_count` squared numbers of the mass matrix, by the composite-rigid-body algorithm.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kinetra_model_crba(
+pub unsafe extern "C" fn kinetra_model_mass_matrix(
     model: KinetraModel,
     qpos: *const f64,
     qpos_count: usize,
@@ -267,9 +266,9 @@ pub unsafe extern "C" fn kinetra_model_jacobian(
     }
 }
 
-/// Writes the pose of each link.
+/// Writes the pose of each link, in the world.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kinetra_model_get_poses(
+pub unsafe extern "C" fn kinetra_model_link_poses(
     model: KinetraModel,
     qpos: *const f64,
     qpos_count: usize,
@@ -287,7 +286,7 @@ pub unsafe extern "C" fn kinetra_model_get_poses(
     }
 }
 
-/// Advances `qpos` for `duration` seconds at the velocities `qvel`. Quaternions come out normalised.
+/// Advances `qpos` for `dt` seconds at the velocities `qvel`. Quaternions come out normalised.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kinetra_model_integrate(
     model: KinetraModel,
@@ -295,14 +294,14 @@ pub unsafe extern "C" fn kinetra_model_integrate(
     qpos_count: usize,
     qvel: *const f64,
     dof_count: usize,
-    duration: f64,
+    dt: f64,
 ) -> KinetraStatus {
     call! {
         let advanced = Buffer::row("qpos", qpos, qpos_count)?;
         let (qpos, qvel) = (items("qpos", qpos, qpos_count)?, items("qvel", qvel, dof_count)?);
         evaluating!(model => {
             model.set_state(qpos, Some(qvel))?;
-            model.context.model().integrate(&mut model.state, number(duration))?;
+            model.context.model().integrate(&mut model.state, number(dt))?;
             advanced.fill(&mut model.state.qpos().iter().map(|it| it.to_f64()))?
         })
     }

@@ -14,7 +14,7 @@ use crate::values::{KINETRA_UNSET, KinetraBool, KinetraParty, KinetraPose, Kinet
 pub type KinetraPredicate =
     Option<unsafe extern "C-unwind" fn(context: *mut c_void, collider: KinetraCollider, user_data: u64) -> KinetraBool>;
 
-/// A definition of what a query sees. By default that is every collider of an enabled body, but for triggers.
+/// A definition of what a query sees. By default, or given null, it sees all colliders of enabled bodies but triggers.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KinetraQueryFilter {
@@ -29,9 +29,9 @@ pub struct KinetraQueryFilter {
     /// Unless it is zero, only what this collider may meet.
     pub as_collider: KinetraCollider,
     /// An array of bodies that are not seen.
-    pub ignored: *const KinetraBody,
+    pub without_bodies: *const KinetraBody,
     /// The length of that array.
-    pub ignored_count: usize,
+    pub without_body_count: usize,
     /// Unless it is null, only what this accepts.
     pub predicate: KinetraPredicate,
     /// For the predicate.
@@ -56,9 +56,9 @@ struct Sieve {
 
 impl Sieve {
     unsafe fn new(filter: *const KinetraQueryFilter) -> Outcome<Self> {
-        let given = KinetraQueryFilter::read(filter)?;
-        let ignored = items("ignored", given.ignored, given.ignored_count)?.iter().map(|body| body.handle()).collect();
-        Ok(Self { given, ignored })
+        let given = KinetraQueryFilter::read_or_defaults(filter)?;
+        let ignored = items("without_bodies", given.without_bodies, given.without_body_count)?;
+        Ok(Self { given, ignored: ignored.iter().map(|body| body.handle()).collect() })
     }
 
     fn predicate<S: Number>(&self) -> Option<impl Fn(ColliderRef<'_, S>) -> bool + Sync + use<S>> {

@@ -63,7 +63,7 @@ pub extern "C" fn kinetra_world_restore(world: KinetraWorld, snapshot: KinetraSn
 
 /// Writes a fingerprint of a world's state. It is the same on any platform, for one version of kinetra.
 #[unsafe(no_mangle)]
-pub extern "C" fn kinetra_world_get_hash(world: KinetraWorld, mut hash: Option<&mut u64>) -> KinetraStatus {
+pub extern "C" fn kinetra_world_get_state_hash(world: KinetraWorld, mut hash: Option<&mut u64>) -> KinetraStatus {
     call!(*need!(hash) = reading!(world => world.state_hash()))
 }
 

@@ -27,7 +27,7 @@ pub enum KinetraDrive {
     Velocity,
 }
 
-/// A definition of how to load a file.
+/// A definition of how to load a file. Null stands for the defaults.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct KinetraLoadOptions {
@@ -76,7 +76,7 @@ unsafe fn load(
     read: &dyn Fn(&LoadOptions) -> Outcome<Scene>,
 ) -> KinetraStatus {
     call! {
-        let (scene, given) = (need!(scene), KinetraLoadOptions::read(options)?);
+        let (scene, given) = (need!(scene), KinetraLoadOptions::read_or_defaults(options)?);
         let (mut options, KinetraLoadOptions { stiffness, damping, .. }) = (given.applied(LoadOptions::new())?, given);
         let drives =
             [Drive::Passive, Drive::Torque, Drive::Position { stiffness, damping }, Drive::Velocity { damping }];
@@ -108,7 +108,7 @@ pub unsafe extern "C" fn kinetra_scene_load(
 
 /// Creates a scene from the text of such a file. The files that it names are looked for in `folder`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kinetra_scene_load_text(
+pub unsafe extern "C" fn kinetra_scene_load_string(
     xml: *const c_char,
     folder: *const c_char,
     options: *const KinetraLoadOptions,

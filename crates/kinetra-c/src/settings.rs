@@ -7,7 +7,7 @@ use kinetra::{BroadPhase, FrictionCone, Integrator, Settings, SoftnessRule, Solv
 use crate::border::{Definition, Mirror};
 use crate::handles::KinetraWorld;
 use crate::status::KinetraStatus;
-use crate::values::{KinetraBool, KinetraLocks, KinetraVec3};
+use crate::values::{KinetraBool, KinetraLockedAxes, KinetraVec3};
 
 /// How contacts, limits and constraints are held.
 #[repr(u32)]
@@ -92,9 +92,9 @@ pub struct KinetraSettings {
     /// The highest speed at which an overlap is undone (m/s).
     pub max_push_speed: f64,
     /// Slower collisions do not bounce (m/s).
-    pub least_bounce_speed: f64,
+    pub min_bounce_speed: f64,
     /// Slower collisions raise no impact event (m/s).
-    pub least_impact_speed: f64,
+    pub min_impact_speed: f64,
     /// A body is at rest while no point of it is faster (m/s).
     pub sleep_speed: f64,
     /// How long an island must be at rest to fall asleep (s).
@@ -112,7 +112,7 @@ pub struct KinetraSettings {
     /// Whether islands at rest fall asleep.
     pub sleep: KinetraBool,
     /// Locked for every rigid body, as for a planar game.
-    pub locked_axes: KinetraLocks,
+    pub locked_axes: KinetraLockedAxes,
     /// Default: the tree.
     pub broad_phase: MaybeUninit<KinetraBroadPhase>,
     /// This and the rest are for Newton and PGS, and have MuJoCo's defaults.
@@ -140,8 +140,8 @@ pub struct KinetraSettings {
 }
 
 mirror!(KinetraSettings, Settings {
-    gravity, timestep = expected_timestep, contact_margin, max_push_speed, least_bounce_speed = min_bounce_speed,
-    least_impact_speed = min_impact_speed, sleep_speed, sleep_time, solver, substeps, max_substeps, iterations, contacts, continuous,
+    gravity, timestep = expected_timestep, contact_margin, max_push_speed, min_bounce_speed, min_impact_speed,
+    sleep_speed, sleep_time, solver, substeps, max_substeps, iterations, contacts, continuous,
     sleep, locked_axes, broad_phase, integrator, cone = optimizer.cone, softness_rule = optimizer.softness_rule,
     optimizer_iterations = optimizer.iterations, line_search_iterations = optimizer.line_search_iterations,
     tolerance = optimizer.tolerance, line_search_tolerance = optimizer.line_search_tolerance,

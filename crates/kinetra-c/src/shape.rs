@@ -125,7 +125,7 @@ pub extern "C" fn kinetra_shape_create_plane(shape: Option<&mut KinetraShape>) -
 
 /// Creates the smallest convex shape that holds some points.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kinetra_shape_create_hull(
+pub unsafe extern "C" fn kinetra_shape_create_convex_hull(
     vertices: *const KinetraVec3,
     vertex_count: usize,
     shape: Option<&mut KinetraShape>,
@@ -135,7 +135,7 @@ pub unsafe extern "C" fn kinetra_shape_create_hull(
 
 /// Creates a surface of triangles, with three indices for each. It is hollow, and both its sides collide.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kinetra_shape_create_mesh(
+pub unsafe extern "C" fn kinetra_shape_create_triangle_mesh(
     vertices: *const KinetraVec3,
     vertex_count: usize,
     indices: *const u32,
@@ -152,7 +152,7 @@ pub unsafe extern "C" fn kinetra_shape_create_mesh(
 ///
 /// `max_pieces` is from 1 to 1024; try 32. `tolerance` is a share of the mesh's diagonal; try 0.01.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn kinetra_shape_create_decomposition(
+pub unsafe extern "C" fn kinetra_shape_create_convex_decomposition(
     vertices: *const KinetraVec3,
     vertex_count: usize,
     indices: *const u32,

@@ -15,9 +15,10 @@ use crate::scene::SCENES;
 use crate::status::KinetraStatus;
 use crate::values::KinetraPose;
 
-/// A row of numbers of a spawn, with its parts in the file's order. Those before `QACC` can be written too.
+/// A row of numbers of a spawn, with its parts in the file's order. All but the results can be written too.
 ///
-/// A pose is a position and then a quaternion. A velocity or a wrench has its angular part first.
+/// A pose is a position and then a quaternion. A velocity or a wrench has its angular part first, and is in the
+/// world's axes. A joint's numbers are in rad and N m, or for a slide in m and N.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug)]
 pub enum KinetraQuantity {
@@ -35,13 +36,13 @@ pub enum KinetraQuantity {
     AppliedWrenches,
     /// The pose of each kinematic body.
     KinematicPoses,
-    /// Each body's mass.
+    /// Each body's mass (kg).
     Mass,
-    /// Each body's centre of mass, in its own frame.
+    /// Each body's centre of mass, in its own frame (m).
     MassCenter,
-    /// Each body's inertia: xx, yy, zz, xy, xz, yz.
+    /// Each body's inertia about that centre, in its own axes: xx, yy, zz, xy, xz, yz (kg m^2).
     Inertia,
-    /// The armature of each degree of freedom.
+    /// The armature of each degree of freedom (kg m^2 or kg).
     Armature,
     /// Each joint's damping.
     Damping,
@@ -49,25 +50,25 @@ pub enum KinetraQuantity {
     Stiffness,
     /// Each joint's dry friction.
     FrictionLoss,
-    /// Each collider's sliding, torsional and rolling friction.
+    /// Each collider's sliding friction, and its torsional and rolling friction (m).
     Friction,
     /// Each actuator's gain: a constant, and a part per unit of its length and of its velocity.
     Gain,
     /// Each actuator's bias, in the same three parts.
     Bias,
-    /// The joints' accelerations, as last evaluated.
+    /// A result: the joints' accelerations, as last evaluated.
     Qacc,
-    /// Each body's pose.
+    /// A result: each body's pose, in the world.
     LinkPoses,
-    /// Each body's velocity, at its origin.
+    /// A result: each body's velocity, at its origin.
     LinkVelocities,
-    /// Each body's centre of mass, in the world.
+    /// A result: each body's centre of mass, in the world (m).
     LinkCenters,
-    /// The sensors' values.
+    /// A result: the sensors' values, of the state in which the last step began.
     Sensors,
-    /// The force that each actuator last applied.
+    /// A result: the force that each actuator last applied.
     ActuatorForces,
-    /// The sum of the contacts' wrenches on each body, about its centre of mass.
+    /// A result: the sum of the contacts' wrenches on each body, about its centre of mass.
     ContactWrenches,
 }
 

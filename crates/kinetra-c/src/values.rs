@@ -16,22 +16,22 @@ pub type KinetraBool = u32;
 pub const KINETRA_UNSET: f64 = -1e300;
 
 /// A set of the world's axes: the `KINETRA_LOCK_` bits.
-pub type KinetraLocks = u32;
+pub type KinetraLockedAxes = u32;
 
 /// No motion along x.
-pub const KINETRA_LOCK_X: KinetraLocks = 1;
+pub const KINETRA_LOCK_X: KinetraLockedAxes = 1;
 /// No motion along y.
-pub const KINETRA_LOCK_Y: KinetraLocks = 2;
+pub const KINETRA_LOCK_Y: KinetraLockedAxes = 2;
 /// No motion along z.
-pub const KINETRA_LOCK_Z: KinetraLocks = 4;
+pub const KINETRA_LOCK_Z: KinetraLockedAxes = 4;
 /// No turning about x.
-pub const KINETRA_LOCK_TURN_X: KinetraLocks = 8;
+pub const KINETRA_LOCK_TURN_X: KinetraLockedAxes = 8;
 /// No turning about y.
-pub const KINETRA_LOCK_TURN_Y: KinetraLocks = 16;
+pub const KINETRA_LOCK_TURN_Y: KinetraLockedAxes = 16;
 /// No turning about z.
-pub const KINETRA_LOCK_TURN_Z: KinetraLocks = 32;
+pub const KINETRA_LOCK_TURN_Z: KinetraLockedAxes = 32;
 
-impl Mirror<LockedAxes> for KinetraLocks {
+impl Mirror<LockedAxes> for KinetraLockedAxes {
     fn reflect(&mut self, from: &LockedAxes) {
         let locked = from.translation().into_iter().chain(from.rotation());
         *self = locked.zip(0..).map(|(locked, bit)| u32::from(locked) << bit).sum();
@@ -83,7 +83,7 @@ pub struct KinetraPose {
 /// How much mass a body has and where it is, in the body's frame.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
-pub struct KinetraMass {
+pub struct KinetraMassProperties {
     /// In kilograms.
     pub mass: f64,
     /// The centre of mass (m).
@@ -114,14 +114,14 @@ conversions! {
     KinetraPose Pose { position translation, rotation rotation } Into::into, Into::into;
 }
 
-impl<S: Scalar> From<KinetraMass> for MassProperties<S> {
-    fn from(KinetraMass { mass, center, inertia }: KinetraMass) -> Self {
+impl<S: Scalar> From<KinetraMassProperties> for MassProperties<S> {
+    fn from(KinetraMassProperties { mass, center, inertia }: KinetraMassProperties) -> Self {
         let [xx, yy, zz, xy, xz, yz] = inertia.map(number);
         Self { mass: number(mass), center: center.into(), inertia: Sym3 { xx, yy, zz, xy, xz, yz } }
     }
 }
 
-impl<S: Scalar> From<MassProperties<S>> for KinetraMass {
+impl<S: Scalar> From<MassProperties<S>> for KinetraMassProperties {
     fn from(MassProperties { mass, center, inertia }: MassProperties<S>) -> Self {
         let Sym3 { xx, yy, zz, xy, xz, yz } = inertia;
         Self { mass: mass.to_f64(), center: center.into(), inertia: [xx, yy, zz, xy, xz, yz].map(S::to_f64) }
@@ -182,8 +182,8 @@ pub struct KinetraMaterial {
     pub restitution_rule: MaybeUninit<KinetraCombineRule>,
     /// Where two priorities differ, the higher one's coefficients are used alone.
     pub priority: i32,
-    /// Unused.
-    pub reserved: u32,
+    /// Padding, which is never read.
+    pub padding: u32,
 }
 
 impl Default for KinetraMaterial {
@@ -222,14 +222,14 @@ pub struct KinetraParty {
     /// The body that it is on.
     pub body: KinetraBody,
     /// The collider's user data.
-    pub collider_data: u64,
+    pub collider_user_data: u64,
     /// The body's user data.
-    pub body_data: u64,
+    pub body_user_data: u64,
 }
 
 impl From<Party> for KinetraParty {
-    fn from(Party { collider, body, collider_user_data: collider_data, body_user_data: body_data, .. }: Party) -> Self {
-        Self { collider: collider.into(), body: body.into(), collider_data, body_data }
+    fn from(Party { collider, body, collider_user_data, body_user_data, .. }: Party) -> Self {
+        Self { collider: collider.into(), body: body.into(), collider_user_data, body_user_data }
     }
 }
 

@@ -35,7 +35,7 @@ pub(crate) fn number_type(chosen: &MaybeUninit<KinetraNumber>) -> Outcome<Typed<
     })
 }
 
-/// Creates an empty world.
+/// Creates an empty world. Null `settings` stand for the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn kinetra_world_create(
     number: MaybeUninit<KinetraNumber>,
@@ -43,7 +43,8 @@ pub unsafe extern "C" fn kinetra_world_create(
     mut world: Option<&mut KinetraWorld>,
 ) -> KinetraStatus {
     call! {
-        let (world, settings) = (need!(world), KinetraSettings::read(settings)?.applied(Settings::default())?);
+        let world = need!(world);
+        let settings = KinetraSettings::read_or_defaults(settings)?.applied(Settings::default())?;
         world.id = WORLDS.insert(retyped!(number_type(&number)?, () => World::with_settings(settings)?));
     }
 }

@@ -140,6 +140,10 @@ pub(crate) unsafe trait Definition: Copy {
         Self::defaults().overlaid(from)
     }
 
+    unsafe fn read_or_defaults(from: *const Self) -> Outcome<Self> {
+        if from.is_null() { Ok(Self::defaults()) } else { Self::read(from) }
+    }
+
     /// The items of an array, which are as far apart as the first is long.
     unsafe fn read_all(name: &str, first: *const Self, count: usize) -> Outcome<Vec<Self>> {
         check_array(name, first.cast::<u32>(), count)?;

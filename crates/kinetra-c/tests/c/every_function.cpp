@@ -129,10 +129,13 @@ void judge(const char *name, size_t place, KinetraStatus status, KinetraStatus e
   }
 }
 
+// misuse.c tests what null does for the last three.
+using Nullable = std::tuple<void *, const KinetraSettings *, const KinetraQueryFilter *, const KinetraLoadOptions *>;
+
 template <class T>
-constexpr KinetraStatus refusal_of = is_among<T, Handles> ? KINETRA_STATUS_STALE_HANDLE
-                                     : std::is_pointer_v<T> && !std::is_same_v<T, void *> ? KINETRA_STATUS_NULL_POINTER
-                                                                                          : KINETRA_STATUS_OK;
+constexpr KinetraStatus refusal_of = is_among<T, Handles>                             ? KINETRA_STATUS_STALE_HANDLE
+                                     : std::is_pointer_v<T> && !is_among<T, Nullable> ? KINETRA_STATUS_NULL_POINTER
+                                                                                      : KINETRA_STATUS_OK;
 
 template <class... Arguments, size_t... Places>
 KinetraStatus call(KinetraStatus (*function)(Arguments...), size_t spoiled, std::index_sequence<Places...>) {

@@ -95,7 +95,7 @@ static void pins_carry_a_curtain(KinetraNumber number) {
   KinetraVec3 vertices[4], normals[4];
   size_t count;
   OK(kinetra_deformable_get_info(world, curtain, &info));
-  NEAR(info.pin_force.z, -2 * 9.81, 0.4);
+  NEAR(info.total_pin_force.z, -2 * 9.81, 0.4);
   OK(kinetra_deformable_get_normals(world, curtain, normals, 4, &count));
   NEAR(normals[3].y, -1, 1e-3);
   OK(kinetra_query_filter_init(&filter, sizeof filter));

@@ -58,7 +58,7 @@ static void a_sleeping_ragdoll_goes_in_either_order(KinetraNumber number, int jo
   for (int i = 0; i < 3; i++) FAILS(STALE_HANDLE, kinetra_constraint_remove(world, joints[i]));
   run(world, 1);
   OK(kinetra_constraint_get_info(world, owner, &info));
-  EXPECT(info.active && info.bodies[1].id == def.bodies[1].id);
+  EXPECT(info.enabled && info.bodies[1].id == def.bodies[1].id);
   OK(kinetra_world_destroy(world));
 }
 
@@ -96,8 +96,8 @@ static void bad_values_change_nothing(KinetraNumber number) {
   FAILS(INVALID_ARGUMENT, kinetra_world_step(world, 0));
   FAILS(INVALID_ARGUMENT, kinetra_world_write_file(world, "\xff"));
   FAILS(INVALID_ARGUMENT, kinetra_shape_create_sphere(-1, &shape));
-  FAILS(INVALID_ARGUMENT, kinetra_shape_create_hull(corners, (size_t)-1, &shape));
-  FAILS(INVALID_ARGUMENT, kinetra_shape_create_mesh(corners, 3, beyond, 1, &shape));
+  FAILS(INVALID_ARGUMENT, kinetra_shape_create_convex_hull(corners, (size_t)-1, &shape));
+  FAILS(INVALID_ARGUMENT, kinetra_shape_create_triangle_mesh(corners, 3, beyond, 1, &shape));
   EXPECT(hash_of(world) == before);
   OK(kinetra_world_destroy(world));
 }
@@ -139,7 +139,7 @@ static void an_older_definition_gets_the_defaults(KinetraNumber number) {
   def.colliders = (KinetraColliderDef *)(void *)colliders;
   def.collider_count = 2;
   OK(kinetra_body_add(world, &def, &body));
-  NEAR(info_of(world, body).mass.mass, 2000, 1e-3);
+  NEAR(info_of(world, body).mass_properties.mass, 2000, 1e-3);
 
   // What an older program cannot name, it does not reset.
   KinetraSettings settings;
@@ -162,6 +162,23 @@ static void an_older_definition_gets_the_defaults(KinetraNumber number) {
   OK(kinetra_world_destroy(world));
 }
 
+static void null_options_are_the_defaults(KinetraNumber number) {
+  KinetraWorld world, spelled_out = new_world(number);
+  KinetraScene scene;
+  KinetraHit hit;
+  const KinetraRay down = {{0, 0, 2}, {0, 0, -1}, KINETRA_UNSET};
+  OK(kinetra_world_create(number, NULL, &world));
+  EXPECT(hash_of(world) == hash_of(spelled_out));
+  FAILS(NULL_POINTER, kinetra_world_set_settings(world, NULL));
+  const KinetraBody ground = add_floor(world);
+  OK(kinetra_world_cast_ray(world, down, NULL, &hit));
+  EXPECT(hit.found && hit.party.body.id == ground.id);
+  OK(kinetra_scene_load_string("<mujoco/>", ".", NULL, &scene));
+  OK(kinetra_scene_destroy(scene));
+  OK(kinetra_world_destroy(world));
+  OK(kinetra_world_destroy(spelled_out));
+}
+
 void test_misuse(KinetraNumber number) {
   a_reused_slot_is_safe_from_the_old_handle(number);
   a_sleeping_ragdoll_goes_in_either_order(number, 0);
@@ -170,4 +187,5 @@ void test_misuse(KinetraNumber number) {
   bad_values_change_nothing(number);
   a_short_buffer_is_filled_and_no_more(number);
   an_older_definition_gets_the_defaults(number);
+  null_options_are_the_defaults(number);
 }

@@ -30,7 +30,7 @@ static void a_cube_falls_through_a_trigger_lands_and_sleeps(KinetraNumber number
   OK(kinetra_shape_destroy(def.shape));
 
   const KinetraEvent entry = await(world, KINETRA_EVENT_KIND_TRIGGER_ENTERED);
-  EXPECT(entry.parties[0].collider_data == 7 && entry.parties[1].body_data == 42);
+  EXPECT(entry.parties[0].collider_user_data == 7 && entry.parties[1].body_user_data == 42);
   KinetraParty inside;
   KinetraBodyPose moved;
   size_t count;
@@ -40,7 +40,7 @@ static void a_cube_falls_through_a_trigger_lands_and_sleeps(KinetraNumber number
   EXPECT(count == 1 && moved.user_data == 42 && moved.pose.position.z == info_of(world, cube).pose.position.z);
 
   NEAR(await(world, KINETRA_EVENT_KIND_IMPACT).speed, sqrt(2 * 9.81 * 2), 0.2);
-  EXPECT(await(world, KINETRA_EVENT_KIND_SLEPT).parties[0].body_data == 42);
+  EXPECT(await(world, KINETRA_EVENT_KIND_SLEPT).parties[0].body_user_data == 42);
   KinetraContact contact;
   OK(kinetra_body_get_contacts(world, cube, &contact, 1, &count));
   EXPECT(count == 1 && contact.point_count == 4);
@@ -56,7 +56,7 @@ static void impulses_respect_mass_and_locks(KinetraNumber number) {
   const KinetraBodyInfo info = info_of(world, cube);
   EXPECT(info.kind == KINETRA_BODY_KIND_DYNAMIC && info.locked_axes == (KINETRA_LOCK_Y | KINETRA_LOCK_TURN_X));
   EXPECT(info.linear_velocity.y == 0 && info.angular_velocity.x == 0);
-  NEAR(info.mass.inertia[1], 1, 1e-5);
+  NEAR(info.mass_properties.inertia[1], 1, 1e-5);
   NEAR(info.linear_velocity.x, 2, 1e-5);
   NEAR(info.angular_velocity.y, 3, 1e-5);
   OK(kinetra_world_destroy(world));
@@ -82,10 +82,10 @@ static void edits_are_read_back(KinetraNumber number) {
   OK(kinetra_world_shift_origin(world, vec(0, 0, -3)));
   OK(kinetra_collider_get_info(world, collider, &surface));
   EXPECT(surface.material.restitution == 0.25 && surface.material.friction_rule == KINETRA_COMBINE_RULE_MIN);
-  EXPECT(surface.pose.position.x == 1 && surface.pose.position.y == 2 && surface.bounds[1].z == 3.25);
-  NEAR(info_of(world, cube).mass.mass, 1, 1e-5);
+  EXPECT(surface.pose.position.x == 1 && surface.pose.position.y == 2 && surface.aabb[1].z == 3.25);
+  NEAR(info_of(world, cube).mass_properties.mass, 1, 1e-5);
 
-  OK(kinetra_body_set_mass(world, cube, (KinetraMass){4, {0, 0, 0}, {2, 2, 2, 0, 0, 0}}));
+  OK(kinetra_body_set_mass_properties(world, cube, (KinetraMassProperties){4, {0, 0, 0}, {2, 2, 2, 0, 0, 0}}));
   OK(kinetra_body_set_gravity_scale(world, cube, 0));
   OK(kinetra_body_apply_force_at(world, cube, vec(240, 0, 0), vec(0, 2, 3.5)));
   run(world, 1);
@@ -126,19 +126,20 @@ static void constraints_drive_stretch_and_break(KinetraNumber number) {
   OK(kinetra_constraint_add(world, &def, &spring));
   run(world, 60);
 
-  KinetraAxisInfo axis;
+  KinetraConstraintAxisInfo axis;
   KinetraConstraintInfo info;
-  OK(kinetra_constraint_get_axis(world, spring, KINETRA_AXIS_DISTANCE, &axis));
+  OK(kinetra_constraint_get_axis(world, spring, KINETRA_CONSTRAINT_AXIS_DISTANCE, &axis));
   NEAR(axis.position, 2 + 9.81 / 100, 1e-3);
-  OK(kinetra_constraint_get_axis(world, hinge, KINETRA_AXIS_TWIST, &axis));
+  OK(kinetra_constraint_get_axis(world, hinge, KINETRA_CONSTRAINT_AXIS_TWIST, &axis));
   NEAR(axis.position, 0.5, 0.01);
   NEAR(axis.motor_force, 3, 1e-3);
   OK(kinetra_constraint_get_info(world, hinge, &info));
   NEAR(info.force.z, 9.81, 0.01);
-  OK(kinetra_constraint_set_range(world, hinge, KINETRA_AXIS_TWIST, KINETRA_UNSET, KINETRA_UNSET));
-  OK(kinetra_constraint_set_motor(world, hinge, KINETRA_AXIS_TWIST, (KinetraMotor){1, 0, 1000, 30, KINETRA_UNSET}));
+  OK(kinetra_constraint_set_range(world, hinge, KINETRA_CONSTRAINT_AXIS_TWIST, KINETRA_UNSET, KINETRA_UNSET));
+  OK(kinetra_constraint_set_motor(world, hinge, KINETRA_CONSTRAINT_AXIS_TWIST,
+                                  (KinetraMotor){1, 0, 1000, 30, KINETRA_UNSET}));
   run(world, 20);
-  OK(kinetra_constraint_get_axis(world, hinge, KINETRA_AXIS_TWIST, &axis));
+  OK(kinetra_constraint_get_axis(world, hinge, KINETRA_CONSTRAINT_AXIS_TWIST, &axis));
   NEAR(axis.position, 1, 0.01);
   OK(kinetra_constraint_set_breaking(world, hinge, 5, KINETRA_UNSET));
   const KinetraEvent breakage = await(world, KINETRA_EVENT_KIND_BROKE);
@@ -164,9 +165,9 @@ static void rays_meet_the_top_of_every_shape(KinetraNumber number) {
   OK(kinetra_shape_create_cylinder(0.5, 1, &shapes[3]));
   OK(kinetra_shape_create_cone(0.5, 1, &shapes[4]));
   OK(kinetra_shape_create_ellipsoid(vec(0.5, 0.25, 1), &shapes[5]));
-  OK(kinetra_shape_create_hull(points, 4, &shapes[6]));
-  OK(kinetra_shape_create_mesh(points, 4, triangles, 4, &shapes[7]));
-  OK(kinetra_shape_create_decomposition(points, 4, triangles, 4, 1, 0.1, &shapes[8]));
+  OK(kinetra_shape_create_convex_hull(points, 4, &shapes[6]));
+  OK(kinetra_shape_create_triangle_mesh(points, 4, triangles, 4, &shapes[7]));
+  OK(kinetra_shape_create_convex_decomposition(points, 4, triangles, 4, 1, 0.1, &shapes[8]));
   OK(kinetra_shape_create_height_field(heights, 2, 3, 1, 1, 1, &shapes[9]));
   OK(kinetra_shape_create_compound(&ball, &raised, 1, &shapes[10]));
   OK(kinetra_shape_create_with_materials(shapes[7], &ice, 1, icy, 4, &shapes[11]));
@@ -223,8 +224,8 @@ static void queries_follow_their_filters(KinetraNumber number) {
   filters[0].mask = ~2u;
   filters[1].kinds = 1u << KINETRA_BODY_KIND_FIXED;
   filters[2].as_collider = party.collider;
-  filters[3].ignored = &cube;
-  filters[3].ignored_count = 1;
+  filters[3].without_bodies = &cube;
+  filters[3].without_body_count = 1;
   filters[4].predicate = is_on_a_fixed_body;
   filters[4].context = &world;
   for (size_t i = 0; i < COUNT(filters); i++) {

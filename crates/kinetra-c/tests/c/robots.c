@@ -16,14 +16,14 @@ static void the_three_algorithms_agree_with_a_planar_arm(KinetraNumber number) {
   EXPECT(info.qpos_count == 2 && info.dof_count == 2 && elbow.dofs.first == 1 && elbow.link == 1);
   FAILS(NOT_FOUND, kinetra_model_find_joint(model, "knee", &elbow));
 
-  FAILS(SHORT_BUFFER, kinetra_model_crba(model, qpos, 2, matrix, 3));
-  FAILS(SHORT_BUFFER, kinetra_model_rnea(model, qpos, 2, qvel, qacc, forces, 1));
-  OK(kinetra_model_crba(model, qpos, 2, matrix, 4));
+  FAILS(SHORT_BUFFER, kinetra_model_mass_matrix(model, qpos, 2, matrix, 3));
+  FAILS(INVALID_ARGUMENT, kinetra_model_inverse_dynamics(model, qpos, 2, qvel, qacc, forces, 1));
+  OK(kinetra_model_mass_matrix(model, qpos, 2, matrix, 4));
   for (int i = 0; i < 4; i++) NEAR(matrix[i], expected[i], bound);
-  OK(kinetra_model_rnea(model, qpos, 2, qvel, qacc, forces, 2));
+  OK(kinetra_model_inverse_dynamics(model, qpos, 2, qvel, qacc, forces, 2));
   NEAR(forces[0], 3.1 - 1, bound);
   NEAR(forces[1], 1 - 1.1 + qvel[0] * qvel[0], bound);
-  OK(kinetra_model_aba(model, qpos, 2, qvel, forces, forces, 2));
+  OK(kinetra_model_forward_dynamics(model, qpos, 2, qvel, forces, forces, 2));
   for (int i = 0; i < 2; i++) NEAR(forces[i], qacc[i], bound);
   OK(kinetra_model_jacobian(model, qpos, 2, "tip", matrix, 12));
   const double jacobian[] = {0, 0, 0, 0, 1, 1, -1, -1, 1, 0, 0, 0};
@@ -86,7 +86,7 @@ static void files_load_or_say_why_not(KinetraNumber number) {
   OK(kinetra_load_options_init(&options, sizeof options));
   FAILS(BAD_FILE, kinetra_scene_load("models/absent.urdf", &options, &scene));
   EXPECT(strstr(kinetra_last_error(), "absent.urdf") != NULL);
-  OK(kinetra_scene_load_text("<robot name='r'><link name='odd'><inertial><mass value='1'/>"
+  OK(kinetra_scene_load_string("<robot name='r'><link name='odd'><inertial><mass value='1'/>"
                              "<inertia ixx='9' iyy='1' izz='1' ixy='0' ixz='0' iyz='0'/></inertial></link></robot>",
                              ".", &options, &scene));
   OK(kinetra_scene_get_warnings(scene, warnings, sizeof warnings, &count));

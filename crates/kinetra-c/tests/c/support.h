@@ -83,7 +83,7 @@ static inline void run(KinetraWorld world, int ticks) {
 
 static inline uint64_t hash_of(KinetraWorld world) {
   uint64_t hash;
-  OK(kinetra_world_get_hash(world, &hash));
+  OK(kinetra_world_get_state_hash(world, &hash));
   return hash;
 }
 
@@ -98,7 +98,7 @@ static inline KinetraScene load_arm(void) {
   KinetraLoadOptions options;
   KinetraScene scene;
   OK(kinetra_load_options_init(&options, sizeof options));
-  OK(kinetra_scene_load_text(
+  OK(kinetra_scene_load_string(
       "<mujoco><option timestep='0.001'/><default><joint armature='0.1'/></default><worldbody>"
       "<body name='upper'><joint name='shoulder'/><inertial pos='1 0 0' mass='1' diaginertia='1e-12 1e-12 1e-12'/>"
       "<body name='lower' pos='1 0 0'><joint name='elbow'/><site name='tip' pos='1 0 0'/>"
