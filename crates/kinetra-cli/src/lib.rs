@@ -32,7 +32,7 @@ struct Arguments {
 enum Command {
     /// Simulate a model
     Run(Box<run::Arguments>),
-    /// List a model's joints, actuators, deformables and keyframes
+    /// List a model's joints, actuators, sensors, deformables and keyframes
     Info(info::Arguments),
     /// Evaluate the mass matrix, and inverse and forward dynamics
     Dynamics(dynamics::Arguments),

@@ -40,7 +40,6 @@ pub struct Outcome {
     pub time: f64,
     pub qpos: Vec<f64>,
     pub qvel: Vec<f64>,
-    /// Empty, since no actuator has a state of its own.
     pub act: Vec<f64>,
     /// Of the state in which the last step began.
     pub sensordata: Vec<f64>,
@@ -54,8 +53,7 @@ pub struct Outcome {
 pub struct DeformableOutcome {
     pub name: String,
     pub center_of_mass: [f64; 3],
-    /// Of all its pins together.
-    pub pin_force: [f64; 3],
+    pub total_pin_force: [f64; 3],
     pub vertices: Vec<[f64; 3]>,
     pub velocities: Vec<[f64; 3]>,
 }
@@ -144,7 +142,7 @@ fn write_deformables(f: &mut fmt::Formatter<'_>, deformables: &[DeformableOutcom
         let [x, y, z] = it.center_of_mass;
         let lowest = it.vertices.iter().map(|vertex| vertex[2]).fold(f64::INFINITY, f64::min);
         let fastest = it.velocities.iter().map(|velocity| vector(velocity).length()).fold(0.0, f64::max);
-        row(it.name.clone(), &[x, y, z, lowest, fastest, vector(&it.pin_force).length()])
+        row(it.name.clone(), &[x, y, z, lowest, fastest, vector(&it.total_pin_force).length()])
     });
     let header = ["deformable", "x (m)", "y (m)", "z (m)", "lowest z (m)", "top speed (m/s)", "pin force (N)"];
     write_rows(f, &header, rows.collect())

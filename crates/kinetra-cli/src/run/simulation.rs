@@ -135,7 +135,7 @@ impl<S: Number> Simulation<S> {
         Ok(DeformableOutcome {
             name: deformable.description().name.clone(),
             center_of_mass: triple(deformable.center_of_mass()),
-            pin_force: triple(deformable.total_pin_force()),
+            total_pin_force: triple(deformable.total_pin_force()),
             vertices: deformable.vertices().map(triple).collect(),
             velocities: deformable.velocities().map(triple).collect(),
         })
