@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 import kinetra
 from kinetra import Body, Collider, IkTarget, Material, Shape
-from kinetra.settings import Solver
+from kinetra.typing import Solver
 
 ARM_FILE = Path(__file__).resolve().parents[1] / "models" / "arm.urdf"
 ARM_JOINTS = 6

@@ -5,6 +5,8 @@ A `Scene` describes what to simulate: build one, or `load` it from an MJCF or a 
 
 Units are SI and angles are in radians. Coordinates are MuJoCo's. A quaternion has its real part first, and a spatial
 vector its angular part.
+
+`kinetra.envs` has Gymnasium environments, `kinetra.rollouts` sweeps, and `kinetra.typing` the aliases in signatures.
 """
 
 from kinetra import _core
@@ -58,7 +60,7 @@ from kinetra._results import (
     Wrench,
 )
 from kinetra._scene import BodyId, LoadOptions, Scene, load, load_string
-from kinetra._settings import Fluid, LockedAxes, OptimizerOptions, Options, Settings
+from kinetra._settings import Fluid, LockedAxes, OptimizerOptions, SceneOptions, Settings
 from kinetra._shape import MassProperties, Shape
 from kinetra._spawned import FrameHandle, SpawnHandle
 from kinetra._surfaces import Filter, Material, Softness
@@ -142,7 +144,6 @@ __all__ = [
     "Motor",
     "NotApplicableError",
     "OptimizerOptions",
-    "Options",
     "Party",
     "PendingContact",
     "Pin",
@@ -155,6 +156,7 @@ __all__ = [
     "Rollout",
     "SavedWorldError",
     "Scene",
+    "SceneOptions",
     "SceneWarning",
     "Sensor",
     "Settings",

@@ -5,6 +5,8 @@ import sys
 
 from kinetra import _core
 
+__all__: list[str] = []
+
 
 def main() -> int:
     """Carries out the command line, and returns the exit status."""

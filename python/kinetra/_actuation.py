@@ -4,64 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 
-from kinetra._types import ZERO, Range, Vector
-from kinetra._pose import Pose
+from kinetra._pose import ZERO, Pose
 from kinetra._surfaces import Softness
-
-Transmission: TypeAlias = (
-    tuple[Literal["joint", "joint_in_parent", "tendon", "site", "adhesion"], str]
-    | tuple[Literal["site_from"], str, str]
-    | tuple[Literal["slider_crank"], str, str, float]
-    | Literal["idle"]
-)
-Waypoint: TypeAlias = (
-    tuple[Literal["site"], str] | tuple[Literal["wrap"], str, str | None] | tuple[Literal["pulley"], float]
-)
-TendonPath: TypeAlias = (
-    tuple[Literal["fixed"], Sequence[tuple[str, float]]] | tuple[Literal["spatial"], Sequence[Waypoint]]
-)
-SensorTarget: TypeAlias = tuple[
-    Literal["joint", "tendon", "actuator", "body", "center_of_mass", "subtree", "collider", "site"], str
-]
-SensorKind: TypeAlias = (
-    Literal[
-        "position",
-        "velocity",
-        "acceleration",
-        "orientation",
-        "x_axis",
-        "y_axis",
-        "z_axis",
-        "angular_velocity",
-        "angular_acceleration",
-        "angular_momentum",
-        "actuator_force",
-        "limit_distance",
-        "limit_velocity",
-        "limit_force",
-        "accelerometer",
-        "gyro",
-        "velocimeter",
-        "force",
-        "torque",
-        "touch",
-        "rangefinder",
-        "inside",
-        "distance",
-        "distance_normal",
-        "nearest_points",
-        "clock",
-        "kinetic_energy",
-        "potential_energy",
-    ]
-    | tuple[Literal["magnetometer"], Vector]
-    | tuple[Literal["contacts"], int, Literal["first", "deepest", "strongest", "net"]]
-    | tuple[Literal["idle"], int]
-)
+from kinetra.typing import Range, SensorField, SensorKind, SensorTarget, TendonPath, Transmission, Vector
 
 
 def _on(target: str | Transmission) -> Transmission:
@@ -79,27 +28,38 @@ class Actuator:
     """
 
     transmission: Transmission
+    """What it acts on."""
     _: KW_ONLY
     name: str = ""
+    """Any text, by which it is found. It may be empty."""
     gear: float = 1.0
+    """The ratio of its length to its transmission's, and of the force that it applies there to its own."""
     axes: Vector = (1.0, 0.0, 0.0, 0.0, 0.0, 0.0)
     """The direction in which it acts on a ball, a free joint or a site: MJCF's `gear`."""
     gain: float = 1.0
+    """Force per unit of input."""
     gain_slopes: Vector = (0.0, 0.0)
+    """The gain's change per unit of length and of velocity."""
     bias: Vector = ZERO
+    """The force without input: a constant, and its change per unit of length and of velocity."""
     damping_ratio: float | None = None
     """Replaces `bias[2]` by this share of critical damping, in the reference pose."""
     activation: Literal["integrator"] | tuple[Literal["filter", "exact_filter"], float] | None = None
     """A state between its control and its force: the control's integral, or a lag of so many seconds."""
     acts_early: bool = False
+    """Whether a step uses the activation that it ends with: MJCF's `actearly`."""
     control_range: Range | None = None
+    """The control is clamped to this."""
     activation_range: Range | None = None
+    """The activation is clamped to this."""
     force_range: Range | None = None
     """Bounds on its force, before the gear."""
     speed_limit: float | None = None
     """It does not drive its transmission faster than this (rad/s or m/s)."""
     initial_control: float = 0.0
+    """Its control when it is spawned."""
     enabled: bool = True
+    """A disabled one keeps its place in `ctrl`, and applies nothing."""
 
     @classmethod
     def torque(cls, target: str | Transmission, **fields: Any) -> Actuator:
@@ -125,16 +85,25 @@ class Tendon:
     """Joints with their coefficients; or sites, obstacles with the site on the side to pass, and pulleys."""
     _: KW_ONLY
     name: str = ""
+    """Any text, by which it is found. It may be empty."""
     range: Range | None = None
+    """Limits its length: in m, or for a fixed one in its joints' units."""
     stiffness: float = 0.0
+    """Force per unit of length beyond `spring_rest`."""
     spring_rest: Range | None = None
     """The lengths between which the spring is slack. `None` is the length with every joint's spring slack."""
     damping: float = 0.0
+    """Force per unit of its length's rate."""
     armature: float = 0.0
+    """Inertia along it (kg)."""
     friction_loss: float = 0.0
+    """The largest force of dry friction (N)."""
     actuator_force_range: Range | None = None
+    """Bounds on the sum of its actuators' forces (N)."""
     limit_softness: Softness = Softness()
+    """How its range yields, under Newton and PGS."""
     friction_softness: Softness = Softness()
+    """How its dry friction yields, likewise."""
 
     @classmethod
     def between(cls, first: str, second: str, **fields: Any) -> Tendon:
@@ -147,13 +116,16 @@ class Coupling:
     """Makes one hinge, slide or tendon follow another: URDF's `mimic`. Both count from their references."""
 
     follower: str
+    """The name of the joint or tendon that is held."""
     leader: str | None
     """Without one, the follower is held still."""
     coefficients: Vector = (0.0, 1.0, 0.0, 0.0, 0.0)
     """Of the polynomial in the leader's position, from the constant up."""
     _: KW_ONLY
     name: str = ""
+    """Any text, by which it is found. It may be empty."""
     softness: Softness = Softness()
+    """How it yields, under Newton and PGS."""
 
 
 @dataclass(frozen=True)
@@ -161,15 +133,17 @@ class Sensor:
     """Measures something at each step, such as `Sensor("gyro", ("site", "imu"), name="turn_rate")`."""
 
     kind: SensorKind
+    """What it measures."""
     target: SensorTarget | None = None
     """What it measures that of. `None` is the whole scene."""
     _: KW_ONLY
     name: str = ""
+    """Any text, by which it is found. It may be empty."""
     reference: SensorTarget | None = None
     """The frame that it measures in, or the other party of a distance or a contact."""
     cutoff: float | None = None
     """Each value is kept within plus or minus this."""
-    fields: Sequence[str] = ()
+    fields: Sequence[SensorField] = ()
     """What a rangefinder or a contact sensor gives, such as "point" and "normal": by default "distance" or "found"."""
 
     def __post_init__(self) -> None:
@@ -182,12 +156,18 @@ class Keyframe:
     """A state of a whole scene. In a scene, what it leaves off the end of a vector takes the initial value."""
 
     name: str = ""
+    """Any text, by which it is found. It may be empty."""
     _: KW_ONLY
     time: float = 0.0
+    """In s."""
     qpos: Vector = ()
+    """The joints' positions (rad or m)."""
     qvel: Vector = ()
+    """Their velocities (rad/s or m/s)."""
     ctrl: Vector = ()
+    """The actuators' controls."""
     act: Vector = ()
+    """The activations of those that have one."""
     kinematic_poses: Sequence[Pose] = ()
     """MJCF's `mpos` and `mquat`."""
 

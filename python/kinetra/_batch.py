@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import operator
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,10 +14,8 @@ from kinetra._actuation import Keyframe
 from kinetra._errors import InvalidValueError, UnknownNameError
 from kinetra._scene import Scene
 from kinetra._spawned import SpawnHandle
-from kinetra._world import Snapshot, World
-
-BatchNumber = Literal["f64", "f32"]
-Rows = NDArray[np.floating[Any]]
+from kinetra._world import Snapshot, World, _refuse_count
+from kinetra.typing import BatchNumber, Rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +28,11 @@ class RayScan:
     """Points in that frame (m), of any shape that ends in 3."""
     directions: ArrayLike = (0.0, 0.0, -1.0)
     """One for all, or one for each. Their lengths do not matter."""
+    _: KW_ONLY
     range: float = 10.0
     """How far they reach (m)."""
     on_site: bool = False
+    """Whether `frame` names a site."""
     yaw_only: bool = False
     """Whether they turn only with the heading of the frame's x axis, and so stay level."""
 
@@ -73,6 +73,8 @@ class Batch:
     Other Python threads run during each call.
     """
 
+    __slots__ = ("__weakref__", "_core", "_count", "_dtype", "_forms", "_timestep")
+
     def __init__(self, scene: Scene, count: int, *, number: BatchNumber = "f64", **settings: Any) -> None:
         """`count` worlds, from 1 to 1,048,576. Keywords such as `threads` change the `Settings` that the scene asks for."""
         self._copy_world(World(scene, number=number, **settings).spawned, count)
@@ -91,21 +93,19 @@ class Batch:
     def _adopt(self, core: _core.Batch, threads: int) -> None:
         self._core = core
         self.threads = threads
-        number, self._count, timestep, forms = core.read("description")
-        self.dtype: np.dtype[np.floating[Any]] = np.dtype(np.float64 if number == "f64" else np.float32)
-        """That of its arrays."""
-        self.timestep: float = timestep
-        """The length of a step unless another is asked for (s)."""
+        number, self._count, self._timestep, forms = core.read("description")
+        self._dtype: np.dtype[np.floating[Any]] = np.dtype(np.float64 if number == "f64" else np.float32)
         self._forms: dict[str, _Form] = {}
         for name, width, numbers, kind, parts in forms:
             shape = (width,) if numbers == 1 or name == "gravity" else (width // numbers, numbers)
             self._forms[name] = _Form(width, () if name == "time" else shape, kind, parts)
 
     def __len__(self) -> int:
+        """The number of worlds."""
         return self._count
 
     def __repr__(self) -> str:
-        return f"<kinetra.Batch of {len(self)} worlds in {self.dtype}>"
+        return f"<Batch of {len(self)} worlds in {self._dtype}>"
 
     def __getstate__(self) -> tuple[bytes, int]:
         return self._core.read("to_bytes"), self.threads
@@ -122,6 +122,16 @@ class Batch:
     __copy__ = copy
 
     @property
+    def dtype(self) -> np.dtype[np.floating[Any]]:
+        """That of its arrays."""
+        return self._dtype
+
+    @property
+    def timestep(self) -> float:
+        """The length of a step for which no other is given (s)."""
+        return self._timestep
+
+    @property
     def threads(self) -> int:
         """How many threads share the worlds. It changes no result."""
         return self._core.read("threads")
@@ -132,7 +142,9 @@ class Batch:
 
     def step(self, dt: float | None = None, *, steps: int = 1) -> None:
         """Takes `steps` steps of `dt` seconds, or of its `timestep`. Several in one call are faster than as many calls."""
-        self._core.edit("step", self.timestep if dt is None else dt, steps)
+        if type(dt) is int:
+            _refuse_count(dt)
+        self._core.edit("step", self._timestep if dt is None else dt, steps)
 
     def forward(self, mask: ArrayLike | None = None) -> None:
         """Finds the contacts, accelerations and sensor values of the present states, and moves nothing."""
@@ -266,11 +278,11 @@ class Batch:
                 given = np.broadcast_to(given, shape)
             except ValueError:
                 raise InvalidValueError(f"{quantity} has the shape {given.shape}; give {shape}") from None
-        return np.ascontiguousarray(given, self.dtype)
+        return np.ascontiguousarray(given, self._dtype)
 
     def _output(self, shape: tuple[int, ...], out: Rows | None, flags: NDArray[np.uint8] | None) -> Rows:
         if out is None:
-            return np.empty(shape, self.dtype) if flags is None else np.zeros(shape, self.dtype)
-        if not (isinstance(out, np.ndarray) and (out.shape, out.dtype) == (shape, self.dtype) and out.flags.carray):
-            raise InvalidValueError(f"out must be a writable array of {self.dtype}, in C order, of the shape {shape}")
+            return np.empty(shape, self._dtype) if flags is None else np.zeros(shape, self._dtype)
+        if not (isinstance(out, np.ndarray) and (out.shape, out.dtype) == (shape, self._dtype) and out.flags.carray):
+            raise InvalidValueError(f"out must be a writable array of {self._dtype}, in C order, of the shape {shape}")
         return out

@@ -4,23 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from os import PathLike
-from typing import Any, Literal, TypeAlias
-
-from numpy.typing import ArrayLike
+from typing import Any
 
 from kinetra import _core
-from kinetra._types import NO_TURN, ZERO, Range, Vector
-from kinetra._pose import Pose
+from kinetra._pose import NO_TURN, ZERO, Pose
 from kinetra._settings import LockedAxes
 from kinetra._shape import MassProperties, Shape
 from kinetra._surfaces import Filter, Material, Softness
-
-VisualGeometry: TypeAlias = (
-    tuple[Literal["shape"], Shape]
-    | tuple[Literal["mesh_file"], str | PathLike[str], Vector]
-    | tuple[Literal["triangles"], ArrayLike, ArrayLike]
-)
+from kinetra.typing import JointKind, Range, Vector, VisualGeometry
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,14 +32,18 @@ class Collider(_Placed):
     """A shape on a body that touches others."""
 
     shape: Shape
+    """Its geometry, in its own frame."""
     _: KW_ONLY
     name: str = ""
+    """Any text, by which it is found. It may be empty."""
     mass: float | None = None
     """Its whole mass (kg), in place of what its density gives."""
     density: float = 1000.0
     """In kg/m³."""
     material: Material = Material()
+    """How it rubs and bounces."""
     filter: Filter = Filter()
+    """What it may touch."""
     trigger: bool = False
     """A trigger notices what enters it, pushes nothing and weighs nothing."""
     hooked: bool = False
@@ -56,6 +51,7 @@ class Collider(_Placed):
     color: Vector | None = None
     """Red, green, blue and opacity, from 0 to 1."""
     user_data: int = 0
+    """The user's own 64 bits."""
 
     @staticmethod
     def capsule_between(start: Vector, end: Vector, radius: float, **fields: Any) -> Collider:
@@ -68,6 +64,7 @@ class Site(_Placed):
     """A named frame on a body, such as a tool's tip."""
 
     name: str
+    """Any text, by which it is found."""
     _: KW_ONLY
     shape: Shape | None = None
     """The zone that it stands for, to a sensor. It collides with nothing."""
@@ -78,9 +75,12 @@ class Visual(_Placed):
     """What is only drawn: a shape, a mesh file with its scale, or vertices and triangles."""
 
     geometry: VisualGeometry
+    """In its own frame."""
     _: KW_ONLY
     name: str = ""
+    """Any text, by which it is found. It may be empty."""
     color: Vector | None = None
+    """Red, green, blue and opacity, from 0 to 1."""
 
 
 @dataclass(frozen=True)
@@ -88,23 +88,31 @@ class FluidEllipsoid(_Placed):
     """A part of a body as a fluid sees it, with lift as well as drag. The coefficients are MJCF's `fluidcoef`."""
 
     radii: Vector
+    """Along its own x, y and z (m)."""
     _: KW_ONLY
     blunt_drag: float = 0.5
+    """The coefficient of drag on the area that faces the flow."""
     slender_drag: float = 0.25
+    """The coefficient of drag along the flow."""
     angular_drag: float = 1.5
+    """The coefficient of drag against turning."""
     kutta_lift: float = 1.0
+    """The coefficient of lift from an angle of attack."""
     magnus_lift: float = 1.0
+    """The coefficient of lift from spin."""
 
 
 @dataclass(frozen=True)
 class Joint:
     """A freedom of a body relative to its parent. Positions are in rad or m, and forces in N·m or N."""
 
-    kind: Literal["hinge", "slide", "ball", "free"]
+    kind: JointKind
+    """What it lets its body do."""
     axis: Vector = (0.0, 0.0, 1.0)
     """Of a hinge or a slide, in the body's frame."""
     _: KW_ONLY
     name: str = ""
+    """Any text, by which it is found. It may be empty."""
     anchor: Vector = ZERO
     """The point that a hinge or a ball turns about, in the body's frame (m)."""
     reference: float = 0.0
@@ -116,8 +124,11 @@ class Joint:
     armature: float = 0.0
     """Inertia added to each degree of freedom (kg·m² or kg)."""
     damping: float = 0.0
+    """Force per unit of velocity (N·m·s/rad or N·s/m)."""
     stiffness: float = 0.0
+    """Of its spring (N·m/rad or N/m)."""
     spring_rest: float = 0.0
+    """The position at which that spring is slack."""
     friction_loss: float = 0.0
     """The largest force of dry friction."""
     actuator_force_range: Range | None = None
@@ -125,7 +136,9 @@ class Joint:
     actuators_compensate_gravity: bool = False
     """Whether gravity compensation counts as its actuators' force, and so is bounded with theirs."""
     limit_softness: Softness = Softness()
+    """How its range yields, under Newton and PGS."""
     friction_softness: Softness = Softness()
+    """How its dry friction yields, likewise."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -133,21 +146,27 @@ class Body(_Placed):
     """A rigid body: a crate, a wall, a lift or a robot's link. Its class methods make each kind."""
 
     name: str = ""
+    """Any text, by which it is found. It may be empty."""
     joints: Sequence[Joint] = ()
     """Its freedoms, which apply in order. Without any, it is welded to its parent or to the world."""
     colliders: Sequence[Collider] = ()
+    """What touches others, and gives it its mass."""
     sites: Sequence[Site] = ()
+    """Its named frames."""
     visuals: Sequence[Visual] = ()
+    """What is only drawn."""
     mass_properties: MassProperties | None = None
     """`None` takes the sum of its colliders'."""
     inertia_axes: Vector | None = None
     """The quaternion of its principal axes, where equal moments leave a choice. A fluid's drag depends on it."""
     fluid_ellipsoids: Sequence[FluidEllipsoid] = ()
+    """Its shape to a fluid. Without any, that is the box that has its inertia."""
     ray_surfaces: Sequence[tuple[Pose, Shape]] | None = None
     """What its scene's rangefinders see of it. `None` shows them its colliders."""
     gravity_compensation: float = 0.0
     """The share of its weight that is cancelled."""
     is_kinematic: bool = False
+    """Whether the user moves it: MJCF's `mocap`."""
     self_collision: bool = True
     """On a body with no parent: whether the bodies of its tree collide with each other."""
     linear_velocity: Vector = ZERO
@@ -157,11 +176,15 @@ class Body(_Placed):
     linear_damping: float = 0.0
     """The rate at which a rigid body's velocity decays (1/s)."""
     angular_damping: float = 0.0
+    """The same for its angular velocity (1/s)."""
     locked_axes: LockedAxes = LockedAxes.NONE
+    """The world's axes that a rigid body may not move along or about."""
     continuous: bool = False
     """Whether it is swept against moving bodies too, and not only against fixed and kinematic ones."""
     can_sleep: bool = True
+    """A body that cannot sleep keeps its island awake."""
     user_data: int = 0
+    """The user's own 64 bits."""
 
     @classmethod
     def fixed(cls, *colliders: Collider | Shape, **fields: Any) -> Body:
@@ -189,9 +212,13 @@ class ContactPair:
     """Two colliders, by name, that collide whatever their filters and the tree say: MJCF's `pair`."""
 
     colliders: tuple[str, str]
+    """Their names."""
     material: Material = Material()
+    """In place of what their own would combine to."""
     _: KW_ONLY
     name: str = ""
+    """Any text, by which it is found. It may be empty."""
     second_friction: Vector | None = None
     """Under Newton and PGS, the sliding and the rolling friction along the second tangent, if they differ."""
     friction_solref: Vector | None = None
+    """Under Newton and PGS, the `solref` of friction, if it differs: MJCF's `solreffriction`."""

@@ -5,10 +5,12 @@ from __future__ import annotations
 import math
 from dataclasses import KW_ONLY, dataclass
 
-from kinetra._types import ZERO, Array, Reading, Setting, Vector
 from kinetra._handles import BodyHandle, ColliderHandle, Handle
+from kinetra._pose import ZERO
+from kinetra._properties import Reading, Setting
 from kinetra._results import _Touch
 from kinetra._surfaces import Filter, Material
+from kinetra.typing import Array, Vector
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,9 @@ class Character:
     up: Vector | None = None
     """`None` is against the world's gravity."""
     radius: float = 0.3
+    """Of its capsule."""
     height: float = 1.8
+    """From its feet to the top of its head."""
     crouched_height: float | None = None
     """`None` is two thirds of its height."""
     skin: float = 0.02
@@ -33,12 +37,15 @@ class Character:
     snap_distance: float = 0.3
     """It keeps to ground that falls away by this much in a step."""
     mass: float = 80.0
+    """What it weighs on its ground with, and what resists a blow (kg)."""
     strength: float = 500.0
     """The largest force with which it pushes bodies (N)."""
     gravity: float | None = None
     """Its acceleration as it falls (m/s²). `None` is the size of the world's gravity."""
     filter: Filter = Filter()
+    """What it meets."""
     user_data: int = 0
+    """That of its body and its collider."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +60,9 @@ class Ground(_Touch):
     velocity: Array
     """At that point, with that of a conveyor belt (m/s)."""
     angular_velocity: Array
+    """Of the ground (rad/s)."""
     material: Material
+    """Of the ground, there."""
 
 
 class CharacterHandle(Handle):

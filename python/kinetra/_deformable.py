@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from kinetra import _core
-from kinetra._types import ZERO, Array, Vector
 from kinetra._bodies import _Placed
 from kinetra._errors import InvalidValueError, _warn
+from kinetra._pose import ZERO
 from kinetra._surfaces import Filter, Material
+from kinetra.typing import Array, Vector
 
 
 @dataclass(frozen=True)
@@ -21,8 +22,10 @@ class Pin:
     """Holds a vertex to the world or to a body, where it is when it is spawned."""
 
     vertex: int
+    """Its index in the description."""
     body: str | None = None
     """The name of a body or link. `None` is the world."""
+    _: KW_ONLY
     clamped: bool = False
     """Whether it also holds the direction and the twist of a rod there."""
 
@@ -54,6 +57,7 @@ class Deformable(_Placed):
     density: float
     """In kg/m³."""
     name: str = ""
+    """Any text, by which it is found. It may be empty."""
     mass: float | None = None
     """Its whole mass (kg), in place of what its density gives."""
     vertex_mass: float | None = None
@@ -63,7 +67,9 @@ class Deformable(_Placed):
     youngs_modulus: float | None = None
     """Gives each stiffness that is not set (Pa). Without it, cloth and rope do not stretch, and bend freely."""
     poissons_ratio: float = 0.3
+    """How much it narrows per unit of stretch."""
     shear_modulus: float | None = None
+    """In place of what those two give (Pa)."""
     stretch_stiffness: float | None = None
     """Tension per strain: of cloth, per width (N/m); of rope and rods, in all (N)."""
     shear_stiffness: float | None = None
@@ -81,14 +87,23 @@ class Deformable(_Placed):
     drag: float = 1.0
     """Its drag coefficient in the scene's fluid."""
     linear_velocity: Vector = ZERO
+    """At the start, in the world's axes (m/s)."""
     angular_velocity: Vector = ZERO
+    """Likewise (rad/s)."""
     material: Material = Material()
+    """How it rubs."""
     filter: Filter = Filter()
+    """What it may touch."""
     self_collision: bool = False
+    """Whether it collides with itself."""
     substeps: int | None = None
+    """In each step. `None` leaves the choice to the world."""
     pins: Sequence[Pin] = ()
+    """The vertices that are held."""
     color: Vector | None = None
+    """Red, green, blue and opacity, from 0 to 1."""
     user_data: int = 0
+    """The user's own 64 bits."""
 
     @staticmethod
     def cloth(vertices: ArrayLike, triangles: ArrayLike, **fields: Any) -> Deformable:
@@ -144,4 +159,4 @@ class Deformable(_Placed):
 
     def pinned(self, vertices: ArrayLike, body: str | None = None, *, clamped: bool = False) -> Deformable:
         """With more pins. `vertices` is indices, or a mask such as `cloth.vertices[:, 1] > 0.49`."""
-        return replace(self, pins=(*self.pins, *(Pin(index, body, clamped) for index in _indices(vertices))))
+        return replace(self, pins=(*self.pins, *(Pin(index, body, clamped=clamped) for index in _indices(vertices))))

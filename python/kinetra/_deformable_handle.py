@@ -5,12 +5,13 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from kinetra._types import Array, Reading, Setting, Vector
 from kinetra._deformable import Deformable, _indices
 from kinetra._handles import BodyHandle, Handle
 from kinetra._pose import Pose
+from kinetra._properties import Reading, Setting
 from kinetra._settings import Fluid
 from kinetra._surfaces import Filter, Material
+from kinetra.typing import Array, Vector
 
 
 class DeformableHandle(Handle):
@@ -25,7 +26,7 @@ class DeformableHandle(Handle):
     velocities = Setting[Array, ArrayLike]("(n, 3), in m/s.")
     normals = Reading[Array]("Each vertex's unit normal: zero inside a solid, and the tangent of rope and rods.")
     segment_rotations = Reading[Array]("The quaternion of each of the `segments`, with z along it.")
-    bounds = Reading[Array]("The lowest and the highest corner of the box around it: (2, 3), in m.")
+    aabb = Reading[Array]("The lowest and the highest corner of the box around it: (2, 3), in m.")
     mass = Reading[float]("In kg.")
     center_of_mass = Reading[Array]("In m.")
     linear_velocity = Reading[Array]("Of its centre of mass (m/s).")

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from kinetra import _core
-from kinetra._types import Array, Range, Reading, Vector
 from kinetra._errors import UnknownNameError, _warn
 from kinetra._pose import Pose
+from kinetra._properties import Reading
 from kinetra._scene import Scene
 from kinetra._shape import MassProperties
+from kinetra.typing import AnyFrame, Array, JointKind, Range, Vector
 
 
 @dataclass(frozen=True)
@@ -22,10 +23,9 @@ class Frame:
     """A pose that is fixed to the link of this index, or with `None` to the world."""
 
     link: int | None
+    """The link's index."""
     pose: Pose = Pose()
-
-
-AnyFrame: TypeAlias = str | int | Frame
+    """In that link's frame."""
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,13 @@ class ModelJoint:
     """A joint of a model, and where its coordinates are."""
 
     name: str
-    kind: Literal["hinge", "slide", "ball", "free"]
+    """It may be empty."""
+    kind: JointKind
+    """What it lets its link do."""
     link: int
+    """The index of the link that it moves."""
     range: Range | None
+    """Its lowest and highest position (rad or m)."""
     qpos: slice
     """Its place in `qpos`."""
     dofs: slice
@@ -46,9 +50,11 @@ class Derivatives(NamedTuple):
     """A result, and three (nv, nv) matrices: entry `[i, j]` is the derivative of its element `i` by an argument's `j`."""
 
     value: Array
+    """The accelerations, or the joint forces."""
     by_qpos: Array
     """In the tangent space: column `j` is for the motion that `Model.integrate` makes of a unit `qvel[j]`."""
     by_qvel: Array
+    """By the velocities."""
     by_input: Array
     """By the forces for forward dynamics, which is `M⁻¹`, and by `qacc` for inverse dynamics, which is `M`."""
 
@@ -58,7 +64,9 @@ class IkTarget:
     """Where a frame should be, in the world. What is `None` does not matter."""
 
     frame: AnyFrame
+    """What is to be placed."""
     position: Vector | None = None
+    """Of its origin (m)."""
     rotation: Vector | None = None
     """A quaternion, wxyz."""
     _: KW_ONLY
@@ -77,6 +85,7 @@ class IkResult:
     outcome: Literal["converged", "stalled", "out_of_iterations"]
     """It stalls if the targets conflict or are out of reach, or need another start."""
     iterations: int
+    """The number that it took."""
     position_error: float
     """The largest that remains (m)."""
     rotation_error: float
@@ -118,16 +127,21 @@ class Model:
     site_names = Reading[tuple[str, ...]]("The sites' names.")
     joints = Reading[tuple[ModelJoint, ...]]("The joints, in order.")
     gravity = Reading[Array]("The acceleration of free fall (m/s²).")
-    armature = Reading[Array]("The rotor inertia of each degree of freedom.")
+    armature = Reading[Array]("The rotor inertia of each degree of freedom (kg·m² or kg).")
     reference_qpos = Reading[Array]("The positions at which every link has its described pose: MuJoCo's `qpos0`.")
+
+    @property
+    def joint_names(self) -> tuple[str, ...]:
+        """The joints' names, in order."""
+        return tuple(joint.name for joint in self.joints)
 
     def joint(self, name: str) -> ModelJoint:
         """The joint of this name."""
-        return self.joints[_index("joint", [joint.name for joint in self.joints], name)]
+        return self.joints[_index("joint", self.joint_names, name)]
 
     def link(self, name: str, offset: Pose | None = None) -> Frame:
         """The frame of the link of this name, or one at `offset` in it."""
-        return Frame(_index("link", list(self.link_names), name), offset or Pose())
+        return Frame(_index("link", self.link_names, name), offset or Pose())
 
     def site(self, name: str) -> Frame:
         """The frame of the site of this name."""
@@ -135,7 +149,7 @@ class Model:
 
     def with_locked_joints(self, joints: Iterable[str | int], qpos: ArrayLike | None = None) -> Model:
         """This model with some joints, by name or index, fixed where `qpos` has them or else at their references."""
-        names = [joint.name for joint in self.joints]
+        names = self.joint_names
         chosen = [joints] if isinstance(joints, str) else joints
         indices = [_index("joint", names, joint) if isinstance(joint, str) else joint for joint in chosen]
         lock = indices, np.array(self.reference_qpos if qpos is None else qpos, dtype=np.float64)
@@ -280,7 +294,7 @@ class Model:
         return f"<Model {self._scene.name!r}: {len(self.link_names)} links, {self.dof_count} degrees of freedom>"
 
 
-def _index(kind: str, names: list[str], name: str) -> int:
+def _index(kind: str, names: tuple[str, ...], name: str) -> int:
     if not name or name not in names:
         raise UnknownNameError(f'there is no {kind} named "{name}"')
     return names.index(name)

@@ -38,12 +38,14 @@ class SavedWorldError(KinetraError, ValueError):
 
 
 class LoadError(KinetraError, ValueError):
-    """A model's file cannot be read, or is wrong. `file` and `line` say where."""
+    """A model's file cannot be read, or is wrong."""
 
     def __init__(self, message: str, file: Path, line: int | None) -> None:
         super().__init__(message, file, line)
-        self.file = file
-        self.line = line
+        self.file: Path = file
+        """The model's file, or one that it names."""
+        self.line: int | None = line
+        """Counted from 1; `None` if no line is to blame."""
 
     def __str__(self) -> str:
         return str(self.args[0])
@@ -57,10 +59,15 @@ class FrozenWarning(RuntimeWarning):
     """A state stopped being finite. Its bodies are disabled at their last poses, and the others go on."""
 
 
+# So that tracebacks give the names to catch.
+for _kind in (KinetraError, *KinetraError.__subclasses__(), SceneWarning, FrozenWarning):
+    _kind.__module__ = "kinetra"
+
+
 def _warn(messages: Iterable[str], category: type[Warning] = SceneWarning) -> None:
     """Warns at the line that called into the package."""
     frame, level = currentframe(), 1
-    while frame is not None and frame.f_globals.get("__package__") == __package__:
+    while frame is not None and str(frame.f_globals.get("__name__")).partition(".")[0] == "kinetra":
         frame, level = frame.f_back, level + 1
     for message in messages:
         warnings.warn(message, category, stacklevel=level)

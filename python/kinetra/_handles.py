@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, TypeAlias
+import operator
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from kinetra._types import Array, Range, Reading, Setting, Vector
 from kinetra._bodies import Collider
-from kinetra._constraints import ConstraintAxis, Motor
+from kinetra._constraints import Motor
 from kinetra._errors import StaleHandleError
 from kinetra._pose import Pose
+from kinetra._properties import Reading, Setting
 from kinetra._results import Contact, Wrench
 from kinetra._settings import LockedAxes
 from kinetra._shape import MassProperties, Shape
 from kinetra._surfaces import Filter, Material
+from kinetra.typing import Array, BodyKind, ConstraintAxis, Range, Vector
 
 if TYPE_CHECKING:
     from kinetra._spawned import SpawnHandle
     from kinetra._world import World
-
-BodyKind: TypeAlias = Literal["fixed", "kinematic", "dynamic", "link"]
 
 
 class Handle:
@@ -32,8 +32,9 @@ class Handle:
     _KIND: ClassVar[str]
 
     def __init__(self, world: World, id: int) -> None:
+        """The handle that has this `id` in a world, as from `World.cast_rays` or from beside a saved world."""
         self._world = world
-        self._id = id
+        self._id = operator.index(id)
 
     def _read(self, name: str, *arguments: object) -> Any:
         return self._world._core.read(self._world, self._KIND, self._id, name, *arguments)
@@ -101,7 +102,7 @@ class BodyHandle(Handle):
     __slots__ = ()
     _KIND = "body"
 
-    name = Reading[str]("Its name in its scene; empty if it has none, or was added by itself.")
+    name = Reading[str]("Its description's name, which may be empty.")
     kind = Setting[BodyKind, BodyKind]("What moves it.")
     pose = Setting[Pose, Pose]("Its frame. Assigning teleports it, and keeps its velocity.")
     position = Setting[Array, Vector]("Its origin (m).")
@@ -118,6 +119,7 @@ class BodyHandle(Handle):
     locked_axes = Setting[LockedAxes, LockedAxes]("Its own locks, without the world's.")
     continuous = Setting[bool, bool]("Whether it is swept against moving bodies too.")
     enabled = Setting[bool, bool]("Whether it takes part in the simulation and in queries.")
+    can_sleep = Setting[bool, bool]("A body that cannot sleep keeps its island awake.")
     is_asleep = Reading[bool]("Whether it has come to rest, and costs nothing.")
     user_data = Setting[int, int]("The user's own 64 bits.")
     spawn: Reading[SpawnHandle | None] = Reading("The spawned scene that it came from, if any.")
@@ -130,7 +132,7 @@ class BodyHandle(Handle):
         """The velocity of its point that is now at `point` (m/s)."""
         return self._read("velocity_at", point)
 
-    def apply_force(self, force: Vector, at: Vector | None = None) -> None:
+    def apply_force(self, force: Vector, *, at: Vector | None = None) -> None:
         """Pushes it during the next step (N), at a point or else at its centre of mass."""
         self._edit("apply_force" if at is None else "apply_force_at", force, at)
 
@@ -138,7 +140,7 @@ class BodyHandle(Handle):
         """Turns it during the next step (N·m)."""
         self._edit("apply_torque", torque)
 
-    def apply_impulse(self, impulse: Vector, at: Vector | None = None) -> None:
+    def apply_impulse(self, impulse: Vector, *, at: Vector | None = None) -> None:
         """Strikes it now (N·s), at a point or else at its centre of mass."""
         self._edit("apply_impulse" if at is None else "apply_impulse_at", impulse, at)
 
@@ -153,10 +155,6 @@ class BodyHandle(Handle):
     def wake(self) -> None:
         """Wakes it, and its island."""
         self._edit("wake")
-
-    def set_can_sleep(self, can_sleep: bool) -> None:
-        """A body that cannot sleep keeps its island awake."""
-        self._edit("set_can_sleep", can_sleep)
 
     def add_collider(self, collider: Collider) -> ColliderHandle:
         """Adds a collider. Its mass follows, unless that was given outright."""
@@ -174,7 +172,7 @@ class ColliderHandle(Handle):
     shape = Setting[Shape, Shape]("Its geometry. A new one keeps its density.")
     pose = Reading[Pose]("Its frame in the world's.")
     local_pose = Setting[Pose, Pose]("Its frame in its body's.")
-    bounds = Reading[Array]("The lowest and the highest corner of the box around it: (2, 3), in m.")
+    aabb = Reading[Array]("The lowest and the highest corner of the box around it: (2, 3), in m.")
     material = Setting[Material, Material]("How it rubs and bounces.")
     filter = Setting[Filter, Filter]("What it may touch.")
     is_trigger = Reading[bool]("Whether it only notices what enters it.")
@@ -194,7 +192,7 @@ class ConstraintHandle(Handle):
     world_frames = Reading[tuple[Pose, Pose]]("Frames *a* and *b*, in the world's.")
     main_axis = Reading[ConstraintAxis | None]("The axis of a hinge, a slider, a gear and the like.")
     reaction = Reading[Wrench]("All that it applied to body *b* in the last step, about the origin of frame *b*.")
-    active = Setting[bool, bool]("False once it has broken or been switched off. Switching it on mends it.")
+    enabled = Setting[bool, bool]("False once it has broken or been switched off. Switching it on mends it.")
     user_data = Setting[int, int]("The user's own 64 bits.")
 
     def position(self, axis: ConstraintAxis | None = None) -> float:
@@ -213,9 +211,9 @@ class ConstraintHandle(Handle):
         """Gives an axis a motor, or none."""
         self._edit("set_motor", axis, motor)
 
-    def set_range(self, limits: Range | None, axis: ConstraintAxis | None = None) -> None:
+    def set_range(self, range: Range | None, axis: ConstraintAxis | None = None) -> None:
         """Limits an axis (m or rad), or frees it. Equal ends lock it."""
-        self._edit("set_range", axis, limits)
+        self._edit("set_range", axis, range)
 
     def set_orientation_motor(self, motor: Motor | None) -> None:
         """Drives frame *b* toward the target orientation, or stops doing so."""
@@ -229,6 +227,6 @@ class ConstraintHandle(Handle):
         """Moves frames *a* and *b*, each within its body."""
         self._edit("set_frames", on_a, on_b)
 
-    def set_breaking(self, force: float | None = None, torque: float | None = None) -> None:
+    def set_breaking(self, *, force: float | None = None, torque: float | None = None) -> None:
         """Sets the force (N) and the torque (N·m) above which it breaks. `None` is never."""
         self._edit("set_breaking", force, torque)

@@ -6,8 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kinetra import _core
-from kinetra._types import NO_TURN, ZERO, Array, Vector
 from kinetra._errors import InvalidValueError
+from kinetra.typing import Array, Vector
+
+ZERO = (0.0, 0.0, 0.0)
+NO_TURN = (1.0, 0.0, 0.0, 0.0)
 
 
 def rotation_about(axis: Vector, angle: float) -> Array:
@@ -33,6 +36,7 @@ class Pose:
     __slots__ = ("_position", "_rotation")
 
     def __init__(self, position: ArrayLike = ZERO, rotation: ArrayLike = NO_TURN) -> None:
+        """From an origin (m) and a quaternion, wxyz."""
         self._position = _rows("position", position, 3)
         self._rotation = _rows("rotation", rotation, 4)
 
@@ -74,6 +78,7 @@ class Pose:
         return Pose(-back.rotate(self._position), back.rotation)
 
     def __matmul__(self, other: Pose) -> Pose:
+        """`other`, which is within this frame, as this frame's parent sees it."""
         if not isinstance(other, Pose):
             return NotImplemented
         a, u, b, v = self._rotation[..., :1], self._rotation[..., 1:], other.rotation[..., :1], other.rotation[..., 1:]

@@ -1,17 +1,8 @@
-"""Type aliases, and the properties that native objects answer by name."""
+"""The properties that native objects answer by name."""
 
-from collections.abc import Sequence
-from typing import Any, Generic, Protocol, Self, TypeAlias, TypeVar, overload
+from typing import Any, Generic, Protocol, Self, TypeVar, overload
 
 import numpy as np
-from numpy.typing import NDArray
-
-Array: TypeAlias = NDArray[np.float64]
-Vector: TypeAlias = Sequence[float] | NDArray[np.floating[Any]] | NDArray[np.integer[Any]]
-Range: TypeAlias = tuple[float, float]
-
-ZERO = (0.0, 0.0, 0.0)
-NO_TURN = (1.0, 0.0, 0.0, 0.0)
 
 Got = TypeVar("Got")
 Given = TypeVar("Given")

@@ -5,9 +5,9 @@ from os import PathLike
 import numpy as np
 
 from kinetra import _core
-from kinetra._types import Array
 from kinetra._errors import _warn
 from kinetra._world import World
+from kinetra.typing import Array
 
 
 class Recording:
@@ -19,7 +19,7 @@ class Recording:
 
     __slots__ = ("_core",)
 
-    def __init__(self, frames_per_second: float = 30.0) -> None:
+    def __init__(self, *, frames_per_second: float = 30.0) -> None:
         """One with no frame yet, for which `record` takes this many in a simulated second."""
         self._core = _core.Recording(frames_per_second)
 
@@ -47,6 +47,6 @@ class Recording:
         """A binary glTF 2.0 file, with y up."""
         return self._core.to_glb()
 
-    def save(self, path: str | PathLike[str]) -> None:
+    def write_file(self, path: str | PathLike[str]) -> None:
         """Writes `to_glb` to a file. If that fails, the file is as it was."""
-        self._core.save(path)
+        self._core.write_file(path)

@@ -5,25 +5,21 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
-from typing import Any, Literal, NewType, TypeAlias, TypedDict, Unpack, get_args
+from typing import Any, NewType, TypedDict, Unpack, get_args
 
 from kinetra import _core
-from kinetra._types import Reading, Setting
 from kinetra._actuation import Actuator, Coupling, Keyframe, Sensor, Tendon
 from kinetra._bodies import Body, Collider, ContactPair, Joint, Site
 from kinetra._constraints import CompliantDistance, Constraint
 from kinetra._deformable import Deformable
 from kinetra._errors import InvalidValueError, _warn
 from kinetra._pose import Pose
-from kinetra._settings import Options
+from kinetra._properties import Reading, Setting
+from kinetra._settings import SceneOptions
+from kinetra.typing import Drive, ItemKind
 
 BodyId = NewType("BodyId", int)
-Drive: TypeAlias = (
-    Literal["passive", "torque"] | tuple[Literal["position"], float, float] | tuple[Literal["velocity"], float]
-)
-_Removable: TypeAlias = Literal[
-    "body", "joint", "collider", "actuator", "tendon", "sensor", "constraint", "deformable", "keyframe"
-]
+"""Names a body of a scene, until that body is removed."""
 
 
 class Scene:
@@ -36,7 +32,7 @@ class Scene:
     __slots__ = ("_core",)
 
     def __init__(self, **options: Any) -> None:
-        """An empty scene. Keywords set its `Options`."""
+        """An empty scene. Keywords set its `SceneOptions`."""
         self._core = _core.Scene()
         self.update_options(**options)
 
@@ -64,7 +60,7 @@ class Scene:
         self._edit(kind, name, replace(item, **changes))
 
     name = Setting[str, str]("Any text.")
-    options = Setting[Options, Options]("How it asks to be simulated.")
+    options = Setting[SceneOptions, SceneOptions]("How it asks to be simulated.")
     body_ids = Reading[tuple[BodyId, ...]]("The id of each body, depth first. One is valid until its body is removed.")
     body_names = Reading[tuple[str, ...]]("The name of each body, depth first.")
     joint_names = Reading[tuple[str, ...]]("The name of each joint, in the order of `qpos`.")
@@ -230,10 +226,10 @@ class Scene:
         """Changes some fields of the deformable of this name."""
         self._update("deformable", name, changes)
 
-    def remove(self, kind: _Removable, name: str | BodyId) -> None:
+    def remove(self, kind: ItemKind, name: str | BodyId) -> None:
         """Removes an item with all that refers to it. A body takes those below it, and a joint is left welded."""
-        if kind not in get_args(_Removable):
-            raise InvalidValueError(f"{kind!r} is none of {get_args(_Removable)}")
+        if kind not in get_args(ItemKind):
+            raise InvalidValueError(f"{kind!r} is none of {get_args(ItemKind)}")
         self._edit(f"remove_{kind}", name)
 
     def copy(self) -> Scene:

@@ -1,14 +1,11 @@
 """How a scene asks to be simulated, and how a world is."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from enum import IntFlag
-from typing import Literal, TypeAlias
+from typing import Literal
 
-from kinetra._types import ZERO, Vector
-
-Solver: TypeAlias = Literal["impulse", "pgs", "newton"]
-Integrator: TypeAlias = Literal["euler", "explicit_euler", "verlet", "rk4", "implicit_fast", "implicit"]
-Number: TypeAlias = Literal["f64", "f32", "fixed"]
+from kinetra._pose import ZERO
+from kinetra.typing import Integrator, Solver, Vector
 
 
 class LockedAxes(IntFlag):
@@ -37,6 +34,7 @@ class Fluid:
     """In kg/m³."""
     viscosity: float = 0.0
     """In Pa·s."""
+    _: KW_ONLY
     wind: Vector = ZERO
     """The medium's own velocity (m/s)."""
 
@@ -46,14 +44,21 @@ class OptimizerOptions:
     """The options of the Newton and PGS solvers. The defaults are MuJoCo's."""
 
     iterations: int = 100
+    """The most for an island in one evaluation."""
     tolerance: float = 1e-8
+    """It stops when an iteration gains less than this in scaled cost."""
     line_search_iterations: int = 50
+    """The most trials in each of Newton's line searches."""
     line_search_tolerance: float = 0.01
+    """MJCF's `ls_tolerance`."""
     cone: Literal["pyramidal", "elliptic"] = "pyramidal"
+    """The shape of friction."""
     impedance_ratio: float = 1.0
     """MJCF's `impratio`."""
     softness_rule: Literal["average", "series"] = "average"
+    """How the softness of two surfaces becomes a contact's."""
     warm_start: bool = True
+    """Whether it starts from the last step's solution."""
     safe_reference: bool = True
     """MJCF's `refsafe`."""
     implicit_damping: bool = True
@@ -71,12 +76,13 @@ class _Simulation:
     integrator: Integrator = "euler"
     """Under Newton and PGS."""
     optimizer: OptimizerOptions = OptimizerOptions()
+    """Under Newton and PGS."""
     contacts: bool = True
     """Whether anything collides."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(_Simulation):
+class SceneOptions(_Simulation):
     """How a scene asks to be simulated."""
 
     parent_collision: bool = False
@@ -103,9 +109,9 @@ class Settings(_Simulation):
     """Surfaces this close are given a contact, which acts only if they meet (m)."""
     max_push_speed: float = 3.0
     """The highest speed at which an overlap is undone (m/s)."""
-    least_bounce_speed: float = 0.5
+    min_bounce_speed: float = 0.5
     """Slower collisions do not bounce (m/s)."""
-    least_impact_speed: float = 1.0
+    min_impact_speed: float = 1.0
     """Slower collisions raise no `Impact` (m/s)."""
     sleep: bool = True
     """Whether islands at rest fall asleep."""
@@ -116,7 +122,9 @@ class Settings(_Simulation):
     locked_axes: LockedAxes = LockedAxes.NONE
     """For every rigid body, as in a planar game."""
     broad_phase: Literal["bvh", "sweep_and_prune"] = "bvh"
+    """How nearby colliders are found. It changes no result."""
     convex_method: Literal["auto", "gjk_epa", "sat", "mpr"] = "auto"
+    """How convex shapes are collided."""
     threads: int = 1
     """How many threads a step may use. It changes no result."""
     instruction_set: Literal["scalar", "baseline", "avx2", "avx512"] = "avx512"

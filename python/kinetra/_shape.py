@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from kinetra import _core
-from kinetra._types import ZERO, Vector
-from kinetra._pose import Pose
+from kinetra._pose import ZERO, Pose
+from kinetra.typing import Vector
 
 
 @dataclass(frozen=True)
@@ -22,16 +22,22 @@ class MassProperties:
     """In kg."""
     inertia: ArrayLike
     """About the centre of mass (kg·m²): a 3 × 3 matrix, or its diagonal."""
+    _: KW_ONLY
     center: Vector = ZERO
     """The centre of mass (m)."""
 
 
 class Shape:
-    """Geometry in its own frame, in metres. It is always valid, never changes, and is shared by all that use it."""
+    """Geometry in its own frame, in metres, which its static methods make.
+
+    It is always valid, never changes, and is shared by all that use it.
+    """
 
     __slots__ = ("_core",)
 
     def __init__(self, core: _core.Shape) -> None:
+        if not isinstance(core, _core.Shape):
+            raise TypeError("make a shape by a static method, such as `Shape.sphere`")
         self._core = core
 
     @staticmethod
@@ -87,7 +93,7 @@ class Shape:
         return _core.make("convex_decomposition", vertices, np.asarray(triangles).tolist(), max_pieces, tolerance)
 
     @staticmethod
-    def height_field(heights: ArrayLike, spacing: Vector, thickness: float, holes: ArrayLike | None = None) -> Shape:
+    def height_field(heights: ArrayLike, spacing: Vector, thickness: float, *, holes: ArrayLike | None = None) -> Shape:
         """Terrain over a grid that is centred on the origin, solid down to `thickness` below its surface.
 
         The columns of `heights` are `spacing[0]` apart along x, and its rows `spacing[1]` apart along y.

@@ -6,13 +6,14 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from kinetra._types import Array, Reading, Setting, Vector
 from kinetra._actuation import Keyframe
 from kinetra._deformable_handle import CompliantDistanceHandle, DeformableHandle
 from kinetra._handles import BodyHandle, ColliderHandle, ConstraintHandle, Handle
 from kinetra._pose import Pose
+from kinetra._properties import Reading, Setting
 from kinetra._results import Rollout, Wrench
 from kinetra._scene import Scene
+from kinetra.typing import Array, Vector
 
 
 class FrameHandle:
@@ -20,7 +21,7 @@ class FrameHandle:
 
     __slots__ = ("_is_site", "_name", "_spawn")
 
-    def __init__(self, spawn: SpawnHandle, name: str, is_site: bool) -> None:
+    def __init__(self, spawn: SpawnHandle, name: str, *, is_site: bool) -> None:
         self._spawn, self._name, self._is_site = spawn, name, is_site
         self._read("body")
 
@@ -85,6 +86,16 @@ class SpawnHandle(Handle):
         return Scene._of(self._read("scene"))
 
     @property
+    def joint_names(self) -> tuple[str, ...]:
+        """The name of each joint, in the order of `qpos`."""
+        return self.scene.joint_names
+
+    @property
+    def actuator_names(self) -> tuple[str, ...]:
+        """The name of each actuator, in the order of `ctrl`."""
+        return self.scene.actuator_names
+
+    @property
     def sensor_slices(self) -> dict[str, slice]:
         """Where each named sensor is in `sensordata`."""
         return {name: place for name, place in self._read("sensor_slices") if name}
@@ -146,19 +157,19 @@ class SpawnHandle(Handle):
         return self._read("joint_reaction", joint)
 
     def actuator_force(self, actuator: str) -> float:
-        """The force that an actuator last applied, before its gear."""
+        """The force that an actuator last applied, before its gear (N or N·m)."""
         return self._read("actuator_force", actuator)
 
     def tendon_length(self, tendon: str) -> float:
-        """The present length of a tendon."""
+        """The present length of a tendon: in m, or for a fixed one in its joints' units."""
         return self._read("tendon_length", tendon)
 
     def tendon_velocity(self, tendon: str) -> float:
-        """The present rate of a tendon's length."""
+        """The present rate of a tendon's length, per second."""
         return self._read("tendon_velocity", tendon)
 
     def tendon_limit_force(self, tendon: str) -> float:
-        """The force of a tendon's range in the last step; negative where it keeps the tendon short."""
+        """The force of a tendon's range in the last step (N); negative where it keeps the tendon short."""
         return self._read("tendon_limit_force", tendon)
 
     def mass_matrix(self) -> Array:
@@ -182,7 +193,7 @@ class SpawnHandle(Handle):
         self._edit("set_wind", wind)
 
     def apply_joint_forces(self, forces: ArrayLike) -> None:
-        """Applies a force to each degree of freedom during the next step."""
+        """Applies a force (N or N·m) to each degree of freedom during the next step."""
         self._edit("apply_joint_forces", forces)
 
     def reset(self, keyframe: str | Keyframe | None = None) -> None:

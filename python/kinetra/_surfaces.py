@@ -1,14 +1,12 @@
 """How surfaces rub, yield and choose what to touch."""
 
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from dataclasses import KW_ONLY, dataclass
 
-from kinetra._types import ZERO, Vector
-
-CombineRule: TypeAlias = Literal["average", "geometric_mean", "min", "multiply", "max"]
+from kinetra._pose import ZERO
+from kinetra.typing import CombineRule, Vector
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Softness:
     """The parameters of MuJoCo's soft constraints, under MJCF's names. The impulse solver ignores them."""
 
@@ -35,6 +33,7 @@ class Material:
     friction_rule: CombineRule = "average"
     """How two surfaces' friction becomes one. Where their rules differ, the later in `CombineRule` wins."""
     restitution_rule: CombineRule = "average"
+    """The same for restitution."""
     priority: int = 0
     """Where two priorities differ, the higher one's coefficients are used and nothing is combined."""
     surface_velocity: Vector = ZERO
@@ -42,6 +41,7 @@ class Material:
     condim: int | None = None
     """Which friction acts, as in MJCF: 1, 3, 4 or 6. `None` is all that is not zero."""
     softness: Softness = Softness()
+    """How it yields, under Newton and PGS."""
     gap: float = 0.0
     """Under Newton and PGS, contacts are found this far beyond the margin, without force (m)."""
 
@@ -51,6 +51,9 @@ class Filter:
     """Two sets of 32 bits. Two colliders touch if each is on one of the `layers` in the other's `mask`."""
 
     layers: int = 1
+    """The layers that it is on, a bit each."""
     mask: int = 0xFFFF_FFFF
+    """The layers that it accepts."""
+    _: KW_ONLY
     mjcf: bool = False
     """Takes the two as MJCF's `contype` and `conaffinity`, of which one match either way is enough."""

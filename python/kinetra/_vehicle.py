@@ -7,11 +7,12 @@ from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Literal
 
 from kinetra import _core
-from kinetra._types import Reading, Setting, Vector
 from kinetra._handles import BodyHandle, Handle
 from kinetra._pose import Pose
+from kinetra._properties import Reading, Setting
 from kinetra._results import _Touch
 from kinetra._surfaces import Filter
+from kinetra.typing import Vector
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,10 +22,11 @@ class Suspension:
     frequency: float = 1.5
     """In Hz."""
     damping_ratio: float = 0.4
+    """At 1 the spring just fails to oscillate."""
     bump: float = 0.12
-    """How far the wheel rises from rest."""
+    """How far the wheel rises from rest (m)."""
     droop: float = 0.12
-    """How far it hangs below its place at rest."""
+    """How far it hangs below its place at rest (m)."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,12 +34,17 @@ class Tyre:
     """Its grip rises with slip to a peak, and then falls to that of sliding."""
 
     friction: float = 1.0
+    """The coefficient at the peak of its grip, and at rest."""
     sliding_friction: float = 0.8
+    """The coefficient from four times the peak's slip."""
     road_friction: float = 0.5
     """A material with less friction than this gives less grip, in proportion."""
     peak_slip_ratio: float = 0.12
+    """The slip ratio at the peak."""
     peak_slip_angle: float = 0.14
+    """The slip angle at the peak (rad)."""
     rolling_resistance: float = 0.012
+    """The force against rolling, per unit of load."""
 
 
 @dataclass(frozen=True)
@@ -45,27 +52,36 @@ class Wheel:
     """A wheel, with its suspension and its tyre."""
 
     position: Vector
-    """Of its hub, when the vehicle rests on level ground."""
+    """Of its hub, when the vehicle rests on level ground (m)."""
     _: KW_ONLY
     radius: float = 0.33
+    """In m."""
     width: float = 0.2
+    """For a cast cylinder (m)."""
     inertia: float = 1.2
+    """About its axle (kg·m²)."""
     max_steering: float = 0.0
-    """Its angle at full left lock."""
+    """Its angle at full left lock (rad); negative for a rear wheel."""
     drive: float = 0.0
     """Its share of the drive, relative to the other wheels'."""
     brake_torque: float = 2000.0
+    """Under the full brake (N·m)."""
     handbrake_torque: float = 0.0
+    """Under the full handbrake (N·m)."""
     suspension: Suspension = Suspension()
+    """What carries it."""
     tyre: Tyre = Tyre()
+    """How it grips."""
 
 
 @dataclass(frozen=True)
 class AntiRollBar:
-    """A spring against the difference between two wheels' compressions (N/m)."""
+    """A spring against the difference between two wheels' compressions."""
 
     wheels: tuple[int, int]
+    """Their indices."""
     stiffness: float
+    """In N/m."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,11 +89,15 @@ class Engine:
     """An engine, which never stalls. With an idle speed of zero it is an electric motor."""
 
     peak_torque: float = 180.0
+    """In N·m."""
     torque_curve: Sequence[Vector] = ((0.1, 0.65), (0.35, 0.92), (0.65, 1.0), (1.0, 0.8))
     """Points of its speed and its torque, as shares of the highest."""
     idle_speed: float = 85.0
+    """In rad/s."""
     max_speed: float = 680.0
+    """Where its limiter cuts in (rad/s)."""
     inertia: float = 0.15
+    """Of all that turns with it (kg·m²)."""
     braking: float = 0.25
     """Its drag with the throttle closed, as a share of the peak torque."""
 
@@ -87,13 +107,19 @@ class Gearbox:
     """A ratio is the speed of the input over that of the output."""
 
     ratios: Vector = (3.4, 2.1, 1.45, 1.1, 0.85)
+    """Of the forward gears, each lower than the last."""
     reverse_ratio: float = 3.2
+    """As a positive number."""
     final_ratio: float = 3.7
+    """Applies to every gear."""
     automatic: bool = True
+    """Whether it chooses its gears."""
     shift_time: float = 0.2
+    """How long a change of gear interrupts the drive (s)."""
     upshift: float = 0.85
     """It changes up above this share of the engine's highest speed."""
     downshift: float = 0.4
+    """It changes down below this share."""
 
 
 @dataclass(frozen=True)
@@ -101,9 +127,12 @@ class Differential:
     """Limits the slip between two sets of wheels."""
 
     sides: tuple[Sequence[int], Sequence[int]]
+    """The indices of the wheels on each."""
+    _: KW_ONLY
     bias_ratio: float = 3.0
     """The slower side gets up to this many times the other's torque."""
     preload: float = 50.0
+    """It also holds this difference between the torques (N·m). A large one locks it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,7 +140,9 @@ class Balance:
     """A rider, who leans a two-wheeler as its turn needs."""
 
     max_lean: float = 0.6
+    """Full lock turns no tighter than this lean allows (rad)."""
     response_time: float = 0.15
+    """The time constant with which the lean follows the steering (s)."""
     strength: float = 10.0
     """The largest torque, per unit of the chassis's mass (N·m/kg)."""
 
@@ -121,21 +152,30 @@ class Vehicle:
     """A description of the wheels and the drive of a chassis."""
 
     wheels: Sequence[Wheel]
+    """One or more."""
     _: KW_ONLY
     anti_roll_bars: Sequence[AntiRollBar] = ()
+    """Springs between pairs of wheels."""
     engine: Engine = Engine()
+    """What drives it."""
     gearbox: Gearbox = Gearbox()
+    """Between the engine and the wheels."""
     differentials: Sequence[Differential] = ()
+    """Those that limit slip. All others are open."""
     forward: Vector = (1.0, 0.0, 0.0)
+    """The way that it faces."""
     up: Vector = (0.0, 0.0, 1.0)
+    """The way that its suspension compresses."""
     ackermann: float = 1.0
     """At 1, all wheels turn about one point. At 0, those of an axle stay parallel."""
     steering_time: float = 0.25
     """From straight to full lock (s)."""
     balance: Balance | None = None
+    """A rider, as a two-wheeler needs."""
     cast: Literal["ray", "sphere", "cylinder"] = "ray"
     """How wheels find the ground."""
     filter: Filter = Filter()
+    """What its wheels meet."""
 
     @staticmethod
     def car(wheelbase: float, track: float, hub_depth: float, **fields: Any) -> Vehicle:
@@ -153,11 +193,15 @@ class WheelContact(_Touch):
     """How a tyre pressed on the ground in the last step. Forces are in N."""
 
     load: float
+    """Along the normal."""
     forward_force: float
+    """On the tyre, the way that it rolls."""
     side_force: float
     """To its left."""
     slip_ratio: float
+    """It is −1 for a wheel that is locked while going forward."""
     slip_angle: float
+    """How far to the left of its heading it moves (rad)."""
     combined_slip: float
     """Above 1, the tyre skids."""
 
@@ -169,11 +213,15 @@ class WheelState:
     pose: Pose
     """In the world, with y along its axle to the left."""
     local_pose: Pose
+    """The same, in the chassis's frame."""
     spin: float
     """Positive when it rolls forward (rad/s)."""
     steering_angle: float
+    """To the left (rad)."""
     compression: float
+    """How far it is above its place at rest (m)."""
     contact: WheelContact | None
+    """`None` in the air."""
 
 
 class VehicleHandle(Handle):

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from kinetra import _core
-from kinetra._types import Array, Reading, Setting, Vector
 from kinetra._bodies import Body
 from kinetra._character import Character, CharacterHandle
 from kinetra._constraints import CompliantDistance, Constraint
@@ -18,15 +17,23 @@ from kinetra._deformable import Deformable
 from kinetra._deformable_handle import CompliantDistanceHandle, DeformableHandle
 from kinetra._errors import FrozenWarning, NotApplicableError, UnknownNameError, _warn
 from kinetra._handles import BodyHandle, ColliderHandle, ConstraintHandle
-from kinetra._queries import Queries
+from kinetra._properties import Reading, Setting
+from kinetra._queries import _Queries
 from kinetra._results import Contact, DeformableFrozen, Event, Frozen, PendingContact, Profile, StepReport
 from kinetra._scene import Scene
-from kinetra._settings import Number, Settings
+from kinetra._settings import Settings
 from kinetra._spawned import SpawnHandle
 from kinetra._vehicle import Vehicle, VehicleHandle
+from kinetra.typing import Array, Number, Vector
 
 
-class World(Queries):
+def _refuse_count(dt: int) -> None:
+    """`step(10)` reads as ten steps, and would be one of ten seconds."""
+    if dt > 0:
+        raise TypeError(f"dt is in seconds: give {dt}.0 for one step that long, or steps={dt} for that many")
+
+
+class World(_Queries):
     """Bodies and articulations that move, collide and hold on to each other.
 
     The same calls give the same bits on any platform and thread count. A copy or a pickle goes on exactly as the
@@ -115,7 +122,9 @@ class World(Queries):
         `hook` may change or discard each contact of a hooked collider. It cannot use the world, which is in use.
         A body whose state stops being finite is frozen, with a `FrozenWarning`, and the others go on.
         """
-        report = tuple.__new__(StepReport, self._core.edit(self, "step", 0, "step", dt, steps, hook))
+        if type(dt) is int:
+            _refuse_count(dt)
+        report = StepReport(*self._core.edit(self, "step", 0, "step", dt, steps, hook))
         if report.frozen:
             self._warn_of_frozen()
         return report
@@ -131,15 +140,15 @@ class World(Queries):
         return StepReport(*self._core.edit(self, "step", 0, "forward"))
 
     def body(self, name: str) -> BodyHandle:
-        """The body of this name, in whichever spawned scene has one."""
-        found = []
+        """The one body of this name, whether it was added by itself or is of any spawned scene."""
+        found: list[BodyHandle] = list(self._read("added_bodies_named", name))
         for spawn in self.spawns:
             with suppress(UnknownNameError):
                 found.append(spawn.body(name))
         if not found:
             raise UnknownNameError(f'there is no body named "{name}"')
         if len(found) > 1:
-            raise NotApplicableError(f'{len(found)} spawned scenes have a body named "{name}"; ask one of them')
+            raise NotApplicableError(f'{len(found)} bodies are named "{name}"; ask a spawned scene, or keep handles')
         return found[0]
 
     def spawn(self, scene: Scene) -> SpawnHandle:
@@ -147,7 +156,7 @@ class World(Queries):
         return self._edit("spawn", scene)
 
     def add_body(self, body: Body) -> BodyHandle:
-        """Adds a fixed, kinematic or dynamic body with its colliders. For links and for names, `spawn` a scene."""
+        """Adds a fixed, kinematic or dynamic body with its colliders. For links, `spawn` a scene."""
         return self._edit("add_body", body)
 
     def add_constraint(self, a: BodyHandle | None, b: BodyHandle | None, constraint: Constraint) -> ConstraintHandle:
@@ -182,7 +191,7 @@ class World(Queries):
         """Makes a point the new origin, to keep "f32" precise in a large world. Nothing wakes."""
         self._edit("shift_origin", origin)
 
-    def snapshot(self, into: Snapshot | None = None) -> Snapshot:
+    def snapshot(self, *, into: Snapshot | None = None) -> Snapshot:
         """An exact copy of everything that can change. Overwriting an old one allocates nothing."""
         if into is None:
             return Snapshot(self._read("snapshot"))
@@ -242,6 +251,8 @@ class Snapshot:
     __slots__ = ("_core",)
 
     def __init__(self, core: _core.Snapshot) -> None:
+        if not isinstance(core, _core.Snapshot):
+            raise TypeError("take a snapshot by `World.snapshot`")
         self._core = core
 
     @staticmethod

@@ -4,20 +4,23 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from kinetra._batch import Batch, BatchNumber, Rows
+from kinetra._batch import Batch
 from kinetra._errors import InvalidValueError
 from kinetra._scene import Scene
+from kinetra.typing import BatchNumber, Rows
 
-Key = str | tuple[str, str]
+__all__ = ["Controller", "Key", "Results", "Rollouts", "grid", "run", "run_on_ray"]
+
+Key: TypeAlias = str | tuple[str, str]
 """A quantity of a `Batch`, or a quantity and the name of one of its parts."""
 
-Controller = Callable[[Batch, int, range], ArrayLike | None]
+Controller: TypeAlias = Callable[[Batch, int, range], ArrayLike | None]
 """Gets a batch, the tick, and the numbers of the batch's worlds among all. It returns their controls, or writes to the
 batch itself. It may be run again after a failure, so it must keep no state, and seed any noise from its arguments."""
 
@@ -27,8 +30,12 @@ class Rollouts:
     """`count` worlds of a scene, each run for `ticks` ticks."""
 
     scene: Scene
+    """What each world simulates."""
     count: int
+    """The number of worlds."""
     ticks: int
+    """How often each world is given controls."""
+    _: KW_ONLY
     steps: int = 1
     """In a tick."""
     given: Mapping[Key, ArrayLike] = field(default_factory=dict)
@@ -36,12 +43,15 @@ class Rollouts:
     ctrl: ArrayLike | Controller | None = None
     """An array of the shape (worlds, ticks, actuators), or a function that is called before each tick."""
     record: Sequence[Key] = ("qpos", "qvel")
+    """What to keep."""
     every: int = 1
     """A record is taken after each this many ticks."""
     keyframe: str | None = None
+    """The name of the state that each world starts from, before what is `given`."""
     settings: Mapping[str, Any] = field(default_factory=dict)
     """Changes to the `Settings` that the scene asks for."""
     number: BatchNumber = "f64"
+    """What the worlds compute in."""
     share: int = 256
     """The most worlds in one batch, which on Ray is one task."""
 

@@ -114,7 +114,7 @@ def test_a_platform_moves_and_the_origin_shifts():
     platform.move_to(Pose((1, 0, 0)))
     world.step(0.5)
     world.shift_origin((0, 10, 0))
-    assert_allclose(platform.colliders[0].bounds, [(0, -11, -1), (2, -9, 1)])
+    assert_allclose(platform.colliders[0].aabb, [(0, -11, -1), (2, -9, 1)])
 
 
 def test_a_car_steers_and_brakes_and_a_character_flies():

@@ -22,6 +22,21 @@ def test_a_pages_code_runs(page, monkeypatch):
         exec(compile(block, f"{page.name}, block {number}", "exec"), names)  # noqa: S102
 
 
+def test_a_late_jump_is_rolled_back_into_the_game():
+    example = runpy.run_path(str(ROOT / "examples" / "coin_run.py"))
+    timely, late, never = (example["play"](delay) for delay in (0, 10, 1000))
+    assert (timely.score, late.score, never.score) == (3, 3, 2)
+    assert late.world.diff(timely.world) is None
+    assert timely.world.body("crate").position[0] > example["CRATE_X"] + 0.3
+
+
+@pytest.mark.parametrize("payload", [0.0, 1.5])
+def test_the_arm_weighs_what_it_carries(payload):
+    estimate, error = runpy.run_path(str(ROOT / "examples" / "weigh_payload.py"))["carry"](payload)
+    assert estimate == pytest.approx(payload, abs=0.01)
+    assert error < 0.002
+
+
 @pytest.mark.parametrize("solver", ["impulse", "newton"])
 def test_the_arm_lifts_the_cube(solver):
     example = runpy.run_path(str(ROOT / "examples" / "lift_cube.py"))

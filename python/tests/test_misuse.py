@@ -54,11 +54,11 @@ def test_a_sleeping_ragdoll_is_removed_in_either_order(joints_first):
     heir = world.add_body(ball((0, 0, 0.1)))
     leash = world.add_constraint(None, heir, Constraint.rope(1))
     for joint in joints:
-        assert_stale(world, joint, lambda joint=joint: joint.reaction, lambda joint=joint: joint.set_breaking(0))
+        assert_stale(world, joint, lambda joint=joint: joint.reaction, lambda joint=joint: joint.set_breaking(force=0))
     for limb in limbs:
         assert_stale(world, limb, lambda limb=limb: limb.pose, lambda limb=limb: limb.apply_force((9, 9, 9)))
     world.step(steps=5)
-    assert (world.bodies, world.constraints, leash.active) == ((floor, heir), (leash,), True)
+    assert (world.bodies, world.constraints, leash.enabled) == ((floor, heir), (leash,), True)
     np.testing.assert_allclose(heir.position, (0, 0, 0.1), atol=1e-3)
 
 

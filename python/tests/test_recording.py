@@ -27,7 +27,7 @@ def last_keys(glb, name):
 def test_the_last_frame_has_the_final_pose(tmp_path):
     world, _ = world_with_floor()
     thrown = world.add_body(ball((0, 0, 1), name="ball", linear_velocity=(1, 0, 0), angular_velocity=(0, 2, 0)))
-    recording = kinetra.Recording(20)
+    recording = kinetra.Recording(frames_per_second=20)
     recording.record(world)
     for _ in range(31):
         world.step()
@@ -35,7 +35,7 @@ def test_the_last_frame_has_the_final_pose(tmp_path):
     recording.capture(world)
     np.testing.assert_allclose(recording.times, [*np.arange(11) / 20, 31 / 60])
 
-    recording.save(tmp_path / "throw.glb")
+    recording.write_file(tmp_path / "throw.glb")
     assert (tmp_path / "throw.glb").read_bytes() == recording.to_glb()
     keys = last_keys(recording.to_glb(), "ball")
     np.testing.assert_allclose(keys["translation"], thrown.position, atol=1e-6)
@@ -56,8 +56,8 @@ def test_a_mesh_that_cannot_be_read_warns_once(tmp_path):
 def test_misuse_is_an_error(tmp_path):
     for rate in (0, -1, float("nan"), float("inf")):
         with pytest.raises(kinetra.InvalidValueError, match="frame rate"):
-            kinetra.Recording(rate)
+            kinetra.Recording(frames_per_second=rate)
     with pytest.raises(TypeError, match="give a World"):
         kinetra.Recording().record(kinetra.Scene())
     with pytest.raises(FileNotFoundError):
-        kinetra.Recording().save(tmp_path / "absent" / "motion.glb")
+        kinetra.Recording().write_file(tmp_path / "absent" / "motion.glb")

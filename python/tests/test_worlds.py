@@ -8,7 +8,7 @@ from support import MODELS, G, ball, world_with_floor
 
 import kinetra
 from kinetra import Body, Collider, Constraint, Deformable, Material, Motor, Pose, QueryFilter, Shape, World
-from kinetra._types import Reading, Setting
+from kinetra._properties import Reading, Setting
 
 
 @pytest.mark.parametrize("number", ["f64", "f32", "fixed"])
@@ -32,7 +32,7 @@ def test_a_crate_lands_rests_and_sleeps():
     world.step(steps=120)
     began, impact, slept = world.events
     assert isinstance(began, kinetra.ContactBegan)
-    assert {(party.body, party.body_data) for party in began.parties} == {(floor, 0), (crate, 7)}
+    assert {(party.body, party.body_user_data) for party in began.parties} == {(floor, 0), (crate, 7)}
     assert impact.speed == pytest.approx(np.sqrt(2 * G), rel=0.05)
     assert slept == kinetra.Slept(crate)
     (contact,) = world.contacts
@@ -95,7 +95,9 @@ def test_a_rollout_is_the_same_as_a_loop():
     for row, ctrl in enumerate(controls):
         robot.ctrl = ctrl
         world.step(steps=3)
-        for column, present in zip(path, [world.time, robot.qpos, robot.qvel, robot.sensordata], strict=True):
+        for column, present in zip(
+            dataclasses.astuple(path), [world.time, robot.qpos, robot.qvel, robot.sensordata], strict=True
+        ):
             assert_array_equal(column[row], present)
     controls[4, 2] = np.inf
     with pytest.raises(kinetra.InvalidValueError, match=r"ctrl\[4, 2\]"):
@@ -120,7 +122,7 @@ def test_constraints_are_driven_limited_and_broken():
     axle.set_breaking(force=G)
     world.step()
     assert [(event.constraint, round(event.force / G)) for event in world.events] == [(axle, 2)]
-    assert not axle.active
+    assert not axle.enabled
 
 
 def test_queries_find_what_is_there():
@@ -131,12 +133,12 @@ def test_queries_find_what_is_there():
     assert world.cast_ray((0, 0, 3), (0, 0, -1), 1.5) is None
     assert [hit.body for hit in world.cast_ray_all((0, 0, 3), (0, 0, -1))] == [target, floor]
     for only in [
-        QueryFilter(without=[target]),
+        QueryFilter(without_bodies=[target]),
         QueryFilter(kinds=["fixed"]),
         QueryFilter(as_collider=target.colliders[0]),
     ]:
-        assert world.cast_ray((0, 0, 3), (0, 0, -1), only=only).body == floor
-    assert world.cast_ray((0, 0, 3), (0, 0, -1), only=QueryFilter(mask=2)) is None
+        assert world.cast_ray((0, 0, 3), (0, 0, -1), filter=only).body == floor
+    assert world.cast_ray((0, 0, 3), (0, 0, -1), filter=QueryFilter(mask=2)) is None
     hits = world.cast_rays([[(0, 0, 3)], [(1, 0, 3)]], [(0, 0, -1), (0, 0, 1)])
     assert_allclose(hits.distances, [[1.9, np.inf], [3, np.inf]])
     assert hits.bodies.tolist() == [[target.id, 0], [floor.id, 0]]
@@ -257,6 +259,7 @@ def test_edits_are_read_back():
             "pose": Pose((1, 2, 3), (0, 1, 0, 0)),
             "user_data": 2**64 - 1,
             "continuous": True,
+            "can_sleep": False,
             "kind": "kinematic",
         },
         collider: {

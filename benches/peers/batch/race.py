@@ -15,7 +15,7 @@ import mujoco.batch
 import numpy as np
 
 import kinetra
-from kinetra.envs.episodes import model_path
+from kinetra.envs._episodes import model_path
 
 MODELS = Path(__file__).resolve().parents[3] / "models"
 ROBOTS = {

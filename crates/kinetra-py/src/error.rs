@@ -1,4 +1,4 @@
-//! The engine's errors as the exceptions of `kinetra.errors`.
+//! The engine's errors as the exceptions of the package.
 
 use std::fmt::Display;
 use std::path::PathBuf;
@@ -10,14 +10,14 @@ use pyo3::exceptions::{PyException, PyOSError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::{CastError, import_exception};
 
-import_exception!(kinetra.errors, InUseError);
-import_exception!(kinetra.errors, InvalidValueError);
-import_exception!(kinetra.errors, KinetraError);
-import_exception!(kinetra.errors, LoadError);
-import_exception!(kinetra.errors, NotApplicableError);
-import_exception!(kinetra.errors, SavedWorldError);
-import_exception!(kinetra.errors, StaleHandleError);
-import_exception!(kinetra.errors, UnknownNameError);
+import_exception!(kinetra, InUseError);
+import_exception!(kinetra, InvalidValueError);
+import_exception!(kinetra, KinetraError);
+import_exception!(kinetra, LoadError);
+import_exception!(kinetra, NotApplicableError);
+import_exception!(kinetra, SavedWorldError);
+import_exception!(kinetra, StaleHandleError);
+import_exception!(kinetra, UnknownNameError);
 
 /// An exception, which `?` makes of any error of the engine's. That needs no GIL.
 pub struct Error(PyErr);
@@ -30,6 +30,11 @@ pub fn invalid(message: impl Display) -> Error {
 
 pub fn unknown_name(kind: &str, name: &str) -> Error {
     Error(UnknownNameError::new_err(format!("there is no {kind} named {name:?}")))
+}
+
+/// For a name that is none of a fixed few.
+pub fn unknown_among(kind: &str, name: &str, names: &[&str]) -> Error {
+    Error(UnknownNameError::new_err(format!("there is no {kind} named {name:?}; give one of {}", names.join(", "))))
 }
 
 /// For an object that is not `expected`.

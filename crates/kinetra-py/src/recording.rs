@@ -30,7 +30,7 @@ impl NativeRecording {
         Ok(PyBytes::new(slf.py(), &slf.py().detach(|| recording.to_glb())?))
     }
 
-    fn save(slf: &Bound<'_, Self>, path: PathBuf) -> Outcome {
+    fn write_file(slf: &Bound<'_, Self>, path: PathBuf) -> Outcome {
         let recording = &slf.try_borrow().map_err(|_| in_use("recording"))?.0;
         Ok(slf.py().detach(|| recording.write_file(path))?)
     }

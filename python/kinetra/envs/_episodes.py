@@ -13,10 +13,11 @@ import numpy as np
 from gymnasium.spaces import Box
 from numpy.typing import ArrayLike
 
-from kinetra._batch import Batch, BatchNumber
-from kinetra.envs._tasks import TASKS, Flags, Info, Rows, Task
+from kinetra._batch import Batch
 from kinetra._errors import InvalidValueError, UnknownNameError
 from kinetra._scene import load
+from kinetra.envs._tasks import TASKS, Flags, Info, Rows, Task
+from kinetra.typing import BatchNumber
 
 
 def model_path(xml_file: str) -> Path:

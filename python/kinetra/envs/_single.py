@@ -8,10 +8,11 @@ import gymnasium
 import numpy as np
 from numpy.typing import ArrayLike
 
-from kinetra._batch import BatchNumber
+from kinetra._batch import Batch
+from kinetra._errors import InvalidValueError
 from kinetra.envs._episodes import Episodes
 from kinetra.envs._tasks import Info, Rows
-from kinetra._errors import InvalidValueError
+from kinetra.typing import BatchNumber
 
 
 def first_of(info: Info) -> dict[str, Any]:
@@ -19,19 +20,26 @@ def first_of(info: Info) -> dict[str, Any]:
 
 
 class Env(gymnasium.Env[Rows, Rows]):
-    """A task such as "Hopper", with the options of Gymnasium's version 5 of it. It does not render.
-
-    `batch` holds its one world. Parameters that are written there, such as masses, outlast a reset.
-    """
+    """A task such as "Hopper", with the options of Gymnasium's version 5 of it. It does not render."""
 
     def __init__(
         self, task: str, *, number: BatchNumber = "f64", render_mode: str | None = None, **options: Any
     ) -> None:
+        """`task` is a registered name without its prefix and version. Keywords are that task's options."""
         self._episodes = episodes = Episodes(task, 1, 1, number, render_mode, options)
-        self.batch, self.dt, self.frame_skip = episodes.batch, episodes.dt, episodes.task.frame_skip
-        self.init_qpos, self.init_qvel = episodes.init_qpos, episodes.init_qvel
+        self.batch: Batch = episodes.batch
+        """Holds its one world. Parameters that are written there, such as masses, outlast a reset."""
+        self.dt: float = episodes.dt
+        """How long an action holds (s)."""
+        self.frame_skip: int = episodes.task.frame_skip
+        """The steps for each action."""
+        self.init_qpos: Rows = episodes.init_qpos
+        """The positions to which a reset adds its noise."""
+        self.init_qvel: Rows = episodes.init_qvel
+        """The velocities, likewise."""
         self.observation_space, self.action_space = episodes.observation_space, episodes.action_space
-        self.observation_structure = episodes.structure
+        self.observation_structure: dict[str, int] = episodes.structure
+        """The length of each part of an observation, in their order."""
         self.metadata = {"render_modes": [], "render_fps": round(1 / self.dt)}
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Rows, dict[str, Any]]:

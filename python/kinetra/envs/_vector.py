@@ -12,10 +12,11 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike
 
-from kinetra._batch import BatchNumber
+from kinetra._batch import Batch
+from kinetra._errors import InvalidValueError
 from kinetra.envs._episodes import Episodes
 from kinetra.envs._tasks import Flags, Info, Rows
-from kinetra._errors import InvalidValueError
+from kinetra.typing import BatchNumber
 
 
 def flagged(info: Info, mask: Flags) -> dict[str, Any]:
@@ -27,10 +28,7 @@ def flagged(info: Info, mask: Flags) -> dict[str, Any]:
 
 
 class VectorEnv(gymnasium.vector.VectorEnv[Rows, Rows, Rows]):
-    """`num_envs` environments that step as one `kinetra.Batch`, and give what as many single ones would.
-
-    `autoreset_mode` is any of Gymnasium's. Parameters that are written to `batch`, such as masses, outlast resets.
-    """
+    """`num_envs` environments that step as one `kinetra.Batch`, and give what as many single ones would."""
 
     def __init__(
         self,
@@ -44,10 +42,17 @@ class VectorEnv(gymnasium.vector.VectorEnv[Rows, Rows, Rows]):
         render_mode: str | None = None,
         **options: Any,
     ) -> None:
+        """As for `Env`. `autoreset_mode` is any of Gymnasium's."""
         self._episodes = episodes = Episodes(task, num_envs, threads, number, render_mode, options)
-        self.num_envs, self.batch, self.dt = num_envs, episodes.batch, episodes.dt
-        self.max_episode_steps, self.autoreset_mode = max_episode_steps, AutoresetMode(autoreset_mode)
-        self.metadata = {"render_modes": [], "autoreset_mode": self.autoreset_mode}
+        self.batch: Batch = episodes.batch
+        """Holds its worlds. Parameters that are written there, such as masses, outlast resets."""
+        self.dt: float = episodes.dt
+        """How long an action holds (s)."""
+        self.max_episode_steps: int | None = max_episode_steps
+        """An episode is truncated after this many actions."""
+        self.autoreset_mode: AutoresetMode = AutoresetMode(autoreset_mode)
+        """When an episode that is over begins again."""
+        self.num_envs, self.metadata = num_envs, {"render_modes": [], "autoreset_mode": self.autoreset_mode}
         self.single_observation_space, self.single_action_space = episodes.observation_space, episodes.action_space
         self.observation_space = batch_space(episodes.observation_space, num_envs)
         self.action_space = batch_space(episodes.action_space, num_envs)

@@ -41,7 +41,7 @@ handles!(
 );
 
 reported! {
-    Party as Party { collider, body, collider_data = collider_user_data, body_data = body_user_data }
+    Party as Party { collider, body, collider_user_data, body_user_data }
     Wrench<S> as Wrench { force, torque }
     Hit<S> as Hit { collider = party.collider, body = party.body, part, point, normal, distance, separation, material }
     DeformableHit<S> as DeformableHit { deformable, vertex, point, normal, distance }
@@ -92,7 +92,7 @@ impl<S: Precision> ToPython for Contact<'_, S> {
                 ("parts", &self.parts()),
                 ("normal", &self.normal()),
                 ("points", &self.points().map(|point| point.position).collect::<Vec<_>>()),
-                ("gaps", &self.points().map(|point| point.separation).collect::<Vec<_>>()),
+                ("separations", &self.points().map(|point| point.separation).collect::<Vec<_>>()),
                 ("normal_forces", &self.points().map(|point| point.force).collect::<Vec<_>>()),
                 ("friction_force", &self.friction_force()),
                 ("force", &self.force()),

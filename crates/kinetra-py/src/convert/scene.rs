@@ -10,6 +10,7 @@ use kinetra::{
 use kinetra_record::{Reader, Record, Value};
 use pyo3::prelude::*;
 
+use super::macros::chosen;
 use super::{FromPython, Object, Target, ToPython, choices, described, field, items, require_class};
 use crate::error::{Outcome, invalid};
 use crate::pickle;
@@ -150,7 +151,9 @@ impl FromPython for Constraint {
     fn from_python(object: &Object) -> Outcome<Self> {
         const CLASS: &str = "Constraint";
         require_class(object, CLASS)?;
-        let (kind, sizes): (String, Vec<f64>) = field(object, CLASS, "kind")?;
+        let (kind, sizes) = chosen(&object.getattr("kind")?)?;
+        let sizes = sizes.iter().map(f64::from_python).collect::<Outcome<Vec<_>>>();
+        let sizes = sizes.map_err(|error| error.within(object.py(), "Constraint.kind"))?;
         let mut it = match (kind.as_str(), &sizes[..]) {
             ("fixed", []) => Self::fixed(),
             ("ball", []) => Self::ball(),
@@ -191,8 +194,7 @@ impl FromPython for Constraint {
         macro_rules! take {
             ($($name:ident),*) => { $(it.$name = field(object, CLASS, stringify!($name))?;)* };
         }
-        take!(name, break_force, break_torque, collide_connected, softness, torque_scale, user_data);
-        it.enabled = field(object, CLASS, "active")?;
+        take!(name, break_force, break_torque, collide_connected, enabled, softness, torque_scale, user_data);
         Ok(it)
     }
 }

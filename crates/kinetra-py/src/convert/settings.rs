@@ -3,13 +3,12 @@
 use kinetra::math::InstructionSet;
 use kinetra::{
     BodyKind, BroadPhase, CombineRule, ConvexMethod, Drive, Filter, Fluid, FrictionCone, Integrator, Interior,
-    LockedAxes, Material, OptimizerOptions, Quantity, SceneOptions as Options, Settings, Softness, SoftnessRule,
-    Solver,
+    LockedAxes, Material, OptimizerOptions, Quantity, SceneOptions, Settings, Softness, SoftnessRule, Solver,
 };
 use pyo3::prelude::*;
 
 use super::{FromPython, Object, Target, ToPython, choices, described, field, package_class, require_class};
-use crate::error::{Outcome, invalid};
+use crate::error::{Outcome, invalid, unknown_among};
 
 choices! {
     Solver { "impulse" Impulse, "pgs" Pgs, "newton" Newton }
@@ -34,13 +33,12 @@ described! {
         warm_start, safe_reference, implicit_damping,
     }
     Fluid = Fluid::VACUUM; { density, viscosity, wind }
-    Options = Options::default(); {
+    SceneOptions = SceneOptions::default(); {
         timestep, gravity, contacts, parent_collision, fluid, solver, integrator, optimizer, sleep,
     }
     Settings = Settings::default(); {
         timestep = expected_timestep, gravity, solver, integrator, optimizer, substeps, max_substeps, iterations,
-        contacts, continuous, contact_margin, max_push_speed, least_bounce_speed = min_bounce_speed,
-        least_impact_speed = min_impact_speed, sleep,
+        contacts, continuous, contact_margin, max_push_speed, min_bounce_speed, min_impact_speed, sleep,
         sleep_speed, sleep_time, locked_axes, broad_phase, convex_method, threads, instruction_set,
     }
     Softness = Softness::default(); { solref, solimp, margin }
@@ -70,7 +68,7 @@ impl FromPython for Quantity {
         let name = String::from_python(object)?;
         Self::ALL.iter().copied().find(|quantity| quantity.name() == name).ok_or_else(|| {
             let names: Vec<_> = Self::ALL.iter().map(|quantity| quantity.name()).collect();
-            invalid(format_args!("{name:?} is none of {}", names.join(", ")))
+            unknown_among("quantity", &name, &names)
         })
     }
 }

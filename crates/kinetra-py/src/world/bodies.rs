@@ -1,16 +1,11 @@
 //! Bodies, colliders and constraints in a world.
 
 use kinetra::math::{Quat, Vec3};
-use kinetra::{BodyHandle, BodyRef, ColliderHandle, ConstraintAxis, ConstraintHandle, ConstraintRef, Motor, World};
+use kinetra::{BodyHandle, ColliderHandle, ConstraintAxis, ConstraintHandle, ConstraintRef, Motor, World};
 
 use super::Precision;
 use crate::call::{Call, Reply};
 use crate::error::{Outcome, invalid};
-
-fn name_of<'a, S: Precision>(world: &'a World<S>, body: BodyRef<'_, S>) -> Option<&'a str> {
-    let spawn = world.spawned(body.spawn()?).ok()?;
-    spawn.bodies().find(|&(_, other)| other == body.handle()).map(|(name, _)| name)
-}
 
 pub fn read_body<'py, S: Precision>(world: &World<S>, id: u64, call: &Call<'_, 'py>) -> Reply<'py> {
     let body = world.body(BodyHandle::from_bits(id))?;
@@ -23,7 +18,7 @@ pub fn read_body<'py, S: Precision>(world: &World<S>, id: u64, call: &Call<'_, '
         "velocity_at" => call.give(body.velocity_at(call.arg::<Vec3<S>>(0)?)),
         "center_of_mass" => call.give(body.center_of_mass()),
         "exists" => call.give(true),
-        "name" => call.give(name_of(world, body).unwrap_or_default()),
+        "name" => call.give(body.name()),
         "kind" => call.give(body.kind()),
         "mass" => call.give(body.mass_properties().mass),
         "mass_properties" => call.give(body.mass_properties()),
@@ -34,6 +29,7 @@ pub fn read_body<'py, S: Precision>(world: &World<S>, id: u64, call: &Call<'_, '
         "locked_axes" => call.give(body.locked_axes()),
         "continuous" => call.give(body.is_continuous()),
         "enabled" => call.give(body.is_enabled()),
+        "can_sleep" => call.give(body.can_sleep()),
         "is_asleep" => call.give(body.is_asleep()),
         "user_data" => call.give(body.user_data()),
         "spawn" => call.give(body.spawn()),
@@ -72,7 +68,7 @@ pub fn edit_body<'py, S: Precision>(world: &mut World<S>, id: u64, call: &Call<'
         "continuous" => body.set_continuous(call.arg(0)?),
         "enabled" => body.set_enabled(call.arg(0)?),
         "user_data" => body.set_user_data(call.arg(0)?),
-        "set_can_sleep" => body.set_can_sleep(call.arg(0)?),
+        "can_sleep" => body.set_can_sleep(call.arg(0)?),
         "wake" => body.wake(),
         "add_collider" => return call.give(world.add_collider(handle, &call.arg(0)?)?),
         "remove" => world.remove_body(handle)?,
@@ -96,7 +92,7 @@ pub fn read_collider<'py, S: Precision>(world: &World<S>, id: u64, call: &Call<'
         "shape" => call.give(collider.shape()),
         "pose" => call.give(collider.pose()),
         "local_pose" => call.give(collider.local_pose()),
-        "bounds" => call.give([collider.aabb().min, collider.aabb().max]),
+        "aabb" => call.give([collider.aabb().min, collider.aabb().max]),
         "material" => call.give(collider.material()),
         "filter" => call.give(collider.filter()),
         "is_trigger" => call.give(collider.is_trigger()),
@@ -141,7 +137,7 @@ pub fn read_constraint<'py, S: Precision>(world: &World<S>, id: u64, call: &Call
         "velocity" => call.give(constraint.velocity(axis(constraint, call)?)),
         "motor_force" => call.give(constraint.motor_force(axis(constraint, call)?)),
         "reaction" => call.give(constraint.reaction()),
-        "active" => call.give(constraint.is_enabled()),
+        "enabled" => call.give(constraint.is_enabled()),
         "user_data" => call.give(constraint.user_data()),
         _ => call.unknown(),
     }
@@ -157,7 +153,7 @@ pub fn edit_constraint<'py, S: Precision>(world: &mut World<S>, id: u64, call: &
         "set_target_orientation" => constraint.set_target_orientation(call.arg::<Quat<S>>(0)?)?,
         "set_frames" => constraint.set_frames(call.arg(0)?, call.arg(1)?)?,
         "set_breaking" => constraint.set_breaking(call.arg(0)?, call.arg(1)?)?,
-        "active" => constraint.set_enabled(call.arg(0)?),
+        "enabled" => constraint.set_enabled(call.arg(0)?),
         "user_data" => constraint.set_user_data(call.arg(0)?),
         "remove" => world.remove_constraint(handle)?,
         _ => return call.unknown(),

@@ -22,7 +22,7 @@ pub fn read<'py, S: Precision>(world: &World<S>, id: u64, call: &Call<'_, 'py>) 
         "triangles" => call.give(deformable.triangles().as_flattened()),
         "segments" => call.give(deformable.segments().as_flattened()),
         "segment_rotations" => call.give_all(deformable.segment_frames()),
-        "bounds" => call.give([deformable.aabb().min, deformable.aabb().max]),
+        "aabb" => call.give([deformable.aabb().min, deformable.aabb().max]),
         "mass" => call.give(deformable.mass()),
         "center_of_mass" => call.give(deformable.center_of_mass()),
         "linear_velocity" => call.give(deformable.linear_velocity()),

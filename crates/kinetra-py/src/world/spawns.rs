@@ -7,6 +7,7 @@ use pyo3::IntoPyObjectExt;
 use super::Precision;
 use crate::arrays::{Floats, array};
 use crate::call::{Call, Reply};
+use crate::convert::FromPython;
 use crate::scene::NativeScene;
 
 fn matrix<'py, S: Precision>(
@@ -75,7 +76,7 @@ pub fn read<'py, S: Precision>(world: &World<S>, id: u64, call: &Call<'_, 'py>) 
         "deformables" => call.give(robot.deformables()),
         "compliant_distances" => call.give(robot.compliant_distances()),
         "read" => {
-            let quantity = call.arg(0)?;
+            let quantity = Quantity::from_python(&call.object(0)?)?;
             matrix(call, &row_shape(robot, quantity), |row| robot.read(quantity, row))
         }
         "keyframe" => call.give(robot.scene().keyframe(&name()?)?),
@@ -98,7 +99,7 @@ pub fn edit<'py, S: Precision>(world: &mut World<S>, id: u64, call: &Call<'_, 'p
         "set_control" => robot.set_control(&call.item_name()?, call.arg(1)?)?,
         "set_joint_damping" => robot.set_joint_damping(&call.item_name()?, call.arg(1)?)?,
         "write" => {
-            let quantity = call.arg(0)?;
+            let quantity = Quantity::from_python(&call.object(0)?)?;
             let shape: Vec<_> = row_shape(robot.get(), quantity).into_iter().map(Some).collect();
             let row = Floats::shaped(&call.object(1)?, &shape).map_err(|error| error.within(call.py(), quantity))?;
             robot.write(quantity, &row.values().iter().map(|&value| S::from_f64(value)).collect::<Vec<_>>())?;

@@ -54,7 +54,7 @@ impl Hook {
                 ("parts", &contact.parts()),
                 ("point", &contact.point()),
                 ("normal", &contact.normal()),
-                ("gap", &contact.separation()),
+                ("separation", &contact.separation()),
                 ("relative_velocity", &contact.relative_velocity()),
                 ("friction", &contact.friction()),
                 ("restitution", &contact.restitution()),

@@ -28,6 +28,11 @@ pub fn read<'py, S: Precision>(held: &Held<S>, call: &Call<'_, 'py>) -> Reply<'p
         "warnings" => call.give(world.settings().warnings()),
         "moved_bodies" => call.give(world.moved_bodies()),
         "bodies" => call.give_all(world.bodies().map(|it| it.handle())),
+        "added_bodies_named" => {
+            let name = call.item_name()?;
+            let named = world.bodies().filter(|it| it.spawn().is_none() && it.name() == name && !name.is_empty());
+            call.give_all(named.map(|it| it.handle()))
+        }
         "positions" => call.give_all(world.bodies().map(|it| it.position())),
         "rotations" => call.give_all(world.bodies().map(|it| it.pose().rotation)),
         "linear_velocities" => call.give_all(world.bodies().map(|it| it.linear_velocity())),
