@@ -124,7 +124,7 @@ impl Scene {
         } = other;
         let first_slot = self.nodes.len();
         let renumber = |id: BodyId| BodyId(first_slot + id.0);
-        for mut node in nodes {
+        for mut node in nodes.into_inner() {
             if let Some(node) = &mut node {
                 node.parent = node.parent.map(renumber).or(link);
             }
@@ -144,7 +144,7 @@ impl Scene {
             joined.act.extend(act);
             joined.poses.extend(poses.into_iter().map(|(id, pose)| (renumber(id), pose)));
         }
-        for mut constraint in constraints {
+        for mut constraint in constraints.into_inner() {
             constraint.bodies = constraint.bodies.map(|body| body.map(renumber).or(link));
             self.constraints.push(constraint);
         }

@@ -37,6 +37,7 @@ mod placement;
 mod resolve;
 mod scene;
 mod sensor;
+mod shared;
 mod solver;
 mod stored;
 mod tendon;

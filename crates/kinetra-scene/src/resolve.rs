@@ -8,6 +8,7 @@ use kinetra_math::{MassProperties, Pose, Quat, Vec3};
 
 use crate::constraint::{self, Constraint, ConstraintCoordinates};
 use crate::error::Item;
+use crate::shared::Shared;
 use crate::transmit::{ResolvedActuator, ResolvedTendon};
 use crate::{Body, BodyId, Collider, ContactPair, ItemKind, Joint, Keyframe, Scene, SceneError, validate};
 
@@ -134,7 +135,7 @@ pub struct ResolvedConstraint<'a> {
     /// Its frames, with unit quaternions.
     pub frames: [Pose<f64>; 2],
     /// What it holds, with a unit target orientation.
-    pub coordinates: ConstraintCoordinates,
+    pub coordinates: Shared<ConstraintCoordinates>,
 }
 
 /// A valid [`ContactPair`].

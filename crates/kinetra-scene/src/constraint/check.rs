@@ -4,9 +4,10 @@ use kinetra_math::Pose;
 
 use super::{Bound, Constraint, ConstraintAxis, ConstraintCoordinates, Coordinate};
 use crate::error::Item;
+use crate::shared::Shared;
 use crate::{ItemKind, SceneError};
 
-type Checked = Result<([Pose<f64>; 2], ConstraintCoordinates), SceneError>;
+type Checked = Result<([Pose<f64>; 2], Shared<ConstraintCoordinates>), SceneError>;
 
 /// Checks a constraint. Returns its frames and its coordinates, with unit quaternions.
 pub fn check_constraint(it: &Constraint) -> Checked {
@@ -22,9 +23,12 @@ pub fn constraint(item: Item, it: &Constraint) -> Checked {
     it.break_torque.map_or(Ok(()), |torque| item.not_negative("breaking torque", torque))?;
     item.softness(&it.softness)?;
     item.not_negative("torque scale", it.torque_scale)?;
-    let mut coordinates = it.coordinates;
+    let mut coordinates = it.coordinates.clone();
     item.finite("gear ratio", &[coordinates.gear_ratio])?;
-    coordinates.target_orientation = item.pose(Pose::from_rotation(coordinates.target_orientation))?.rotation;
+    let unit = item.pose(Pose::from_rotation(coordinates.target_orientation))?.rotation;
+    if unit != coordinates.target_orientation {
+        coordinates.target_orientation = unit;
+    }
     coordinates.all.iter().try_for_each(|it| coordinate(item, it))?;
     for (axis, what) in [(ConstraintAxis::Distance, "length"), (ConstraintAxis::Cone, "cone angle")] {
         let Coordinate { bound, motor } = coordinates.all[axis as usize];

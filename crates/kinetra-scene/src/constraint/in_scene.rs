@@ -64,7 +64,8 @@ impl Scene {
 
     /// Removes the constraint of this name.
     pub fn remove_constraint(&mut self, name: &str) -> Result<Constraint, SceneError> {
-        Ok(self.constraints.remove(self.constraint_index(name)?).constraint)
+        let index = self.constraint_index(name)?;
+        Ok(self.constraints.remove(index).constraint)
     }
 
     fn constraint_index(&self, name: &str) -> Result<usize, SceneError> {

@@ -4,6 +4,8 @@ mod check;
 mod coordinate;
 mod in_scene;
 
+use std::sync::LazyLock;
+
 use kinetra_collision::Softness;
 use kinetra_math::{Pose, Quat, Vec3};
 use kinetra_record::record;
@@ -13,6 +15,7 @@ pub(crate) use check::constraint as check;
 pub use coordinate::{Bound, ConstraintAxis, ConstraintCoordinates, Coordinate, Motor};
 pub(crate) use in_scene::StoredConstraint;
 
+use crate::shared::Shared;
 use ConstraintAxis::{Cone, Distance, Gear, SwingX, SwingY, Twist, X, Y, Z};
 
 /// A joint between a frame on one body, *a*, and a frame on another, *b*. Either body may be the world.
@@ -54,7 +57,7 @@ pub struct Constraint {
     pub torque_scale: f64,
     /// The user's own; kinetra only hands it back.
     pub user_data: u64,
-    coordinates: ConstraintCoordinates,
+    coordinates: Shared<ConstraintCoordinates>,
     main_axis: Option<ConstraintAxis>,
     /// A range or a motor was given for a main axis, and there is none. Validation reports it.
     lacks_main_axis: bool,
@@ -73,6 +76,14 @@ pub fn constraint_coordinates(constraint: &Constraint) -> &ConstraintCoordinates
     &constraint.coordinates
 }
 
+/// Makes a kind of constraint once, so that a net of thousands has one copy of its coordinates, which take 900 bytes.
+macro_rules! once {
+    ($constraint:expr) => {{
+        static KIND: LazyLock<Constraint> = LazyLock::new(|| $constraint);
+        KIND.clone()
+    }};
+}
+
 impl Constraint {
     fn locking(axes: &[ConstraintAxis], main_axis: Option<ConstraintAxis>) -> Self {
         let mut coordinates = ConstraintCoordinates::FREE;
@@ -87,7 +98,7 @@ impl Constraint {
             softness: Softness::default(),
             torque_scale: 1.0,
             user_data: 0,
-            coordinates,
+            coordinates: Shared::new(coordinates),
             main_axis,
             lacks_main_axis: false,
         }
@@ -95,22 +106,22 @@ impl Constraint {
 
     /// The frames coincide.
     pub fn fixed() -> Self {
-        Self::locking(&[X, Y, Z], None).with_locked_orientation()
+        once!(Constraint::locking(&[X, Y, Z], None).with_locked_orientation())
     }
 
     /// The frames' origins coincide. See [`with_cone`](Self::with_cone) and [`with_twist`](Self::with_twist).
     pub fn ball() -> Self {
-        Self::locking(&[X, Y, Z], None)
+        once!(Constraint::locking(&[X, Y, Z], None))
     }
 
     /// Frame *b* turns about *a*'s z. Its main axis is [`ConstraintAxis::Twist`].
     pub fn hinge() -> Self {
-        Self::locking(&[X, Y, Z, SwingX, SwingY], Some(Twist))
+        once!(Constraint::locking(&[X, Y, Z, SwingX, SwingY], Some(Twist)))
     }
 
     /// Frame *b* moves along *a*'s z. Its main axis is [`ConstraintAxis::Z`].
     pub fn slider() -> Self {
-        Self::locking(&[X, Y], Some(Z)).with_locked_orientation()
+        once!(Constraint::locking(&[X, Y], Some(Z)).with_locked_orientation())
     }
 
     /// The origins stay `length` apart (m), as on a rod. Its main axis is [`ConstraintAxis::Distance`].

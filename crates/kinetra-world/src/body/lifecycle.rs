@@ -79,8 +79,12 @@ impl<S: Number> NewBody<S> {
                 angular: finite_vector("the angular velocity", body.angular_velocity.cast())?,
                 linear: finite_vector("the linear velocity", body.linear_velocity.cast())?,
             });
-            let colliders = body.colliders.iter().map(|collider| ColliderData::new(collider, shapes));
-            Ok(Self { data, colliders: colliders.collect::<Checked<_>>()?, look: NewLook::of(body) })
+            // Collecting results would make room for four.
+            let mut colliders = Vec::with_capacity(body.colliders.len());
+            for collider in &body.colliders {
+                colliders.push(ColliderData::new(collider, shapes)?);
+            }
+            Ok(Self { data, colliders, look: NewLook::of(body) })
         };
         convert().map_err(|error: WorldError| error.within("body", &body.name))
     }
