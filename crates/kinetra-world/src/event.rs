@@ -7,6 +7,8 @@ use crate::state::State;
 use crate::store::release_surplus;
 use crate::{BodyHandle, ColliderHandle, ConstraintHandle, DeformableHandle, Number};
 
+const FLOOD: usize = 10_000;
+
 /// A collider and its body, as events and queries name them. It stays readable after either is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -151,6 +153,11 @@ impl<S: Number> State<S> {
         self.events.retain(|event| !matches!(event, Event::Woke(body) if !present(body)));
         self.events.sort_unstable_by_key(Event::order);
         published.clear();
+        if self.events.len() > FLOOD.max(2 * published.capacity()) {
+            // A first step has an event for each contact, and one copy of those is enough.
+            *published = std::mem::take(&mut self.events);
+            return;
+        }
         release_surplus(&mut self.events);
         published.append(&mut self.events);
         release_surplus(published);

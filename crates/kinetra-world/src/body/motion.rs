@@ -55,8 +55,13 @@ impl<S: Number> State<S> {
 
     pub fn list_moved_bodies(&self, moved: &mut Vec<BodyHandle>) {
         moved.clear();
-        for &node in self.awake.members() {
-            moved.extend(self.node_bodies(node).map(|body| self.body_handle(body)));
+        if self.trees.never_had_any() {
+            // This way reads no body, which may be in another thread's cache.
+            moved.extend(self.awake.members().iter().map(|&body| self.body_handle(body)));
+        } else {
+            for &node in self.awake.members() {
+                moved.extend(self.node_bodies(node).map(|body| self.body_handle(body)));
+            }
         }
         moved.extend(self.driven.members().iter().map(|&body| self.body_handle(body)));
     }

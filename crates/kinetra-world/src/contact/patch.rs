@@ -249,16 +249,16 @@ impl<R: Copy> PatchForces<R> {
 }
 
 impl<L: Lanes> PatchForces<L> {
-    /// Writes as many lanes from `first_lane` as `out` has room for.
+    /// Writes as many lanes as `out` has room for.
     #[inline(always)]
-    pub fn scatter(&self, first_lane: usize, out: &mut [PatchForces<L::Scalar>]) {
+    pub fn scatter(&self, out: &mut [PatchForces<L::Scalar>]) {
         macro_rules! scatter {
             ($columns:expr, |$out:ident, $row:ident| $put:expr) => {
                 L::scatter(
                     $columns,
                     #[inline(always)]
                     |lane, $row| {
-                        if let Some($out) = out.get_mut(lane.wrapping_sub(first_lane)) {
+                        if let Some($out) = out.get_mut(lane) {
                             $put
                         }
                     },

@@ -25,6 +25,12 @@ impl Touch {
         let touches = [is_within(S::from_f64(TOUCH_GAP)), is_within(S::from_f64(PART_GAP))];
         Self { touches, is_impact: forces.approach_speed > least_impact_speed }
     }
+
+    /// Whether it raises an event, for a patch that was `touching` or was not.
+    #[inline(always)]
+    pub fn is_news(self, touching: bool) -> bool {
+        self.is_impact | (self.touches[usize::from(touching)] != touching)
+    }
 }
 
 impl<S: Scalar> Contacts<S> {
@@ -41,9 +47,8 @@ impl<S: Scalar> Contacts<S> {
         if tie.expected_load.bits() != S::ZERO.bits() {
             tie.expected_load = S::ZERO;
         }
-        let touching = touch.touches[usize::from(tie.touching)];
-        if touching != tie.touching || touch.is_impact {
-            tie.touching = touching;
+        if touch.is_news(tie.touching) {
+            tie.touching = touch.touches[usize::from(tie.touching)];
             self.stirred.insert(tie.pair);
         }
     }

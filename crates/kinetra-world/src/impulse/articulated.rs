@@ -134,13 +134,13 @@ impl<S: Number> Articulated<S> {
         self.own_rows.store_forces(trees, pace.substep.rate);
     }
 
-    pub fn finish(&self, pace: &Pace<S>, group: &mut Group<S>) {
+    pub fn finish(&mut self, pace: &Pace<S>, group: &mut Group<S>) {
         for LentTree { tree, .. } in &mut group.trees {
             tree.workspace.update_velocities(&tree.qvel);
             tree.report_actuator_forces();
         }
         let forces = &mut group.forces[group.contacts.len()..];
-        forces.iter_mut().zip(&self.contacts).for_each(|(forces, contact)| *forces = contact.forces(pace));
+        forces.iter_mut().zip(&mut self.contacts).for_each(|(forces, contact)| *forces = contact.forces(pace));
         self.constraints.finish(pace, group);
         group.joint_rows = self.own_rows.len() + self.tendon_rows.len();
         group.residual = self.own_rows.residual.larger(self.tendon_rows.residual).larger(group.residual);

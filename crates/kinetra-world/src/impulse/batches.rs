@@ -6,29 +6,33 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use kinetra_math::{Lanes, MAX_LANES, Row, Scalar, prefetch, prefetch_start};
+use kinetra_math::{Lanes, MAX_LANES, Real, Row, Scalar};
 
 use super::bodies::Whitened;
 use super::schedule::Edge;
-use crate::workers::Workers;
+use crate::workers::{Slots, Workers};
 
 /// Fewer batches than this are not worth handing to another thread.
 const LEAST_PER_THREAD: usize = 12;
-/// Batches that take less than this stay in a cache between sweeps.
-const CACHED_BYTES: usize = 400_000;
+/// What fewer edges than this refer to is in a cache already.
+const CACHED_EDGES: usize = 700;
 
 /// Which edges a batch has in its lanes, and where their bodies' rows are.
 #[derive(Clone, Debug)]
 pub(super) struct Members {
     /// By side, then lane. Row 0 stands for every body that does not move, and is never written.
     rows: [[u32; MAX_LANES]; 2],
-    edges: Range<usize>,
+    edges: Range<u32>,
+    /// Among [`Layout::Row`]s and [`Layout::Jacobian`]s.
+    own_rows: Range<u32>,
+    /// The highest of its edges'.
+    pub class: u64,
 }
 
 impl Members {
     #[inline(always)]
     pub fn edges(&self) -> Range<usize> {
-        self.edges.clone()
+        self.edges.start as usize..self.edges.end as usize
     }
 
     /// The rows of `table` that belong to one side's bodies, as lanes.
@@ -41,101 +45,155 @@ impl Members {
     }
 }
 
-/// Edges packed into batches of lanes, with a `T` for each, and batches into stages that share no moving body.
-pub(super) struct Batches<T> {
-    /// Those past the last stage are spare.
-    batches: Vec<(Members, T)>,
+/// The highest figures of some edges.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Peak<S> {
+    /// Force over effective mass (m/s²).
+    pub load: S,
+    pub residual: S,
+}
+
+/// The parts of a batch. Each has an array of its own, so that a sweep reads a few arrays straight through.
+///
+/// The processor then fetches them ahead by itself. Skipping parts of one array made a sweep over a large island
+/// twice as slow, with prefetching or without.
+pub(super) trait Layout {
+    /// What every sweep uses.
+    type Hot: Clone + Send;
+    /// What one sweep of each substep uses.
+    type Warm: Clone + Send;
+    type Cold: Clone + Send;
+    /// A batch has as many of these two as [`Self::row_count`] says.
+    type Row: Clone + Send;
+    type Jacobian: Clone + Send;
+
+    fn row_count(class: u64) -> usize;
+    /// Whether edges of two classes can be in one batch.
+    fn can_mix(first: u64, second: u64) -> bool;
+}
+
+/// One of each part.
+pub(super) type Blanks<P> =
+    (<P as Layout>::Hot, <P as Layout>::Warm, <P as Layout>::Cold, <P as Layout>::Row, <P as Layout>::Jacobian);
+
+pub(super) struct Batch<'a, P: Layout> {
+    pub members: &'a Members,
+    pub hot: &'a mut P::Hot,
+    pub warm: &'a mut P::Warm,
+    pub cold: &'a mut P::Cold,
+    pub rows: &'a mut [P::Row],
+    pub jacobians: &'a mut [P::Jacobian],
+}
+
+/// Edges packed into batches of lanes, and batches into stages that share no moving body.
+pub(super) struct Batches<P: Layout> {
+    members: Vec<Members>,
+    /// These five may have spares at their ends.
+    hot: Vec<P::Hot>,
+    warm: Vec<P::Warm>,
+    cold: Vec<P::Cold>,
+    rows: Vec<P::Row>,
+    jacobians: Vec<P::Jacobian>,
     stages: Vec<Range<usize>>,
     /// By row, one more than the last stage that used it.
     last_stage: Vec<u32>,
 }
 
-impl<T> Default for Batches<T> {
+impl<P: Layout> Default for Batches<P> {
     fn default() -> Self {
-        Self { batches: Vec::new(), stages: Vec::new(), last_stage: Vec::new() }
+        let (hot, warm, cold, rows, jacobians) = Default::default();
+        Self { members: Vec::new(), hot, warm, cold, rows, jacobians, stages: Vec::new(), last_stage: Vec::new() }
     }
 }
 
-impl<T: Send> Batches<T> {
-    /// Packs `edges`, in order, `lanes` to a batch. A stage ends where a body comes up again, and a batch also
-    /// where `compatible` refuses two neighbours.
-    pub fn pack(
-        &mut self,
-        edges: &[Edge],
-        row_count: usize,
-        lanes: usize,
-        compatible: impl Fn(&Edge, &Edge) -> bool,
-        blank: impl Fn() -> T,
-    ) {
+/// These arrays are the largest things in a world, so they do not double.
+fn lengthen<T: Clone>(items: &mut Vec<T>, count: usize, blank: T) {
+    if items.capacity() < count {
+        items.reserve_exact(count + count / 8 + 4 - items.len());
+    }
+    items.resize(count.max(items.len()), blank);
+}
+
+impl<P: Layout> Batches<P> {
+    /// Packs `edges`, in order, `lanes` to a batch. A stage ends where a body comes up again.
+    pub fn pack(&mut self, edges: &[Edge], row_count: usize, lanes: usize, blanks: impl FnOnce() -> Blanks<P>) {
+        self.members.clear();
         self.stages.clear();
         self.last_stage.clear();
         self.last_stage.resize(row_count, 0);
-        let mut count = 0;
-        for (index, edge) in edges.iter().enumerate() {
-            let [a, b] = edge.rows.map(|row| row as usize);
-            let stage = self.stages.len() as u32;
-            let new_stage = self.last_stage[a] == stage || self.last_stage[b] == stage;
-            if new_stage {
-                self.stages.push(count..count);
+        let (mut next, mut own_rows, mut stage) = (0, 0, 0);
+        while let Some(first) = edges.get(next) {
+            let is_taken = |last: &[u32], edge: &Edge, stage| edge.rows.iter().any(|&row| last[row as usize] == stage);
+            if is_taken(&self.last_stage, first, stage) {
+                self.stages.push(self.members.len()..self.members.len());
+                stage += 1;
             }
-            (self.last_stage[a], self.last_stage[b]) = (self.stages.len() as u32, self.stages.len() as u32);
-            self.last_stage[0] = 0;
-
-            if new_stage || self.batches[count - 1].0.edges.len() == lanes || !compatible(&edges[index - 1], edge) {
-                let members = Members { rows: [[0; MAX_LANES]; 2], edges: index..index };
-                match self.batches.get_mut(count) {
-                    Some(spare) => spare.0 = members,
-                    None => {
-                        if count == self.batches.capacity() {
-                            // They are the largest thing in a world, so they do not double.
-                            self.batches.reserve_exact((edges.len() - index).div_ceil(lanes).max(count / 8) + 4);
-                        }
-                        self.batches.push((members, blank()));
-                    }
+            let (start, mut rows, mut class) = (next, [[0; MAX_LANES]; 2], first.class);
+            for (lane, edge) in edges[start..].iter().take(lanes.min(MAX_LANES)).enumerate() {
+                if is_taken(&self.last_stage, edge, stage) || !P::can_mix(first.class, edge.class) {
+                    break;
                 }
-                count += 1;
-                self.stages.last_mut().expect("the first edge starts a stage").end = count;
+                for (side, row) in edge.rows.into_iter().enumerate() {
+                    (rows[side][lane], self.last_stage[row as usize]) = (row, stage);
+                }
+                (self.last_stage[0], class, next) = (0, class.max(edge.class), next + 1);
             }
-            let members = &mut self.batches[count - 1].0;
-            let lane = members.edges.len();
-            (members.rows[0][lane], members.rows[1][lane]) = (edge.rows[0], edge.rows[1]);
-            members.edges.end += 1;
+            let end = own_rows + P::row_count(class) as u32;
+            self.members.push(Members { rows, edges: start as u32..next as u32, own_rows: own_rows..end, class });
+            self.stages[stage as usize - 1].end += 1;
+            own_rows = end;
+        }
+        if self.hot.len() < self.members.len() || self.rows.len() < own_rows as usize {
+            let (hot, warm, cold, row, jacobian) = blanks();
+            lengthen(&mut self.hot, self.members.len(), hot);
+            lengthen(&mut self.warm, self.members.len(), warm);
+            lengthen(&mut self.cold, self.members.len(), cold);
+            lengthen(&mut self.rows, own_rows as usize, row);
+            lengthen(&mut self.jacobians, own_rows as usize, jacobian);
         }
     }
 
-    pub fn all(&self) -> &[(Members, T)] {
-        &self.batches[..self.stages.last().map_or(0, |stage| stage.end)]
+    pub fn members(&self) -> &[Members] {
+        &self.members
     }
 
-    /// Lets `write` fill the `items` of each batch's edges, and their equal shares of `others`, on the thread that solved
-    /// it. It gets the first of the lanes in question, and must be `#[inline(always)]`.
+    /// Calls `visit` for each batch, stage by stage, and a batch always on much the same thread. Where there are too many
+    /// for a cache, `prepare` sees a batch one turn earlier. Both closures are `#[inline(always)]`.
     #[inline(always)]
-    pub fn unload<L: Lanes, A: Send, B: Send>(
-        &self,
+    fn visit<L: Lanes>(
+        &mut self,
         zero: L,
         workers: Workers,
-        (items, others): (&mut [A], &mut [B]),
-        write: impl Fn(&T, usize, &mut [A], &mut [B]) + Sync,
-    ) where
-        T: Sync,
-    {
-        let stride = others.len() / items.len().max(1);
-        for batches in self.stages.iter().map(|stage| &self.batches[stage.clone()]) {
-            let (low, high) = (batches[0].0.edges.start, batches[batches.len() - 1].0.edges.end);
-            let (items, others) = (&mut items[low..high], &mut others[low * stride..high * stride]);
-            workers.split_both(items, others, LEAST_PER_THREAD * L::LANES, &|first, items, others| {
-                let (first, end) = (low + first, low + first + items.len());
-                let batches = &batches[batches.partition_point(|it| it.0.edges.end <= first)..];
+        prepare: impl Fn(&Members) + Sync,
+        visit: impl Fn(Batch<P>) + Sync,
+    ) {
+        let Self { members, hot, warm, cold, rows, jacobians, stages, .. } = self;
+        let (hot, warm, cold) = (Slots::new(hot), Slots::new(warm), Slots::new(cold));
+        let (rows, jacobians) = (Slots::new(rows), Slots::new(jacobians));
+        let is_large = members.last().is_some_and(|last| last.edges().end > CACHED_EDGES);
+        for stage in stages.iter() {
+            workers.ranges(stage.len(), LEAST_PER_THREAD, &|piece| {
                 zero.vectorized(
                     #[inline(always)]
                     || {
-                        for (Members { edges, .. }, batch) in batches {
-                            if edges.start >= end {
-                                break;
+                        let (first, all) = (stage.start + piece.start, &members[..stage.start + piece.end]);
+                        for (index, members) in all.iter().enumerate().skip(first) {
+                            if is_large && let Some(coming) = all.get(index + 1) {
+                                prepare(coming);
                             }
-                            let own = edges.start.max(first) - first..edges.end.min(end) - first;
-                            let others = &mut others[own.start * stride..own.end * stride];
-                            write(batch, first.saturating_sub(edges.start), &mut items[own], others);
+                            let own = || members.own_rows.start as usize..members.own_rows.end as usize;
+                            #[expect(unsafe_code, reason = "see `Slots`")]
+                            // SAFETY: a batch is in one piece of one stage, and no two have the same rows of their own.
+                            visit(unsafe {
+                                Batch {
+                                    members,
+                                    hot: &mut *hot.at(index as u32),
+                                    warm: &mut *warm.at(index as u32),
+                                    cold: &mut *cold.at(index as u32),
+                                    rows: &mut *rows.within(own()),
+                                    jacobians: &mut *jacobians.within(own()),
+                                }
+                            });
                         }
                     },
                 );
@@ -143,49 +201,69 @@ impl<T: Send> Batches<T> {
         }
     }
 
+    /// Lets `write` fill the `items` of each batch's edges, their equal shares of `others` and their peaks, on the thread
+    /// that solved it. It must be `#[inline(always)]`. An edge's peak is counted at one of its rows in `peaks`.
+    #[inline(always)]
+    pub fn unload<L: Lanes, A: Send, B: Send>(
+        &mut self,
+        zero: L,
+        workers: Workers,
+        peaks: &mut [Peak<L::Scalar>],
+        (items, others): (&mut [A], &mut [B]),
+        write: impl Fn(Batch<P>, &mut [Peak<L::Scalar>], &mut [A], &mut [B]) + Sync,
+    ) {
+        let (stride, items, others) = (others.len() / items.len().max(1), Slots::new(items), Slots::new(others));
+        let peaks = Slots::new(peaks);
+        self.visit(
+            zero,
+            workers,
+            |_| (),
+            #[inline(always)]
+            #[expect(unsafe_code, reason = "see `Slots`")]
+            |batch| {
+                let (Range { start, end }, [first, second]) = (batch.members.edges(), &batch.members.rows);
+                let (items, others) = (items.within(start..end), others.within(start * stride..end * stride));
+                let own = &mut [Peak::default(); MAX_LANES][..end - start];
+                // SAFETY: an edge is in one batch.
+                write(batch, own, unsafe { &mut *items }, unsafe { &mut *others });
+                for (own, row) in own.iter().zip(first.iter().zip(second).map(|(&a, &b)| a.max(b))) {
+                    // SAFETY: a side of each edge moves, and such a row is in at most one batch of a stage.
+                    let peak = unsafe { &mut *peaks.at(row) };
+                    *peak = Peak { load: own.load.larger(peak.load), residual: own.residual.larger(peak.residual) };
+                }
+            },
+        );
+    }
+
     /// Calls `solve` for each batch that is `wanted`, with the velocities of its two sides, and stores them again.
-    /// Where there are too many for a cache, `prepare` sees a batch one turn earlier, to prefetch what `solve` will read.
-    /// Both closures are `#[inline(always)]`.
+    /// `prepare` may prefetch what `solve` will gather from elsewhere. The closures are `#[inline(always)]`.
     #[inline(always)]
     pub fn sweep<L: Lanes>(
         &mut self,
         zero: L,
         workers: Workers,
         velocities: &mut [Row<L::Scalar>],
-        wanted: impl Fn(&T) -> bool + Sync,
-        prepare: impl Fn(&Members, &T) + Sync,
-        solve: impl Fn(&Members, &mut T, &mut [Whitened<L>; 2]) + Sync,
+        wanted: impl Fn(&P::Cold) -> bool + Sync,
+        prepare: impl Fn(&Members) + Sync,
+        solve: impl Fn(Batch<P>, &mut [Whitened<L>; 2]) + Sync,
     ) {
         assert!(velocities.len() >= self.last_stage.len(), "the batches were packed for more rows");
         let shared = SharedRows { first: velocities.as_mut_ptr(), borrow: PhantomData };
-        let is_large = size_of_val(self.all()) > CACHED_BYTES;
-        let work = |_: usize, batches: &mut [(Members, T)]| {
-            zero.vectorized(
-                #[inline(always)]
-                || {
-                    for index in 0..batches.len() {
-                        if is_large && let Some((members, batch)) = batches.get(index + 1) {
-                            prepare(members, batch);
-                            // Its start says what else to prefetch.
-                            if let Some((members, batch)) = batches.get(index + 2) {
-                                prefetch(members);
-                                prefetch_start(batch, 1);
-                            }
-                        }
-                        let (members, batch) = &mut batches[index];
-                        if wanted(batch) {
-                            let mut sides = [shared.load(zero, &members.rows[0]), shared.load(zero, &members.rows[1])];
-                            solve(members, batch, &mut sides);
-                            shared.store(&members.rows[0], sides[0]);
-                            shared.store(&members.rows[1], sides[1]);
-                        }
-                    }
-                },
-            );
-        };
-        for stage in &self.stages {
-            workers.split(&mut self.batches[stage.clone()], LEAST_PER_THREAD, &work);
-        }
+        self.visit(
+            zero,
+            workers,
+            prepare,
+            #[inline(always)]
+            |batch| {
+                if wanted(batch.cold) {
+                    let rows = &batch.members.rows;
+                    let mut sides = [shared.load(zero, &rows[0]), shared.load(zero, &rows[1])];
+                    solve(batch, &mut sides);
+                    shared.store(&rows[0], sides[0]);
+                    shared.store(&rows[1], sides[1]);
+                }
+            },
+        );
     }
 }
 

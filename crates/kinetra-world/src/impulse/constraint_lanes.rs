@@ -1,13 +1,15 @@
 //! Constraints between rigid bodies, one to a lane. They are measured afresh in each substep.
 
-use kinetra_math::{Lanes, MAX_LANES, Motion, Quat, Real, Scalar, Vec3, prefetch};
+use std::marker::PhantomData;
+
+use kinetra_math::{Lanes, MAX_LANES, Motion, Quat, Real, Scalar, Vec3};
 
 use super::ball_rows::BallRows;
-use super::batches::Batches;
+use super::batches::{Batch, Batches, Layout, Peak};
 use super::bodies::{Side, Whitened, Whitening, least_joint_coupling};
 use super::constraint_rows::{ConstraintRow, ConstraintRows, triangle};
 use super::gather::{gather_displacements, gather_sides, prefetch_sides};
-use super::group::{Outcome, Pace};
+use super::group::Pace;
 use super::patch::RowSpace;
 use super::rigid::Rigid;
 use super::schedule::Edge;
@@ -34,19 +36,34 @@ impl<R: Real> Start<R> {
     }
 }
 
-/// A ball joint's sweeps read it as far as `start`.
-#[repr(C)]
-struct ConstraintBatch<L> {
-    signature: Signature,
-    /// In place of `rows`, `factors` and `jacobians`, for [`Signature::BALL`].
-    ball: BallRows<L>,
-    start: Start<L>,
-    rows: Vec<ConstraintRow<L>>,
+/// What a plain ball joint has no use for, or needs only at the end of a step.
+#[derive(Clone)]
+struct Rest<L> {
     factors: Vec<L>,
-    jacobians: Vec<[Whitened<L>; 2]>,
     /// The displacements at the last measurement, if positions are followed from it.
     measured_at: [Whitened<L>; 2],
     residual: L,
+}
+
+struct Joints<L>(PhantomData<L>);
+
+impl<L: Lanes> Layout for Joints<L> {
+    /// In place of the rows and their Jacobians, for [`Signature::BALL`].
+    type Hot = BallRows<L>;
+    type Warm = Start<L>;
+    type Cold = Rest<L>;
+    type Row = ConstraintRow<L>;
+    type Jacobian = [Whitened<L>; 2];
+
+    #[inline(always)]
+    fn row_count(class: u64) -> usize {
+        if Signature(class) == Signature::BALL { 0 } else { Signature(class).row_count() }
+    }
+
+    #[inline(always)]
+    fn can_mix(first: u64, second: u64) -> bool {
+        first == second
+    }
 }
 
 struct LaneSpace<'a, L> {
@@ -73,39 +90,18 @@ impl<L: Real> RowSpace<L> for LaneSpace<'_, L> {
     }
 }
 
-pub(super) struct ConstraintLanes<L> {
-    batches: Batches<ConstraintBatch<L>>,
+pub(super) struct ConstraintLanes<L: Lanes> {
+    batches: Batches<Joints<L>>,
     most_rows: usize,
 }
 
-impl<L> Default for ConstraintLanes<L> {
+impl<L: Lanes> Default for ConstraintLanes<L> {
     fn default() -> Self {
         Self { batches: Batches::default(), most_rows: 0 }
     }
 }
 
-impl<S: Scalar, L: Lanes<Scalar = S>> ConstraintBatch<L> {
-    fn blank(zero: L) -> Self {
-        Self {
-            signature: Signature::default(),
-            ball: BallRows::blank(zero),
-            start: Start::blank(zero),
-            rows: Vec::new(),
-            factors: Vec::new(),
-            jacobians: Vec::new(),
-            measured_at: [Whitened::from_columns([zero; 8]); 2],
-            residual: zero,
-        }
-    }
-
-    #[inline(never)]
-    fn make_room(&mut self, zero: L) {
-        let count = self.signature.row_count();
-        self.rows.resize_with(count, || ConstraintRow::blank(zero));
-        self.factors.resize(triangle(count), zero);
-        self.jacobians.resize_with(count, || self.measured_at);
-    }
-
+impl<S: Scalar, L: Lanes<Scalar = S>> Batch<'_, Joints<L>> {
     /// Lanes past the last edge repeat it, so that they hold sound numbers.
     #[inline(always)]
     fn load(
@@ -116,7 +112,7 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ConstraintBatch<L> {
         substep: S,
         velocities: &mut [Whitened<L>; 2],
     ) {
-        let (zero, last, signature) = (self.residual.zero(), edges.len() - 1, Signature(edges[0].class));
+        let (zero, last, signature) = (sides[0].inverse_mass.zero(), edges.len() - 1, Signature(self.members.class));
         let mut constraints = [&state.constraints.all[edges[last].id]; MAX_LANES];
         for lane in 0..last.min(L::LANES) {
             constraints[lane] = &state.constraints.all[edges[lane].id];
@@ -138,9 +134,8 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ConstraintBatch<L> {
             [target.w, target.x, target.y, target.z, it.gear_ratio, x.forces.bound, y.forces.bound, z.forces.bound]
         });
         let (poses, centers) = ([sides[0].pose, sides[1].pose], [sides[0].center_offset, sides[1].center_offset]);
-        self.signature = signature;
         // One by one, or they are copied through the stack.
-        let start = &mut self.start;
+        let start = &mut *self.warm;
         (start.velocities[0], start.velocities[1]) = (sides[0].velocity, sides[1].velocity);
         (start.whitenings[0], start.whitenings[1]) = (sides[0].whitening, sides[1].whitening);
         start.least_coupling = least_joint_coupling(&sides);
@@ -148,9 +143,9 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ConstraintBatch<L> {
             Anchoring::new([pose_from(a), pose_from(b)], Quat::new(w, x, y, z), gear_ratio, poses, centers);
         if signature == Signature::BALL {
             let impulse = Vec3::new(force[0], force[1], force[2]) * zero.splat(substep);
-            return self.ball.start(impulse, &self.start.whitenings, velocities);
+            return self.hot.start(impulse, &start.whitenings, velocities);
         }
-        self.make_room(zero);
+        self.cold.factors.resize(triangle(self.rows.len()), zero);
         for (row, coordinate) in self.rows.iter_mut().zip(signature.rows()) {
             row.load(
                 signature,
@@ -164,7 +159,8 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ConstraintBatch<L> {
 
     #[inline(always)]
     fn linearise(&mut self, pace: &Pace<S>, displacements: [Whitened<L>; 2], velocities: &mut [Whitened<L>; 2]) {
-        let Self { signature, ball, start, rows, factors, jacobians, measured_at, .. } = self;
+        let Self { members, hot: ball, warm: start, cold: Rest { factors, measured_at, .. }, rows, jacobians } = self;
+        let signature = Signature(members.class);
         let (zero, mut anchoring) = (start.least_coupling.zero(), start.anchoring);
         if !pace.first_substep {
             let a = start.velocities[0] * zero.splat(pace.elapsed) + start.whitenings[0].motion(displacements[0]);
@@ -172,11 +168,11 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ConstraintBatch<L> {
             let turns = [Quat::from_rotation_vector(a.angular), Quat::from_rotation_vector(b.angular)];
             anchoring = anchoring.moved(turns, [a.linear, b.linear]);
         }
-        if *signature == Signature::BALL {
+        if signature == Signature::BALL {
             return ball.linearise(&anchoring, &start.velocities, &start.whitenings, start.least_coupling, velocities);
         }
 
-        let mut rows = ConstraintRows { signature: *signature, rows, factors };
+        let mut rows = ConstraintRows { signature, rows, factors };
         let mut space = LaneSpace { jacobians, sides: *velocities };
         if signature.follows_positions() {
             *measured_at = displacements;
@@ -184,7 +180,7 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ConstraintBatch<L> {
         if !pace.first_substep {
             rows.apply(&mut space, -zero.one());
         }
-        let (sides, gauge) = (space.sides, Gauge::new(&anchoring, *signature));
+        let (sides, gauge) = (space.sides, Gauge::new(&anchoring, signature));
         for (row, jacobian) in rows.rows.iter_mut().zip(jacobians.iter_mut()) {
             let measure = gauge.measure(row.coordinate, row.position);
             (row.position, row.drift) = (measure.position, measure.rate(&start.velocities));
@@ -196,23 +192,16 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ConstraintBatch<L> {
         rows.apply(&mut space, zero.one());
         *velocities = space.sides;
     }
-
-    /// Hints that its rows are about to be solved.
-    #[inline(always)]
-    fn prefetch(&self) {
-        if self.signature == Signature::BALL {
-            prefetch(&self.ball);
-        } else {
-            self.rows.iter().for_each(prefetch);
-            self.jacobians.iter().for_each(prefetch);
-        }
-    }
 }
 
 impl<S: Scalar, L: Lanes<Scalar = S>> ConstraintLanes<L> {
     pub fn pack(&mut self, zero: L, edges: &[Edge], row_count: usize) {
-        self.batches.pack(edges, row_count, L::LANES, |a, b| a.class == b.class, || ConstraintBatch::blank(zero));
-        let signatures = self.batches.all().iter().map(|(members, _)| Signature(edges[members.edges().start].class));
+        self.batches.pack(edges, row_count, L::LANES, || {
+            let still = [Whitened::from_columns([zero; 8]); 2];
+            let rest = Rest { factors: Vec::new(), measured_at: still, residual: zero };
+            (BallRows::blank(zero), Start::blank(zero), rest, ConstraintRow::blank(zero), still)
+        });
+        let signatures = self.batches.members().iter().map(|members| Signature(members.class));
         self.most_rows = signatures.map(Signature::row_count).max().unwrap_or(0);
     }
 
@@ -226,20 +215,17 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ConstraintLanes<L> {
             &mut rigid.velocities,
             |_| true,
             #[inline(always)]
-            |members, batch| {
+            |members| {
                 if pace.first_substep {
-                    prefetch(&batch.start);
                     for edge in &edges[members.edges()] {
                         state.constraints.all[edge.id].prefetch(Signature(edge.class));
                         prefetch_sides(state, bodies, edge);
                     }
-                } else {
-                    prefetch(&batch.start);
-                    batch.prefetch();
                 }
             },
             #[inline(always)]
-            |members, batch, velocities| {
+            |mut batch, velocities| {
+                let members = batch.members;
                 if pace.first_substep {
                     let edges = &edges[members.edges()];
                     let sides = gather_sides(zero, state, bodies, members, edges);
@@ -257,12 +243,11 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ConstraintLanes<L> {
             pace.workers,
             &mut rigid.velocities,
             |_| true,
+            |_| (),
             #[inline(always)]
-            |_, batch| batch.prefetch(),
-            #[inline(always)]
-            |members, batch, velocities| {
-                let ConstraintBatch { signature, ball, rows, factors, jacobians, measured_at, residual, .. } = batch;
-                if *signature == Signature::BALL {
+            |Batch { members, hot: ball, cold, rows, jacobians, .. }, velocities| {
+                let (signature, Rest { factors, measured_at, residual }) = (Signature(members.class), cold);
+                if signature == Signature::BALL {
                     let correction = ball.solve(velocities, pass, &pace.substep);
                     if relaxing && pace.last_sweep {
                         ball.end_substep();
@@ -272,7 +257,7 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ConstraintLanes<L> {
                     }
                     return;
                 }
-                let mut rows = ConstraintRows { signature: *signature, rows, factors };
+                let mut rows = ConstraintRows { signature, rows, factors };
                 if relaxing && pace.first_sweep && signature.follows_positions() {
                     let mut travel = LaneSpace { jacobians, sides: gather_displacements(zero, members, displacements) };
                     travel.sides[0].add_scaled(measured_at[0], -zero.one());
@@ -299,29 +284,28 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ConstraintLanes<L> {
     }
 
     /// Writes each edge's results to its place. `forces` has room for [`Self::most_rows`] of each.
-    pub fn finish(&self, zero: L, pace: &Pace<S>, outcomes: &mut [Outcome<S>], forces: &mut [CoordinateForces<S>]) {
-        let step_rate = S::ONE / pace.dt;
+    pub fn finish(&mut self, zero: L, pace: &Pace<S>, peaks: &mut [Peak<S>], forces: &mut [CoordinateForces<S>]) {
+        let (step_rate, most_rows) = (S::ONE / pace.dt, self.most_rows);
         self.batches.unload(
             zero,
             pace.workers,
-            (outcomes, forces),
+            peaks,
+            (&mut vec![(); forces.len() / most_rows.max(1)], forces),
             #[inline(always)]
-            |batch, first_lane, outcomes, forces| {
-                for (lane, (outcome, forces)) in
-                    (first_lane..).zip(outcomes.iter_mut().zip(forces.chunks_mut(self.most_rows)))
-                {
+            |batch, peaks, _, forces| {
+                let signature = Signature(batch.members.class);
+                for (lane, (peak, forces)) in peaks.iter_mut().zip(forces.chunks_mut(most_rows)).enumerate() {
                     let get = |lanes: &L| lanes.as_slice()[lane % L::LANES];
-                    (outcome.load, outcome.residual) = (S::ZERO, get(&batch.residual));
-                    if batch.signature == Signature::BALL {
-                        let (own, load) = batch.ball.unload(&pace.substep, step_rate, get);
+                    (peak.load, peak.residual) = (S::ZERO, get(&batch.cold.residual));
+                    if signature == Signature::BALL {
+                        let (own, load) = batch.hot.unload(&pace.substep, step_rate, get);
                         forces[..3].copy_from_slice(&own);
-                        outcome.load = load.larger(S::ZERO);
+                        peak.load = load.larger(S::ZERO);
                         continue;
                     }
                     for (index, (row, forces)) in batch.rows.iter().zip(forces).enumerate() {
-                        let (own, load) =
-                            row.unload(index < batch.signature.locked_count(), &pace.substep, step_rate, get);
-                        (*forces, outcome.load) = (own, load.larger(outcome.load));
+                        let (own, load) = row.unload(index < signature.locked_count(), &pace.substep, step_rate, get);
+                        (*forces, peak.load) = (own, load.larger(peak.load));
                     }
                 }
             },

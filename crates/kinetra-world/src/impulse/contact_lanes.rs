@@ -1,41 +1,135 @@
 //! Contacts between rigid bodies, a patch to a lane.
 
-use std::mem::offset_of;
+use std::marker::PhantomData;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use kinetra_math::{Lanes, Real, Scalar, Vec3, prefetch, prefetch_start};
+use kinetra_math::{Lanes, Mask, Real, Scalar, Vec3, prefetch};
 
-use super::batches::Batches;
+use super::batches::{Batch, Batches, Layout, Peak};
 use super::bodies::Whitened;
 use super::gather::{gather_displacements, gather_sides, prefetch_sides};
-use super::group::{Outcome, Pace};
-use super::patch::{PatchRows, ROLL, ROWS, RowSpace, SLIDE, TWIST};
+use super::group::Pace;
+use super::patch::{
+    FrictionRows, PatchEnds, PatchParts, PatchRows, PointRow, ROLL, RollingRows, RowSpace, SLIDE, TWIST,
+};
 use super::rigid::Rigid;
 use super::schedule::Edge;
-use super::softness::Pass;
+use super::softness::{Pass, Softness};
 use crate::contact::{PatchColumns, PatchForces, Touch};
 use crate::state::State;
 
-/// The whitened Jacobians of a patch, by row and side.
+/// The linear or the angular half of a row's whitened Jacobian, by side.
+type Half<L> = [Vec3<L>; 2];
+
+#[derive(Clone)]
+struct Normal<L> {
+    softness: Softness<L>,
+    /// All points share it.
+    linear: Half<L>,
+    /// Its dot product with itself.
+    coupling: L,
+}
+
+#[derive(Clone)]
+struct Friction<L> {
+    rows: FrictionRows<L>,
+    /// From [`SLIDE`] on.
+    angular: [Half<L>; 3],
+    linear: [Half<L>; 2],
+    /// Whether any lane has rolling friction. Few do, so its rows are made when first needed.
+    rolls: bool,
+    rolling: Option<Box<Rolling<L>>>,
+}
+
+#[derive(Clone)]
+struct Rolling<L> {
+    rows: RollingRows<L>,
+    angular: [Half<L>; 2],
+}
+
+impl<L: Real> Rolling<L> {
+    #[cold]
+    fn blank(zero: L) -> Box<Self> {
+        Box::new(Self { rows: PatchParts::blank(zero).rolling, angular: [[Vec3::repeat(zero); 2]; 2] })
+    }
+}
+
+struct Patches<L>(PhantomData<L>);
+
+impl<L: Lanes> Layout for Patches<L> {
+    type Hot = Normal<L>;
+    type Warm = Friction<L>;
+    type Cold = PatchEnds<L>;
+    type Row = PointRow<L>;
+    type Jacobian = Half<L>;
+
+    #[inline(always)]
+    fn row_count(point_count: u64) -> usize {
+        point_count as usize
+    }
+
+    #[inline(always)]
+    fn can_mix(_: u64, _: u64) -> bool {
+        true
+    }
+}
+
+/// The whitened Jacobians of a patch.
 #[derive(Clone, Copy)]
-#[repr(C)]
-struct Jacobians<L> {
-    /// The linear part that all points share, and its dot product with itself.
-    normal: [Vec3<L>; 2],
+struct Jacobians<'a, L> {
+    normal: &'a Half<L>,
     normal_coupling: L,
-    angular: [[Vec3<L>; 2]; ROWS],
-    tangents: [[Vec3<L>; 2]; 2],
+    points: &'a [Half<L>],
+    friction: &'a [Half<L>; 3],
+    tangents: &'a [Half<L>; 2],
+    rolling: &'a [Half<L>],
+}
+
+impl<L> Jacobians<'_, L> {
+    #[inline(always)]
+    fn angular(&self, row: usize) -> &Half<L> {
+        match row {
+            ..SLIDE => &self.points[row],
+            SLIDE..ROLL => &self.friction[row - SLIDE],
+            _ => &self.rolling[row - ROLL],
+        }
+    }
+}
+
+impl<L: Lanes> Batch<'_, Patches<L>> {
+    /// Only `with_friction` does this read more than its points.
+    #[inline(always)]
+    fn open(&mut self, with_friction: bool) -> (PatchRows<'_, L>, Jacobians<'_, L>) {
+        let (Normal { softness, linear: normal, coupling }, points) =
+            (&mut *self.hot, &self.jacobians[..self.rows.len()]);
+        let Friction { rows: friction, angular, linear: tangents, rolls, rolling } = &mut *self.warm;
+        let (rolling, rolling_halves) = match (with_friction && *rolls, rolling) {
+            (true, Some(rolling)) => (Some(&mut rolling.rows), &rolling.angular[..]),
+            _ => (None, &[][..]),
+        };
+        (
+            PatchRows { softness, points: self.rows, friction, rolling, ends: self.cold },
+            Jacobians {
+                normal,
+                normal_coupling: *coupling,
+                points,
+                friction: angular,
+                tangents,
+                rolling: rolling_halves,
+            },
+        )
+    }
 }
 
 #[inline(always)]
-fn dot<L: Real>(a: &[Vec3<L>; 2], b: [Vec3<L>; 2]) -> L {
+fn dot<L: Real>(a: &Half<L>, b: Half<L>) -> L {
     a[0].dot(b[0]) + a[1].dot(b[1])
 }
 
 /// The points share their linear part, so a run of them reads and writes the linear velocities once.
 struct LaneSpace<'a, L> {
-    jacobians: &'a Jacobians<L>,
+    jacobians: Jacobians<'a, L>,
     sides: &'a mut [Whitened<L>; 2],
     linear_speed: L,
     linear_impulse: L,
@@ -43,7 +137,7 @@ struct LaneSpace<'a, L> {
 
 impl<'a, L: Real> LaneSpace<'a, L> {
     #[inline(always)]
-    fn new(jacobians: &'a Jacobians<L>, sides: &'a mut [Whitened<L>; 2]) -> Self {
+    fn new(jacobians: Jacobians<'a, L>, sides: &'a mut [Whitened<L>; 2]) -> Self {
         let zero = jacobians.normal_coupling.zero();
         Self { jacobians, sides, linear_speed: zero, linear_impulse: zero }
     }
@@ -53,7 +147,7 @@ impl<L: Real> RowSpace<L> for LaneSpace<'_, L> {
     #[inline(always)]
     fn speed(&self, row: usize) -> L {
         let [a, b] = *self.sides;
-        let angular = dot(&self.jacobians.angular[row], [a.angular, b.angular]);
+        let angular = dot(self.jacobians.angular(row), [a.angular, b.angular]);
         match row {
             ..SLIDE => angular + self.linear_speed,
             SLIDE..TWIST => angular + dot(&self.jacobians.tangents[row - SLIDE], [a.linear, b.linear]),
@@ -63,8 +157,8 @@ impl<L: Real> RowSpace<L> for LaneSpace<'_, L> {
 
     #[inline(always)]
     fn push(&mut self, row: usize, impulse: L) {
-        self.sides[0].angular += self.jacobians.angular[row][0] * impulse;
-        self.sides[1].angular += self.jacobians.angular[row][1] * impulse;
+        self.sides[0].angular += self.jacobians.angular(row)[0] * impulse;
+        self.sides[1].angular += self.jacobians.angular(row)[1] * impulse;
         if row < SLIDE {
             self.linear_speed += self.jacobians.normal_coupling * impulse;
             self.linear_impulse += impulse;
@@ -76,8 +170,8 @@ impl<L: Real> RowSpace<L> for LaneSpace<'_, L> {
 
     #[inline(always)]
     fn coupling(&self, first: usize, second: usize) -> L {
-        let Jacobians { normal_coupling, angular, tangents, .. } = self.jacobians;
-        let angular = dot(&angular[first], angular[second]);
+        let Jacobians { normal_coupling, tangents, .. } = &self.jacobians;
+        let angular = dot(self.jacobians.angular(first), *self.jacobians.angular(second));
         match first {
             ..SLIDE => angular + *normal_coupling,
             SLIDE..TWIST => angular + dot(&tangents[first - SLIDE], tangents[second - SLIDE]),
@@ -87,7 +181,7 @@ impl<L: Real> RowSpace<L> for LaneSpace<'_, L> {
 
     #[inline(always)]
     fn begin_points(&mut self) {
-        self.linear_speed = dot(&self.jacobians.normal, [self.sides[0].linear, self.sides[1].linear]);
+        self.linear_speed = dot(self.jacobians.normal, [self.sides[0].linear, self.sides[1].linear]);
         self.linear_impulse = self.linear_speed.zero();
     }
 
@@ -98,34 +192,13 @@ impl<L: Real> RowSpace<L> for LaneSpace<'_, L> {
     }
 }
 
-#[repr(C)]
-struct ContactBatch<L> {
-    rows: PatchRows<L>,
-    jacobians: Jacobians<L>,
-    normal: Vec3<L>,
-}
-
-impl<L: Real> ContactBatch<L> {
-    /// Hints that a sweep is about to read it.
-    #[inline(always)]
-    fn prefetch(&self, pass: Pass) {
-        let (Jacobians { angular, tangents, .. }, count) = (&self.jacobians, self.rows.count.min(4));
-        prefetch_start(&self.jacobians, offset_of!(Jacobians<L>, angular) + count * size_of_val(&angular[0]));
-        self.rows.prefetch(pass);
-        if pass == Pass::Relax {
-            prefetch_start(&angular[SLIDE], (ROLL - SLIDE) * size_of_val(&angular[0]));
-            prefetch(tangents);
-        }
-    }
-}
-
-pub(super) struct ContactLanes<L> {
-    batches: Batches<ContactBatch<L>>,
+pub(super) struct ContactLanes<L: Lanes> {
+    batches: Batches<Patches<L>>,
     /// Whether any batch has restitution.
     bounces: bool,
 }
 
-impl<L> Default for ContactLanes<L> {
+impl<L: Lanes> Default for ContactLanes<L> {
     fn default() -> Self {
         Self { batches: Batches::default(), bounces: false }
     }
@@ -133,13 +206,13 @@ impl<L> Default for ContactLanes<L> {
 
 impl<S: Scalar, L: Lanes<Scalar = S>> ContactLanes<L> {
     pub fn pack(&mut self, zero: L, edges: &[Edge], row_count: usize) {
-        let blank = || {
-            let pair = [Vec3::repeat(zero); 2];
-            let jacobians =
-                Jacobians { normal: pair, normal_coupling: zero, angular: [pair; ROWS], tangents: [pair; 2] };
-            ContactBatch { rows: PatchRows::blank(zero), jacobians, normal: pair[0] }
-        };
-        self.batches.pack(edges, row_count, L::LANES, |_, _| true, blank);
+        self.batches.pack(edges, row_count, L::LANES, || {
+            let (PatchParts { softness, points, friction, ends, .. }, half) =
+                (PatchParts::blank(zero), [Vec3::repeat(zero); 2]);
+            let friction =
+                Friction { rows: friction, angular: [half; 3], linear: [half; 2], rolls: false, rolling: None };
+            (Normal { softness, linear: half, coupling: zero }, friction, ends, points[0], half)
+        });
     }
 
     /// Builds the rows of `edges` and applies their warm start.
@@ -152,42 +225,54 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ContactLanes<L> {
             &mut rigid.velocities,
             |_| true,
             #[inline(always)]
-            |members, _| {
+            |members| {
                 for edge in &edges[members.edges()] {
                     prefetch(&patches[edge.id]);
                     prefetch_sides(state, bodies, edge);
                 }
             },
             #[inline(always)]
-            |members, batch, velocities| {
-                let edges = &edges[members.edges()];
-                let (last, count) = (edges.len() - 1, edges.iter().fold(0, |most, edge| most.max(edge.class as usize)));
-                let patch = PatchColumns::gather(zero, count, #[inline(always)] |lane| &patches[edges[lane.min(last)].id]);
-                let sides = gather_sides(zero, state, bodies, members, edges);
-                let frame = batch.rows.start(&patch, count, &sides, pace.gravity, &pace.substep);
+            |mut batch, velocities| {
+                let edges = &edges[batch.members.edges()];
+                let (last, count) = (edges.len() - 1, batch.rows.len().min(4));
+                let patch = PatchColumns::gather(
+                    zero,
+                    count,
+                    #[inline(always)]
+                    |lane| &patches[edges[lane.min(last)].id],
+                );
+                let sides = gather_sides(zero, state, bodies, batch.members, edges);
+                batch.warm.rolls = zero.less(patch.rolling_friction).any();
+                if batch.warm.rolls && batch.warm.rolling.is_none() {
+                    batch.warm.rolling = Some(Rolling::blank(zero));
+                }
+                let frame = batch.open(true).0.start(&patch, &sides, pace.gravity, &pace.substep);
 
-                let ([a, b], jacobians) = ([&sides[0].whitening, &sides[1].whitening], &mut batch.jacobians);
-                let [first, second] = frame.tangents;
-                jacobians.normal = [a.force(-frame.normal), b.force(frame.normal)];
-                jacobians.normal_coupling = dot(&jacobians.normal, jacobians.normal);
-                jacobians.tangents = [[a.force(-first), b.force(first)], [a.force(-second), b.force(second)]];
-                macro_rules! whiten {
-                    ($($row:expr),*) => {{$(
-                        jacobians.angular[$row] = [a.torque(frame.wrench($row, 0).torque), b.torque(frame.wrench($row, 1).torque)];
-                    )*}};
+                let ([a, b], [first, second]) = ([&sides[0].whitening, &sides[1].whitening], frame.tangents);
+                batch.hot.linear = [a.force(-frame.normal), b.force(frame.normal)];
+                batch.hot.coupling = dot(&batch.hot.linear, batch.hot.linear);
+                batch.warm.linear = [[a.force(-first), b.force(first)], [a.force(-second), b.force(second)]];
+                macro_rules! angular {
+                    ($row:expr) => {
+                        [a.torque(frame.wrench($row, 0).torque), b.torque(frame.wrench($row, 1).torque)]
+                    };
                 }
-                for point in 0..count.min(4) {
-                    whiten!(point);
+                for point in 0..count {
+                    batch.jacobians[point] = angular!(point);
                 }
-                whiten!(SLIDE, SLIDE + 1, TWIST);
-                if batch.rows.rolls {
-                    whiten!(ROLL, ROLL + 1);
+                batch.warm.angular = [angular!(SLIDE), angular!(SLIDE + 1), angular!(TWIST)];
+                if let Some(rolling) = batch.warm.rolling.as_mut().filter(|_| batch.warm.rolls) {
+                    rolling.angular = [angular!(ROLL), angular!(ROLL + 1)];
                 }
-                batch.normal = frame.normal;
-                if batch.rows.bounces && !bounces.load(Relaxed) {
+                if batch.cold.bounces && !bounces.load(Relaxed) {
                     bounces.store(true, Relaxed);
                 }
-                batch.rows.weigh_and_warm(#[inline(always)] |point| patch.has_point(point), &mut LaneSpace::new(jacobians, velocities));
+                let (mut rows, jacobians) = batch.open(true);
+                rows.weigh_and_warm(
+                    #[inline(always)]
+                    |point| patch.has_point(point),
+                    &mut LaneSpace::new(jacobians, velocities),
+                );
             },
         );
         self.bounces = bounces.into_inner();
@@ -199,11 +284,11 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ContactLanes<L> {
             pace.workers,
             &mut rigid.velocities,
             |_| true,
+            |_| (),
             #[inline(always)]
-            |_, batch| batch.prefetch(Pass::Push),
-            #[inline(always)]
-            |_, batch, velocities| {
-                batch.rows.solve(&mut LaneSpace::new(&batch.jacobians, velocities), Pass::Push, &pace.substep, false);
+            |mut batch, velocities| {
+                let (mut rows, jacobians) = batch.open(false);
+                rows.solve(&mut LaneSpace::new(jacobians, velocities), Pass::Push, &pace.substep, false);
             },
         );
     }
@@ -216,15 +301,15 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ContactLanes<L> {
             pace.workers,
             &mut rigid.velocities,
             |_| true,
+            |_| (),
             #[inline(always)]
-            |_, batch| batch.prefetch(Pass::Relax),
-            #[inline(always)]
-            |members, ContactBatch { jacobians, rows, .. }, velocities| {
+            |mut batch, velocities| {
+                let (members, (mut rows, jacobians)) = (batch.members, batch.open(true));
                 if pace.first_sweep {
                     let mut travel = gather_displacements(zero, members, displacements);
                     let mut space = LaneSpace::new(jacobians, &mut travel);
                     space.begin_points();
-                    for index in 0..rows.count.min(4) {
+                    for index in 0..rows.points.len().min(4) {
                         let row = &mut rows.points[index];
                         row.gap = row.start_gap + (row.drift * zero.splat(pace.elapsed) + space.speed(index));
                     }
@@ -245,32 +330,38 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ContactLanes<L> {
             zero,
             pace.workers,
             &mut rigid.velocities,
-            |batch| batch.rows.bounces,
-            |_, _| (),
+            |ends| ends.bounces,
+            |_| (),
             #[inline(always)]
-            |_, batch, velocities| {
-                batch.rows.bounce(
-                    &mut LaneSpace::new(&batch.jacobians, velocities),
-                    &pace.substep,
-                    pace.least_bounce_speed,
-                );
+            |mut batch, velocities| {
+                let (mut rows, jacobians) = batch.open(false);
+                rows.bounce(&mut LaneSpace::new(jacobians, velocities), &pace.substep, pace.least_bounce_speed);
             },
         );
     }
 
     /// Writes each edge's results to its place.
-    pub fn finish(&self, zero: L, pace: &Pace<S>, outcomes: &mut [Outcome<S>], forces: &mut [PatchForces<S>]) {
-        let forces = &mut forces[..outcomes.len()];
+    pub fn finish(
+        &mut self,
+        zero: L,
+        pace: &Pace<S>,
+        edges: &[Edge],
+        peaks: &mut [Peak<S>],
+        touches: &mut [Option<Touch>],
+        forces: &mut [PatchForces<S>],
+    ) {
         self.batches.unload(
             zero,
             pace.workers,
-            (outcomes, forces),
+            peaks,
+            (touches, &mut forces[..edges.len()]),
             #[inline(always)]
-            |batch, first_lane, outcomes, forces| {
-                batch.rows.forces(batch.normal, &pace.substep, S::ONE / pace.dt).scatter(first_lane, forces);
-                for (outcome, forces) in outcomes.iter_mut().zip(forces) {
-                    let touch = Touch::of(forces, pace.least_impact_speed);
-                    *outcome = Outcome { load: forces.load, residual: forces.residual, touch };
+            |mut batch, peaks, touches, forces| {
+                batch.open(true).0.forces(&pace.substep, S::ONE / pace.dt).scatter(forces);
+                for (lane, edge) in edges[batch.members.edges()].iter().enumerate() {
+                    let touch = Touch::of(&forces[lane], pace.least_impact_speed);
+                    touches[lane] = (touch.is_news(edge.touching) | edge.expects_load).then_some(touch);
+                    peaks[lane] = Peak { load: forces[lane].load, residual: forces[lane].residual };
                 }
             },
         );

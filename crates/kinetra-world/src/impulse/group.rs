@@ -3,6 +3,7 @@
 use kinetra_math::{Kernel, LaneScratch, Lanes, Scalar, Vec3};
 
 use super::articulated::Articulated;
+use super::batches::Peak;
 use super::constraint_lanes::ConstraintLanes;
 use super::contact_lanes::ContactLanes;
 use super::order::{Arrivals, patch_key};
@@ -33,6 +34,8 @@ pub(super) struct Group<S> {
     /// The rigid bodies. Their rows count from 1.
     pub bodies: Vec<u32>,
     pub trees: Vec<LentTree<S>>,
+    /// Whether it had any in its last step, which gave them back.
+    is_articulated: bool,
     pub arrivals: Arrivals,
     /// In the order of solving.
     pub contacts: Vec<Edge>,
@@ -41,27 +44,17 @@ pub(super) struct Group<S> {
     pub link_constraints: Vec<Edge>,
     /// By rigid body.
     pub motions: Vec<Moved<S>>,
-    /// By row, the heaviest load on it.
-    pub loads: Vec<S>,
+    /// By row.
+    pub peaks: Vec<Peak<S>>,
     /// For `contacts`, then for `link_contacts`.
     pub forces: Vec<PatchForces<S>>,
     /// For each of `constraints` as many as `most_rows`, then for each row of `link_constraints`.
     pub constraint_forces: Vec<CoordinateForces<S>>,
     pub most_rows: usize,
-    /// For `contacts`, and for `constraints`.
-    pub outcomes: [Vec<Outcome<S>>; 2],
+    /// For `contacts`, where it is news.
+    pub touches: Vec<Option<Touch>>,
     pub residual: S,
     pub joint_rows: usize,
-}
-
-/// The little of an edge's result that one thread looks at.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Outcome<S> {
-    /// Its force over its effective mass (m/s²).
-    pub load: S,
-    pub residual: S,
-    /// Of a contact.
-    pub touch: Touch,
 }
 
 pub(super) struct LentTree<S> {
@@ -111,11 +104,11 @@ trait LaneStages<S>: Send + Sync {
     fn begin_substep(&mut self, pace: &Pace<S>, state: &State<S>, group: &Group<S>, rigid: &mut Rigid<S>);
     fn sweep(&mut self, pass: Pass, pace: &Pace<S>, rigid: &mut Rigid<S>);
     fn bounce(&mut self, pace: &Pace<S>, rigid: &mut Rigid<S>);
-    fn finish(&self, pace: &Pace<S>, group: &mut Group<S>);
+    fn finish(&mut self, pace: &Pace<S>, group: &mut Group<S>);
     fn move_bodies(&self, pace: &Pace<S>, state: &State<S>, bodies: &[u32], rigid: &Rigid<S>, out: &mut [Moved<S>]);
 }
 
-struct InLanes<L> {
+struct InLanes<L: Lanes> {
     zero: L,
     /// Of the order of edges that was last packed.
     stamp: u64,
@@ -151,14 +144,15 @@ impl<S: Scalar, L: Lanes<Scalar = S>> LaneStages<S> for InLanes<L> {
         self.contacts.bounce(self.zero, pace, rigid);
     }
 
-    fn finish(&self, pace: &Pace<S>, group: &mut Group<S>) {
-        let Group { contacts, constraints, forces, constraint_forces, outcomes, .. } = group;
-        outcomes[0].resize(contacts.len(), Outcome::default());
-        self.contacts.finish(self.zero, pace, &mut outcomes[0], forces);
-        outcomes[1].resize(constraints.len(), Outcome::default());
+    fn finish(&mut self, pace: &Pace<S>, group: &mut Group<S>) {
+        let Group { contacts, constraints, forces, constraint_forces, touches, peaks, .. } = group;
+        peaks.clear();
+        peaks.resize(group.bodies.len() + 1, Peak::default());
+        touches.resize(contacts.len(), None);
+        self.contacts.finish(self.zero, pace, contacts, peaks, touches, forces);
         group.most_rows = self.constraints.most_rows();
         constraint_forces.resize(constraints.len() * group.most_rows, CoordinateForces::default());
-        self.constraints.finish(self.zero, pace, &mut outcomes[1], constraint_forces);
+        self.constraints.finish(self.zero, pace, peaks, constraint_forces);
     }
 
     fn move_bodies(&self, pace: &Pace<S>, state: &State<S>, bodies: &[u32], rigid: &Rigid<S>, out: &mut [Moved<S>]) {
@@ -191,12 +185,18 @@ impl<S: Number> Group<S> {
         self.link_constraints.clear();
     }
 
+    /// Whether it has no articulation, and doubles its substeps and its sweeps this often.
+    pub fn is_rigid_at(&self, levels: (u8, u8)) -> bool {
+        !self.is_articulated && (self.level, self.sweep_level) == levels
+    }
+
     /// Whether threads share the work within it, rather than take a group each.
     pub fn is_shared(&self) -> bool {
         self.arrivals.len() >= LEAST_SHARED
     }
 
     pub fn solve(&mut self, state: &State<S>, scratch: &mut GroupScratch<S>, workers: Workers) {
+        self.is_articulated = !self.trees.is_empty();
         let sorted = [&mut self.contacts, &mut self.constraints];
         let stamp = self.arrivals.sort(sorted, self.bodies.len() + 1, state, &mut scratch.starts);
         self.link_contacts.sort_unstable_by_key(|edge| patch_key(state, edge));
@@ -275,16 +275,7 @@ impl<S: Number> Group<S> {
     }
 
     fn weigh_loads(&mut self, state: &State<S>) {
-        self.loads.clear();
-        self.loads.resize(self.bodies.len() + 1, S::ZERO);
-        for (edges, outcomes) in [&self.contacts, &self.constraints].into_iter().zip(&self.outcomes) {
-            for (edge, outcome) in edges.iter().zip(outcomes) {
-                // Either side will do, as both are in one island.
-                let load = &mut self.loads[edge.rows[0].max(edge.rows[1]) as usize];
-                *load = outcome.load.larger(*load);
-                self.residual = outcome.residual.larger(self.residual);
-            }
-        }
+        self.residual = self.peaks.iter().fold(self.residual, |most, peak| peak.residual.larger(most));
         let linked = &self.forces[self.contacts.len()..];
         for (edge, forces) in self.link_contacts.iter().zip(linked) {
             let side = usize::from(state.bodies[edge.bodies[1]].kind == crate::BodyKind::Link);

@@ -1,15 +1,21 @@
 //! Islands: the sets of awake nodes that contacts and constraints connect.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use kinetra_math::{Scalar, prefetch, prefetch_start};
 
 use super::schedule::Edge;
 use crate::Number;
 use crate::body::Strain;
+use crate::constraint::ConstraintData;
+use crate::contact::Tie;
 use crate::state::State;
-use crate::store::NONE;
+use crate::store::{ActiveList, NONE};
 use crate::workers::{Workers, ahead};
 
-/// An island, or the part of one that is counted at a node.
+/// Fewer edges or nodes than this are not worth handing to another thread.
+const LEAST_LISTED: usize = 512;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Island<S> {
     /// How many patches and constraints it has.
@@ -22,7 +28,17 @@ pub(crate) struct Island<S> {
     pub expected_load: S,
     /// Whether something keeps it awake.
     pub restless: bool,
+    /// Whether that is one of its edges.
+    has_restless_edge: bool,
     pub group: u32,
+}
+
+/// What an island needs to know of the edges that are counted at a node.
+#[derive(Clone, Copy, Default)]
+struct Share<S> {
+    edges: u32,
+    expected_load: S,
+    restless: bool,
 }
 
 #[derive(Default)]
@@ -37,7 +53,12 @@ pub(crate) struct Islands<S> {
     pub(super) seats: Vec<(u32, u32)>,
     /// By place: a forest of disjoint sets, in which a parent never comes after its child.
     parents: Vec<u32>,
-    shares: Vec<Island<S>>,
+    shares: Vec<Share<S>>,
+    /// By place, the node's strain, and whether it is an articulation.
+    strains: Vec<(Strain<S>, bool)>,
+    /// Whether the nodes and edges are those of the last search, and so the islands too.
+    pub(super) are_as_before: bool,
+    was_searched: bool,
 }
 
 impl<S: Scalar> Strain<S> {
@@ -65,43 +86,83 @@ impl<S: Scalar> Strain<S> {
 impl<S: Number> Islands<S> {
     /// Makes an island of the one node that is awake, without counting what it has.
     pub fn assume_one(&mut self, node: u32) {
+        self.was_searched = false;
         self.nodes.clear();
         self.nodes.push((node, 0));
         self.islands.resize(1, Island::default());
     }
 
     pub fn find(&mut self, state: &State<S>, workers: Workers) {
+        let same_nodes = self.nodes.iter().map(|(node, _)| node).eq(state.awake.members());
+        let same_edges = self.list_edges(state, workers);
+        self.are_as_before = std::mem::replace(&mut self.was_searched, true) && same_nodes && same_edges;
+        if !self.are_as_before {
+            self.connect_nodes(state);
+        }
+
+        self.strains.resize(self.nodes.len(), Default::default());
+        workers.split(&mut self.strains, LEAST_LISTED, &|first, strains| {
+            let nodes = ahead(&state.awake.members()[first..], |node| prefetch(&state.bodies[node].strain));
+            for (strain, node) in strains.iter_mut().zip(nodes) {
+                *strain = (state.bodies[node].strain, state.bodies[node].is_in_tree());
+            }
+        });
+        for island in &mut self.islands {
+            (island.strain, island.has_tree, island.restless) = (Strain::default(), false, island.has_restless_edge);
+        }
+        for (&(_, island), &(strain, is_tree)) in self.nodes.iter().zip(&self.strains) {
+            let island = &mut self.islands[island as usize];
+            island.strain.include(strain);
+            island.has_tree |= is_tree;
+        }
+    }
+
+    /// Returns whether the edges are as they were, and none expects a load.
+    fn list_edges(&mut self, state: &State<S>, workers: Workers) -> bool {
+        let places = |[a, b]: [u32; 2]| [state.awake.place(a).unwrap_or(NONE), state.awake.place(b).unwrap_or(NONE)];
+        let (ties, constraints) = (&state.contacts.ties, &state.constraints.all);
+        let same_contacts = relist(
+            &mut self.contacts,
+            &state.contacts.active,
+            workers,
+            |id| prefetch(&ties[id as usize]),
+            |id| {
+                let &Tie { bodies, nodes, colour, restless, touching, expected_load, point_count, .. } =
+                    &ties[id as usize];
+                let (expects_load, class) = (expected_load.bits() != S::ZERO.bits(), point_count.into());
+                Edge { id, bodies, rows: places(nodes), colour, restless, touching, expects_load, class }
+            },
+        );
+        let same_constraints = relist(
+            &mut self.constraints,
+            &state.constraints.awake,
+            workers,
+            |id| prefetch_start(&constraints[id], 32),
+            |id| {
+                let &ConstraintData { bodies, nodes, colour, restless, signature, .. } = &constraints[id];
+                Edge { id, bodies, rows: places(nodes), colour, restless, class: signature.0, ..Edge::default() }
+            },
+        );
+        same_contacts && same_constraints
+    }
+
+    fn connect_nodes(&mut self, state: &State<S>) {
         let count = state.awake.len();
         self.parents.clear();
         self.parents.extend(0..count as u32);
-        self.shares.resize(count, Island::default());
-        workers.split(&mut self.shares, 256, &|first, shares| {
-            let nodes = ahead(&state.awake.members()[first..], |node| prefetch(&state.bodies[node].strain));
-            for (share, node) in shares.iter_mut().zip(nodes) {
-                let body = &state.bodies[node];
-                *share = Island { strain: body.strain, has_tree: body.is_in_tree(), ..Island::default() };
+        self.shares.clear();
+        self.shares.resize(count, Share::default());
+        for edge in self.contacts.iter().chain(&self.constraints) {
+            let (first, last) = (edge.rows[0].min(edge.rows[1]), edge.rows[0].max(edge.rows[1]));
+            let share = &mut self.shares[first as usize];
+            (share.edges, share.restless) = (share.edges + 1, share.restless | edge.restless);
+            if edge.expects_load {
+                share.expected_load = share.expected_load.larger(state.contacts.ties[edge.id as usize].expected_load);
             }
-        });
-
-        self.contacts.clear();
-        for id in ahead(state.contacts.active.members(), |id| prefetch(&state.contacts.ties[id as usize])) {
-            let tie = &state.contacts.ties[id as usize];
-            let rows = self.connect(state, tie.nodes, tie.expected_load, tie.restless);
-            self.contacts.push(Edge {
-                id,
-                bodies: tie.bodies,
-                rows,
-                colour: tie.colour,
-                class: tie.point_count.into(),
-            });
-        }
-
-        self.constraints.clear();
-        for id in ahead(state.constraints.awake.members(), |id| prefetch_start(&state.constraints.all[id], 32)) {
-            let it = &state.constraints.all[id];
-            let rows = self.connect(state, it.nodes, S::ZERO, it.restless);
-            let edge = Edge { id, bodies: it.bodies, rows, colour: it.colour, class: it.signature.0 };
-            self.constraints.extend((it.signature.row_count() > 0).then_some(edge));
+            if last != NONE {
+                let (a, b) = (root(&mut self.parents, first), root(&mut self.parents, last));
+                self.parents[a.max(b) as usize] = a.min(b);
+            }
         }
 
         self.nodes.clear();
@@ -114,36 +175,41 @@ impl<S: Number> Islands<S> {
             let index = if parent == place { self.islands.len() as u32 - 1 } else { self.nodes[parent].1 };
             self.nodes.push((node, index));
             let (island, share) = (&mut self.islands[index as usize], self.shares[place]);
-            island.strain.include(share.strain);
             island.expected_load = island.expected_load.larger(share.expected_load);
-            island.has_tree |= share.has_tree;
             (island.edges, island.node_count) = (island.edges + share.edges, island.node_count + 1);
-            island.restless |= share.restless;
+            island.has_restless_edge |= share.restless;
         }
     }
+}
 
-    /// Counts an edge between two nodes, of which one may be [`NONE`], and returns their places.
-    #[inline(always)]
-    fn connect(&mut self, state: &State<S>, nodes: [u32; 2], load: S, restless: bool) -> [u32; 2] {
-        let places = [state.awake.place(nodes[0]).unwrap_or(NONE), state.awake.place(nodes[1]).unwrap_or(NONE)];
-        let (first, last) = (places[0].min(places[1]), places[0].max(places[1]));
-        let share = &mut self.shares[first as usize];
-        (share.edges, share.expected_load) = (share.edges + 1, share.expected_load.larger(load));
-        share.restless |= restless;
-        if last != NONE {
-            let (a, b) = (self.root(first), self.root(last));
-            self.parents[a.max(b) as usize] = a.min(b);
+/// Makes `edges` those of `ids`. Returns whether they already were, and none expects a load.
+#[inline]
+fn relist(
+    edges: &mut Vec<Edge>,
+    ids: &ActiveList,
+    workers: Workers,
+    prefetch: impl Fn(u32) + Sync,
+    edge_of: impl Fn(u32) -> Edge + Sync,
+) -> bool {
+    let changed = AtomicBool::new(edges.len() != ids.len());
+    edges.resize(ids.len(), Edge::default());
+    workers.split(edges, LEAST_LISTED, &|first, edges| {
+        let mut pairs = edges.iter_mut().zip(ahead(&ids.members()[first..], &prefetch).map(&edge_of));
+        if let Some((kept, edge)) = pairs.find(|(kept, edge)| **kept != *edge || edge.expects_load) {
+            *kept = edge;
+            pairs.for_each(|(kept, edge)| *kept = edge);
+            changed.store(true, Relaxed);
         }
-        places
-    }
+    });
+    !changed.into_inner()
+}
 
-    #[inline]
-    fn root(&mut self, mut place: u32) -> u32 {
-        while self.parents[place as usize] != place {
-            let grandparent = self.parents[self.parents[place as usize] as usize];
-            self.parents[place as usize] = grandparent;
-            place = grandparent;
-        }
-        place
+#[inline]
+fn root(parents: &mut [u32], mut place: u32) -> u32 {
+    while parents[place as usize] != place {
+        let grandparent = parents[parents[place as usize] as usize];
+        parents[place as usize] = grandparent;
+        place = grandparent;
     }
+    place
 }

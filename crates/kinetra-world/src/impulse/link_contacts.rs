@@ -1,10 +1,8 @@
 //! Contacts at links, one at a time. A patch keeps its arms for the step, and gets new Jacobians in each substep.
 
-use kinetra_math::Vec3;
-
 use super::bodies::Side;
 use super::group::{LentTree, Pace};
-use super::patch::{PatchRows, ROLL, ROWS, RowSpace, SLIDE};
+use super::patch::{PatchParts, ROLL, ROWS, RowSpace, SLIDE};
 use super::softness::Pass;
 use super::sparse::{Block, Blocks, Reach};
 use crate::Number;
@@ -12,8 +10,9 @@ use crate::contact::{Patch, PatchColumns, PatchForces};
 
 pub(super) struct LinkContact<S> {
     block: Block,
-    normal: Vec3<S>,
-    rows: PatchRows<S>,
+    point_count: usize,
+    rolls: bool,
+    parts: PatchParts<S>,
 }
 
 impl<S: Number> LinkContact<S> {
@@ -24,26 +23,28 @@ impl<S: Number> LinkContact<S> {
     }
 
     pub fn new(patch: &Patch<S>, block: Block, sides: &[Side<S>; 2], blocks: &mut Blocks<S>, pace: &Pace<S>) -> Self {
-        let (count, mut rows) = (patch.point_count(), PatchRows::blank(S::ZERO));
-        let columns = PatchColumns::gather(S::ZERO, count, |_| patch);
-        let frame = rows.start(&columns, count, sides, pace.gravity, &pace.substep);
+        let (point_count, rolls, mut parts) = (patch.point_count(), patch.rolls(), PatchParts::blank(S::ZERO));
+        let (columns, mut rows) =
+            (PatchColumns::gather(S::ZERO, point_count, |_| patch), parts.rows(point_count, rolls));
+        let frame = rows.start(&columns, sides, pace.gravity, &pace.substep);
         let given = block.drifts(sides);
         rows.set_drifts(patch.surface_velocity, &frame, |row| {
             given[0].dot(frame.wrench(row, 0)) + given[1].dot(frame.wrench(row, 1))
         });
         blocks.aim(&block, sides, |row, side| frame.wrench(row, side));
-        Self { block, normal: frame.normal, rows }
+        Self { block, point_count, rolls, parts }
     }
 
     pub fn linearise(&mut self, blocks: &mut Blocks<S>, trees: &[LentTree<S>], velocities: &mut [S], pace: &Pace<S>) {
         blocks.linearise(&self.block, trees);
         // A rigid side's rows stay as they are, so repeating its last change of velocity has been its warm start.
         let reach = if pace.first_substep { Reach::Pushes } else { Reach::PushesOnLinks };
-        blocks.open(&self.block, reach, velocities, |space| self.rows.weigh_and_warm(|_| true, space));
+        let mut rows = self.parts.rows(self.point_count, self.rolls);
+        blocks.open(&self.block, reach, velocities, |space| rows.weigh_and_warm(|_| true, space));
     }
 
     pub fn solve(&mut self, blocks: &Blocks<S>, velocities: &mut [S], pass: Pass, pace: &Pace<S>) {
-        let (Self { block, rows, .. }, substep) = (self, &pace.substep);
+        let (block, mut rows, substep) = (&self.block, self.parts.rows(self.point_count, self.rolls), &pace.substep);
         if pass == Pass::Push {
             return blocks
                 .open(block, Reach::Points, velocities, |space| rows.solve(space, Pass::Push, substep, false));
@@ -56,21 +57,22 @@ impl<S: Number> LinkContact<S> {
 
     pub fn advance(&mut self, blocks: &Blocks<S>, velocities: &mut [S], substep: S) {
         blocks.open(&self.block, Reach::Points, velocities, |space| {
-            for (index, point) in self.rows.points.iter_mut().enumerate().take(self.rows.count) {
+            for (index, point) in self.parts.points.iter_mut().enumerate().take(self.point_count) {
                 point.gap += (space.speed(index) + point.drift) * substep;
             }
         });
     }
 
     pub fn bounce(&mut self, blocks: &Blocks<S>, velocities: &mut [S], pace: &Pace<S>) {
-        if self.rows.bounces {
+        if self.parts.ends.bounces {
+            let mut rows = self.parts.rows(self.point_count, self.rolls);
             blocks.open(&self.block, Reach::Points, velocities, |space| {
-                self.rows.bounce(space, &pace.substep, pace.least_bounce_speed)
+                rows.bounce(space, &pace.substep, pace.least_bounce_speed)
             });
         }
     }
 
-    pub fn forces(&self, pace: &Pace<S>) -> PatchForces<S> {
-        self.rows.forces(self.normal, &pace.substep, S::ONE / pace.dt)
+    pub fn forces(&mut self, pace: &Pace<S>) -> PatchForces<S> {
+        self.parts.rows(self.point_count, self.rolls).forces(&pace.substep, S::ONE / pace.dt)
     }
 }

@@ -62,7 +62,9 @@ impl<S: Number> Solver<S> {
 
     pub fn build_islands(&mut self, state: &mut State<S>, workers: Workers) {
         self.islands.find(state, workers);
-        self.group_count = schedule::fill_groups(&mut self.islands, state, &mut self.groups);
+        if !schedule::groups_hold(&self.islands, state, &self.groups[..self.group_count]) {
+            self.group_count = schedule::fill_groups(&mut self.islands, state, &mut self.groups);
+        }
     }
 
     pub fn solve_islands(&mut self, state: &mut State<S>, workers: Workers) -> StepReport<S> {

@@ -21,9 +21,7 @@ const RANKS: usize = 4;
 pub(super) struct Arrivals {
     pub contacts: Vec<Edge>,
     pub constraints: Vec<Edge>,
-    /// Those that were last sorted, and for how many rows.
-    sorted: ([Vec<Edge>; 2], usize),
-    /// Tells that order from every other, of any group.
+    /// Tells their order from every other, of any group. Zero until they are sorted.
     stamp: u64,
 }
 
@@ -31,6 +29,7 @@ impl Arrivals {
     pub fn clear(&mut self) {
         self.contacts.clear();
         self.constraints.clear();
+        self.stamp = 0;
     }
 
     pub fn len(&self) -> usize {
@@ -38,7 +37,6 @@ impl Arrivals {
     }
 
     /// Leaves them in order in `contacts` and `constraints`, and returns a number that stays the same while those do.
-    /// A stack or a mechanism has the same edges step after step, and then costs one comparison.
     pub fn sort<S: Scalar>(
         &mut self,
         [contacts, constraints]: [&mut Vec<Edge>; 2],
@@ -48,10 +46,8 @@ impl Arrivals {
     ) -> u64 {
         static STAMPS: AtomicU64 = AtomicU64::new(1);
 
-        let ([last_contacts, last_constraints], last_row_count) = &mut self.sorted;
         // Patches without a colour go by their colliders, which an edge does not show.
-        let is_known = contacts.last().is_none_or(|edge| edge.colour < COLOURS) && *last_row_count == row_count;
-        if is_known && self.contacts == *last_contacts && self.constraints == *last_constraints {
+        if self.stamp != 0 && contacts.last().is_none_or(|edge| edge.colour < COLOURS) {
             return self.stamp;
         }
         let coloured = by_colour(&self.contacts, contacts, row_count, starts, |edge| RANKS - edge.class as usize);
@@ -63,9 +59,7 @@ impl Arrivals {
                 colour.sort_unstable_by_key(|edge| (edge.class, edge.rows[0].max(edge.rows[1])));
             }
         }
-        last_contacts.clone_from(&self.contacts);
-        last_constraints.clone_from(&self.constraints);
-        (*last_row_count, self.stamp) = (row_count, STAMPS.fetch_add(1, Ordering::Relaxed));
+        self.stamp = STAMPS.fetch_add(1, Ordering::Relaxed);
         self.stamp
     }
 }

@@ -3,9 +3,7 @@
 //! Each point has a row along the normal. Friction acts once per patch, at its centre: two rows of sliding within
 //! a round cone, one of twisting, and two of rolling.
 
-use std::mem::offset_of;
-
-use kinetra_math::{Mask, Real, Scalar, Vec3, Wrench, prefetch_start};
+use kinetra_math::{Mask, Real, Scalar, Vec3, Wrench};
 
 use super::bodies::{Side, least_coupling};
 use super::softness::{Pass, Softness, Substep, one_sided};
@@ -121,27 +119,32 @@ impl<R: Real> DiscRows<R> {
     }
 }
 
-/// The rows of a patch, without their Jacobians. Lanes with fewer points than `count` have inert rows, of no mass.
+/// The rows of sliding and twisting.
 #[derive(Clone, Copy, Debug)]
-#[repr(C)]
-pub(super) struct PatchRows<R> {
-    pub count: usize,
-    /// Whether any lane has rolling friction, and any restitution. Where there is none, those rows do nothing.
-    pub rolls: bool,
-    pub bounces: bool,
-    softness: Softness<R>,
-    pub points: [PointRow<R>; 4],
-    friction: R,
-    torsional_friction: R,
+pub(super) struct FrictionRows<R> {
+    sliding: R,
+    torsional: R,
     slide: DiscRows<R>,
     slide_total: [R; 2],
     twist_mass: R,
     twist_drift: R,
     twist_impulse: R,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct RollingRows<R> {
+    friction: R,
+    roll: DiscRows<R>,
+}
+
+/// What only the two ends of a step use.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct PatchEnds<R> {
+    /// Whether any lane has restitution.
+    pub bounces: bool,
+    normal: Vec3<R>,
     /// The largest correction of a point's speed in the last sweep (m/s).
     residual: R,
-    rolling_friction: R,
-    roll: DiscRows<R>,
     restitution: R,
     least_coupling: R,
     /// The acceleration of the gap under gravity (m/s²).
@@ -150,48 +153,75 @@ pub(super) struct PatchRows<R> {
     start_speeds: [R; 4],
 }
 
-impl<R: Real> PatchRows<R> {
-    #[inline(always)]
+/// All the parts of [`PatchRows`] in one place.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct PatchParts<R> {
+    pub softness: Softness<R>,
+    pub points: [PointRow<R>; 4],
+    pub friction: FrictionRows<R>,
+    pub rolling: RollingRows<R>,
+    pub ends: PatchEnds<R>,
+}
+
+impl<R: Real> PatchParts<R> {
+    #[inline]
     pub fn blank(zero: R) -> Self {
         let disc = DiscRows { mass: [zero; 3], round_mass: zero, drift: [zero; 2], impulse: [zero; 2] };
+        let point =
+            PointRow { mass: zero, drift: zero, gap: zero, impulse: zero, start_gap: zero, total: zero, lever: zero };
         Self {
-            count: 0,
-            rolls: false,
-            bounces: false,
             softness: Softness { bias_rate: zero, leak: zero },
-            points: [PointRow {
-                mass: zero,
-                drift: zero,
-                gap: zero,
-                impulse: zero,
-                start_gap: zero,
-                total: zero,
-                lever: zero,
-            }; 4],
-            friction: zero,
-            torsional_friction: zero,
-            slide: disc,
-            slide_total: [zero; 2],
-            twist_mass: zero,
-            twist_drift: zero,
-            twist_impulse: zero,
-            residual: zero,
-            rolling_friction: zero,
-            roll: disc,
-            restitution: zero,
-            least_coupling: zero,
-            fall: zero,
-            start_speeds: [zero; 4],
+            points: [point; 4],
+            friction: FrictionRows {
+                sliding: zero,
+                torsional: zero,
+                slide: disc,
+                slide_total: [zero; 2],
+                twist_mass: zero,
+                twist_drift: zero,
+                twist_impulse: zero,
+            },
+            rolling: RollingRows { friction: zero, roll: disc },
+            ends: PatchEnds {
+                bounces: false,
+                normal: Vec3::repeat(zero),
+                residual: zero,
+                restitution: zero,
+                least_coupling: zero,
+                fall: zero,
+                start_speeds: [zero; 4],
+            },
         }
     }
 
-    /// Hints that a sweep is about to read them.
     #[inline(always)]
-    pub fn prefetch(&self, pass: Pass) {
-        prefetch_start(self, offset_of!(Self, points) + self.count.min(4) * size_of::<PointRow<R>>());
-        if pass == Pass::Relax {
-            prefetch_start(&self.friction, offset_of!(Self, residual) - offset_of!(Self, friction));
+    pub fn rows(&mut self, point_count: usize, rolls: bool) -> PatchRows<'_, R> {
+        let Self { softness, points, friction, rolling, ends } = self;
+        PatchRows {
+            softness,
+            points: &mut points[..point_count.min(4)],
+            friction,
+            rolling: rolls.then_some(rolling),
+            ends,
         }
+    }
+}
+
+/// The rows of a patch, without their Jacobians. Lanes with fewer points than others have inert rows, of no mass.
+pub(super) struct PatchRows<'a, R> {
+    pub softness: &'a mut Softness<R>,
+    /// Four at most.
+    pub points: &'a mut [PointRow<R>],
+    pub friction: &'a mut FrictionRows<R>,
+    /// If any lane has rolling friction.
+    pub rolling: Option<&'a mut RollingRows<R>>,
+    pub ends: &'a mut PatchEnds<R>,
+}
+
+impl<R: Real> PatchRows<'_, R> {
+    #[inline(always)]
+    fn count(&self) -> usize {
+        self.points.len().min(4)
     }
 
     /// Sets up everything but the masses, for a step.
@@ -199,7 +229,6 @@ impl<R: Real> PatchRows<R> {
     pub fn start(
         &mut self,
         patch: &PatchColumns<R>,
-        count: usize,
         sides: &[Side<R>; 2],
         gravity: Vec3<R::Scalar>,
         substep: &Substep<R::Scalar>,
@@ -211,7 +240,7 @@ impl<R: Real> PatchRows<R> {
         let mut frame =
             PatchFrame { normal, tangents: normal.perpendiculars(), arms: [[origin; 2]; 4], center: [origin; 2] };
 
-        self.count = count;
+        let count = self.count();
         let between_origins = sides[1].pose.translation - sides[0].pose.translation;
         let mut lowest = zero.splat(R::Scalar::MAX);
         for index in 0..count {
@@ -238,21 +267,23 @@ impl<R: Real> PatchRows<R> {
         }
 
         let grounded = sides[0].inverse_mass.smaller(sides[1].inverse_mass).less_or_equal(zero);
-        self.least_coupling = least_coupling(sides);
+        self.ends.least_coupling = least_coupling(sides);
         let (loose, ground) = (substep.contact.broadcast(zero), substep.ground_contact.broadcast(zero));
         self.softness.bias_rate = R::select(grounded, ground.bias_rate, loose.bias_rate);
         self.softness.leak = R::select(grounded, ground.leak, loose.leak);
-        (self.friction, self.torsional_friction) = (patch.friction, patch.torsional_friction);
+        (self.friction.sliding, self.friction.torsional) = (patch.friction, patch.torsional_friction);
         let (force, torque) = (patch.friction_wrench.force * length, patch.friction_wrench.torque * length);
-        self.slide.impulse = [force.dot(frame.tangents[0]), force.dot(frame.tangents[1])];
-        (self.slide_total, self.twist_impulse) = ([zero; 2], torque.dot(normal));
+        self.friction.slide.impulse = [force.dot(frame.tangents[0]), force.dot(frame.tangents[1])];
+        (self.friction.slide_total, self.friction.twist_impulse) = ([zero; 2], torque.dot(normal));
 
-        let rolls = zero.less(patch.rolling_friction);
-        (self.rolls, self.rolling_friction) = (rolls.any(), patch.rolling_friction);
-        let roll = Vec3::select(rolls, torque, origin);
-        self.roll.impulse = [roll.dot(frame.tangents[0]), roll.dot(frame.tangents[1])];
-        (self.bounces, self.restitution) = (zero.less(patch.restitution).any(), patch.restitution);
-        self.fall = normal.dot(gravity.broadcast(zero)) * (sides[1].gravity_scale - sides[0].gravity_scale);
+        if let Some(RollingRows { friction, roll }) = &mut self.rolling {
+            let torque = Vec3::select(zero.less(patch.rolling_friction), torque, origin);
+            *friction = patch.rolling_friction;
+            roll.impulse = [torque.dot(frame.tangents[0]), torque.dot(frame.tangents[1])];
+        }
+        self.ends.normal = normal;
+        (self.ends.bounces, self.ends.restitution) = (zero.less(patch.restitution).any(), patch.restitution);
+        self.ends.fall = normal.dot(gravity.broadcast(zero)) * (sides[1].gravity_scale - sides[0].gravity_scale);
 
         self.set_drifts(
             patch.surface_velocity,
@@ -261,7 +292,7 @@ impl<R: Real> PatchRows<R> {
             |row| sides[0].velocity.dot(frame.wrench(row, 0)) + sides[1].velocity.dot(frame.wrench(row, 1)),
         );
         for index in 0..count {
-            self.start_speeds[index] = self.points[index].drift;
+            self.ends.start_speeds[index] = self.points[index].drift;
         }
         frame
     }
@@ -269,59 +300,60 @@ impl<R: Real> PatchRows<R> {
     /// `speed(row)` is the row's speed with no change of velocity, and `belt` the surfaces' own velocity.
     #[inline(always)]
     pub fn set_drifts(&mut self, belt: Vec3<R>, frame: &PatchFrame<R>, speed: impl Fn(usize) -> R) {
-        for index in 0..self.count.min(4) {
+        for index in 0..self.count() {
             self.points[index].drift = speed(index);
         }
-        self.slide.drift = [speed(SLIDE) + belt.dot(frame.tangents[0]), speed(SLIDE + 1) + belt.dot(frame.tangents[1])];
-        self.twist_drift = speed(TWIST);
-        if self.rolls {
-            self.roll.drift = [speed(ROLL), speed(ROLL + 1)];
+        self.friction.slide.drift =
+            [speed(SLIDE) + belt.dot(frame.tangents[0]), speed(SLIDE + 1) + belt.dot(frame.tangents[1])];
+        self.friction.twist_drift = speed(TWIST);
+        if let Some(RollingRows { roll, .. }) = &mut self.rolling {
+            roll.drift = [speed(ROLL), speed(ROLL + 1)];
         }
     }
 
     /// Computes the effective masses, and applies the accumulated impulses as a warm start.
     #[inline(always)]
     pub fn weigh_and_warm(&mut self, has_point: impl Fn(usize) -> R::Mask, space: &mut impl RowSpace<R>) {
-        for index in 0..self.count.min(4) {
-            let mass = space.coupling(index, index).larger(self.least_coupling).inverse_or_zero();
+        for index in 0..self.count() {
+            let mass = space.coupling(index, index).larger(self.ends.least_coupling).inverse_or_zero();
             self.points[index].mass = R::select(has_point(index), mass, mass.zero());
         }
-        self.slide.weigh(space, SLIDE);
-        self.twist_mass = space.coupling(TWIST, TWIST).inverse_or_zero();
-        if self.rolls {
-            self.roll.weigh(space, ROLL);
+        self.friction.slide.weigh(space, SLIDE);
+        self.friction.twist_mass = space.coupling(TWIST, TWIST).inverse_or_zero();
+        if let Some(RollingRows { roll, .. }) = &mut self.rolling {
+            roll.weigh(space, ROLL);
         }
-        self.apply(space, self.friction.one());
+        self.apply(space);
     }
 
-    /// Applies `share` times the accumulated impulses.
+    /// Applies the accumulated impulses.
     #[inline(always)]
-    pub fn apply(&self, space: &mut impl RowSpace<R>, share: R) {
+    fn apply(&mut self, space: &mut impl RowSpace<R>) {
         space.begin_points();
-        for index in 0..self.count.min(4) {
-            space.push(index, self.points[index].impulse * share);
+        for index in 0..self.count() {
+            space.push(index, self.points[index].impulse);
         }
         space.end_points();
-        space.push(SLIDE, self.slide.impulse[0] * share);
-        space.push(SLIDE + 1, self.slide.impulse[1] * share);
-        space.push(TWIST, self.twist_impulse * share);
-        if self.rolls {
-            space.push(ROLL, self.roll.impulse[0] * share);
-            space.push(ROLL + 1, self.roll.impulse[1] * share);
+        space.push(SLIDE, self.friction.slide.impulse[0]);
+        space.push(SLIDE + 1, self.friction.slide.impulse[1]);
+        space.push(TWIST, self.friction.twist_impulse);
+        if let Some(RollingRows { roll, .. }) = &mut self.rolling {
+            space.push(ROLL, roll.impulse[0]);
+            space.push(ROLL + 1, roll.impulse[1]);
         }
     }
 
     /// One sweep. Friction acts only while relaxing, so that it never holds against the push out of an overlap.
     #[inline(always)]
     pub fn solve(&mut self, space: &mut impl RowSpace<R>, pass: Pass, substep: &Substep<R::Scalar>, measure: bool) {
-        let zero = self.friction.zero();
-        let (count, mut residual) = (self.count.min(4), zero);
+        let zero = self.friction.sliding.zero();
+        let (count, mut residual) = (self.count(), zero);
         space.begin_points();
         for turn in 0..if substep.thorough { 2 * count } else { count } {
             let index = if turn < count { turn } else { 2 * count - 1 - turn } % 4;
             let row = &mut self.points[index];
             let speed = space.speed(index) + row.drift;
-            let impulse = one_sided(pass, substep, self.softness, row.gap, speed, row.mass, row.impulse).larger(zero);
+            let impulse = one_sided(pass, substep, *self.softness, row.gap, speed, row.mass, row.impulse).larger(zero);
             space.push(index, impulse - row.impulse);
             if measure {
                 residual = residual.larger((impulse - row.impulse).abs() * row.mass.inverse_or_zero());
@@ -330,7 +362,7 @@ impl<R: Real> PatchRows<R> {
         }
         space.end_points();
         if measure {
-            self.residual = residual;
+            self.ends.residual = residual;
         }
         if pass == Pass::Relax {
             let (mut pressure, mut moment) = (zero, zero);
@@ -338,25 +370,29 @@ impl<R: Real> PatchRows<R> {
                 pressure += row.impulse;
                 moment += row.impulse * row.lever;
             }
-            let limit = self.friction * moment + self.torsional_friction * pressure;
-            let twist =
-                (self.twist_impulse - self.twist_mass * (space.speed(TWIST) + self.twist_drift)).clamped(-limit, limit);
-            space.push(TWIST, twist - self.twist_impulse);
-            self.twist_impulse = twist;
-            if self.rolls {
-                self.roll.solve(space, ROLL, self.rolling_friction * pressure);
+            let limit = self.friction.sliding * moment + self.friction.torsional * pressure;
+            let twist = (self.friction.twist_impulse
+                - self.friction.twist_mass * (space.speed(TWIST) + self.friction.twist_drift))
+                .clamped(-limit, limit);
+            space.push(TWIST, twist - self.friction.twist_impulse);
+            self.friction.twist_impulse = twist;
+            if let Some(RollingRows { friction, roll }) = &mut self.rolling {
+                roll.solve(space, ROLL, *friction * pressure);
             }
-            self.slide.solve(space, SLIDE, self.friction * pressure);
+            self.friction.slide.solve(space, SLIDE, self.friction.sliding * pressure);
         }
     }
 
     /// Adds the impulses of the substep that ends to the step's.
     #[inline(always)]
     pub fn end_substep(&mut self) {
-        for row in &mut self.points[..self.count] {
+        for row in self.points.iter_mut() {
             row.total += row.impulse;
         }
-        self.slide_total = [self.slide_total[0] + self.slide.impulse[0], self.slide_total[1] + self.slide.impulse[1]];
+        self.friction.slide_total = [
+            self.friction.slide_total[0] + self.friction.slide.impulse[0],
+            self.friction.slide_total[1] + self.friction.slide.impulse[1],
+        ];
     }
 
     /// One sweep of restitution, after the substeps have brought the surfaces to rest against each other.
@@ -365,15 +401,16 @@ impl<R: Real> PatchRows<R> {
     /// Euler's velocities are half a substep old; allowing for that makes a perfect bounce keep its height.
     #[inline(always)]
     pub fn bounce(&mut self, space: &mut impl RowSpace<R>, substep: &Substep<R::Scalar>, least_speed: R::Scalar) {
-        let zero = self.friction.zero();
-        let lag = self.fall * zero.splat(substep.length * R::Scalar::HALF);
+        let zero = self.friction.sliding.zero();
+        let lag = self.ends.fall * zero.splat(substep.length * R::Scalar::HALF);
         space.begin_points();
-        for index in 0..self.count.min(4) {
-            let (row, start_speed) = (&mut self.points[index], self.start_speeds[index]);
-            let hit = start_speed.less(zero.splat(-least_speed)) & zero.less(row.total) & zero.less(self.restitution);
-            let square =
-                (start_speed + lag) * (start_speed + lag) + (self.fall + self.fall) * (row.gap - row.start_gap);
-            let wanted = self.restitution * square.larger(zero).sqrt() - lag;
+        for index in 0..self.count() {
+            let (row, start_speed) = (&mut self.points[index], self.ends.start_speeds[index]);
+            let hit =
+                start_speed.less(zero.splat(-least_speed)) & zero.less(row.total) & zero.less(self.ends.restitution);
+            let square = (start_speed + lag) * (start_speed + lag)
+                + (self.ends.fall + self.ends.fall) * (row.gap - row.start_gap);
+            let wanted = self.ends.restitution * square.larger(zero).sqrt() - lag;
             let change =
                 R::select(hit, (row.mass * (wanted - space.speed(index) - row.drift)).larger(-row.total), zero);
             space.push(index, change);
@@ -386,30 +423,30 @@ impl<R: Real> PatchRows<R> {
 
     /// What the step leaves behind. `step_rate` is one over the step's length.
     #[inline(always)]
-    pub fn forces(&self, normal: Vec3<R>, substep: &Substep<R::Scalar>, step_rate: R::Scalar) -> PatchForces<R> {
-        let zero = self.friction.zero();
+    pub fn forces(&self, substep: &Substep<R::Scalar>, step_rate: R::Scalar) -> PatchForces<R> {
+        let zero = self.friction.sliding.zero();
+        let (normal, roll) = (self.ends.normal, if let Some(it) = &self.rolling { it.roll.impulse } else { [zero; 2] });
         let (rate, step_rate, [first, second]) =
             (zero.splat(substep.rate), zero.splat(step_rate), normal.perpendiculars());
         let mut out = PatchForces {
             last: [zero; 4],
             mean: [zero; 4],
             last_friction: Wrench {
-                torque: (normal * self.twist_impulse + first * self.roll.impulse[0] + second * self.roll.impulse[1])
-                    * rate,
-                force: (first * self.slide.impulse[0] + second * self.slide.impulse[1]) * rate,
+                torque: (normal * self.friction.twist_impulse + first * roll[0] + second * roll[1]) * rate,
+                force: (first * self.friction.slide.impulse[0] + second * self.friction.slide.impulse[1]) * rate,
             },
-            mean_friction: (first * self.slide_total[0] + second * self.slide_total[1]) * step_rate,
+            mean_friction: (first * self.friction.slide_total[0] + second * self.friction.slide_total[1]) * step_rate,
             approach_speed: zero,
             least_gap: zero.splat(R::Scalar::MAX),
             load: zero,
-            residual: self.residual,
+            residual: self.ends.residual,
         };
-        for index in 0..self.count.min(4) {
+        for index in 0..self.count() {
             let row = &self.points[index];
             (out.last[index], out.mean[index]) = (row.impulse * rate, row.total * step_rate);
             let (present, pressed) = (zero.less(row.mass), zero.less(row.total));
             out.approach_speed =
-                R::select(pressed, (-self.start_speeds[index]).larger(out.approach_speed), out.approach_speed);
+                R::select(pressed, (-self.ends.start_speeds[index]).larger(out.approach_speed), out.approach_speed);
             out.least_gap = R::select(present, row.gap.smaller(out.least_gap), out.least_gap);
             out.load = (out.last[index] * row.mass.inverse_or_zero()).larger(out.load);
         }

@@ -56,8 +56,8 @@ pub(super) fn store<S: Number>(
         report.substeps = report.substeps.max(state.settings.substeps << group.level);
         report.contacts += group.contacts.len() + group.link_contacts.len();
         report.residual = group.residual.larger(report.residual);
-        for (edge, outcome) in group.contacts.iter().zip(&group.outcomes[0]) {
-            state.contacts.note_touch(edge.id, outcome.touch);
+        for (edge, touch) in group.contacts.iter().zip(&group.touches) {
+            touch.inspect(|&touch| state.contacts.note_touch(edge.id, touch));
         }
         for (edge, forces) in group.link_contacts.iter().zip(&group.forces[group.contacts.len()..]) {
             state.contacts.set_forces(edge.id, forces, state.tuning.least_impact_speed);
@@ -129,7 +129,7 @@ impl<S: Number> Targets<'_, S> {
             // SAFETY: likewise.
             let body = unsafe { &mut *self.bodies.at(index) };
             body.applied = Wrench::ZERO;
-            body.strain.note(group.level, group.loads[place + 1], S::ZERO, self.memory);
+            body.strain.note(group.level, group.peaks[place + 1].load, S::ZERO, self.memory);
             (body.pose, body.velocity) = group.motions[place].checked().unwrap_or_else(|| {
                 self.any_failed.store(true, Ordering::Relaxed);
                 (body.pose, Motion::ZERO)

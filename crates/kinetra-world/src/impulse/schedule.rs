@@ -5,6 +5,7 @@
 use super::group::{Group, LentTree};
 use super::islands::{Island, Islands};
 use super::softness::sag;
+use crate::constraint::Signature;
 use crate::state::State;
 use crate::store::{LINKED, NONE};
 use crate::{BodyKind, Number, Settings};
@@ -34,6 +35,11 @@ pub(super) struct Edge {
     /// For a rigid body its row, which is 0 if it does not move. For a link, its tree's index in the group.
     pub rows: [u32; 2],
     pub colour: u8,
+    /// Whether it keeps its island awake.
+    pub restless: bool,
+    /// Of a patch: whether it touched after the last step, and whether a load is expected of it.
+    pub touching: bool,
+    pub expects_load: bool,
     /// Edges of one class have the same rows.
     pub class: u64,
 }
@@ -69,6 +75,16 @@ fn sweep_level<S: Number>(island: &Island<S>, level: u8, state: &State<S>) -> u8
     }
     let cost = u64::from(island.edges) * u64::from(state.settings.substeps << level);
     (STABILITY_BUDGET / cost.max(1)).checked_ilog2().unwrap_or(0).min(SHOCK_DOUBLINGS) as u8
+}
+
+/// Whether the `groups` of the last step will do, as they do for a stack or a mechanism.
+pub(super) fn groups_hold<S: Number>(islands: &Islands<S>, state: &State<S>, groups: &[Group<S>]) -> bool {
+    islands.are_as_before
+        && islands.islands.iter().all(|island| {
+            let level = level(island, state);
+            let levels = (level, sweep_level(island, level, state));
+            !island.has_tree && groups.get(island.group as usize).is_some_and(|group| group.is_rigid_at(levels))
+        })
 }
 
 /// Shares the islands out among `groups`, and returns how many of those it used.
@@ -111,21 +127,23 @@ pub(super) fn fill_groups<S: Number>(
         group.trees.push(LentTree { tree: state.trees.lend(body.tree), node, singular: false, load: S::ZERO });
         (index, group.trees.len() as u32 - 1)
     }));
-    for edge in contacts {
-        let group = &mut groups[seat(edge, seats)];
-        if edge.colour == LINKED { &mut group.link_contacts } else { &mut group.arrivals.contacts }.push(*edge);
+    for edge in contacts.iter() {
+        let (group, edge) = seat(*edge, seats);
+        let group = &mut groups[group];
+        if edge.colour == LINKED { &mut group.link_contacts } else { &mut group.arrivals.contacts }.push(edge);
     }
-    for edge in constraints {
-        let group = &mut groups[seat(edge, seats)];
-        if edge.colour == LINKED { &mut group.link_constraints } else { &mut group.arrivals.constraints }.push(*edge);
+    for edge in constraints.iter().filter(|edge| Signature(edge.class).row_count() > 0) {
+        let (group, edge) = seat(*edge, seats);
+        let group = &mut groups[group];
+        if edge.colour == LINKED { &mut group.link_constraints } else { &mut group.arrivals.constraints }.push(edge);
     }
     count
 }
 
-/// Turns an edge's places into rows, and returns its group.
+/// An edge's group, and the edge with its places turned into rows.
 #[inline]
-fn seat(edge: &mut Edge, seats: &[(u32, u32)]) -> usize {
+fn seat(edge: Edge, seats: &[(u32, u32)]) -> (usize, Edge) {
     let group = seats[edge.rows[0].min(edge.rows[1]) as usize].0;
-    edge.rows = edge.rows.map(|place| if place == NONE { 0 } else { seats[place as usize].1 });
-    group as usize
+    let rows = edge.rows.map(|place| if place == NONE { 0 } else { seats[place as usize].1 });
+    (group as usize, Edge { rows, ..edge })
 }

@@ -39,6 +39,10 @@ use crate::store::{Arena, NONE};
 pub(crate) struct Trees<S>(Arena<Option<Box<Tree<S>>>>);
 
 impl<S> Trees<S> {
+    pub fn never_had_any(&self) -> bool {
+        self.0.slots() == 0
+    }
+
     pub fn insert(&mut self, tree: Tree<S>) -> u32 {
         self.0.insert(Some(Box::new(tree)))
     }
