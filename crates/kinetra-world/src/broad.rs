@@ -302,7 +302,11 @@ impl<S: Number> State<S> {
         let pieces = &*workers.collect(moved.len(), 128, refits, &|range, refits| {
             refits.poses.clear();
             refits.boxes.clear();
-            for body in ahead(&moved[range], |body| self.bodies[body.0.index].prefetch()) {
+            let own = &moved[range];
+            for (turn, body) in ahead(own, |body| self.bodies[body.0.index].prefetch()).enumerate() {
+                let coming =
+                    own.get(turn + 4).and_then(|it| self.colliders.get(self.bodies[it.0.index].first_collider));
+                coming.inspect(|collider| kinetra_math::prefetch(*collider));
                 for index in self.colliders_of(body.0.index) {
                     let (pose, new_box) = self.refit(index);
                     let collider = &self.colliders[index];
@@ -330,16 +334,20 @@ impl<S: Number> State<S> {
     }
 
     fn follow_poses(&mut self, pieces: &[Refits<S>], workers: Workers) {
-        let (colliders, travels) = (Slots::new(self.colliders.slots_mut()), Slots::new(&mut self.contacts.travel));
+        let colliders = Slots::new(self.colliders.slots_mut());
         workers.each(pieces.len(), &|piece| {
-            for &(collider, pose, travel) in &pieces[piece].poses {
+            for &(collider, pose, _) in &pieces[piece].poses {
                 #[expect(unsafe_code, reason = "each thread writes the colliders that are in its cache")]
                 // SAFETY: a collider is in one body's list, and a body moves once.
                 unsafe {
-                    ((*colliders.at(collider)).world_pose, *travels.at(collider)) = (pose, travel);
+                    (*colliders.at(collider)).world_pose = pose;
                 }
             }
         });
+        // These are too close together for threads to write.
+        for &(collider, _, travel) in pieces.iter().flat_map(|piece| &piece.poses) {
+            self.contacts.travel[collider as usize] = travel;
+        }
     }
 
     /// Moves the colliders of bodies under Newton and PGS. Lists those for which a quick look does not show that their

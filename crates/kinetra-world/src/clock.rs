@@ -41,6 +41,12 @@ impl<S: Scalar> Clock<S> {
         }
     }
 
+    /// Whether the current step passes one of the ticks that come about `rate` times a second.
+    pub fn has_just_ticked(&self, rate: i32) -> bool {
+        let ticks = |time: S| (time * S::from_int(rate)).floor_to_int();
+        ticks(self.window_time) != ticks(self.window_time - self.dt)
+    }
+
     /// The time in the world's number type, for use within a step.
     pub fn reading(&self) -> S {
         self.sum - self.excess

@@ -20,6 +20,7 @@ mod forward;
 mod handle;
 mod impulse;
 mod integrate;
+mod locality;
 mod looks;
 mod nearby;
 mod number;

@@ -42,6 +42,7 @@ pub struct StepReport<S> {
 pub(crate) struct Scratch<S> {
     broad: broad::Scratch<S>,
     narrow: contact::Scratch<S>,
+    locality: crate::locality::Scratch<S>,
     pub solver: impulse::Solver<S>,
     pub stepper: Stepper<S>,
     pub solutions: Vec<forward::Solutions<S>>,
@@ -171,7 +172,7 @@ pub(crate) fn run_stages<S: Number>(worlds: &mut [World<S>], dt: S, mut hook: Op
 
 impl<S: Number> World<S> {
     fn begin_step(&mut self, dt: S, workers: Workers) {
-        let (state, Scratch { broad, narrow, characters, adhesion, pushed, deformables, stopwatch, .. }) =
+        let (state, Scratch { broad, narrow, locality, characters, adhesion, pushed, deformables, stopwatch, .. }) =
             (&mut self.state, &mut *self.scratch);
         let longer = dt > state.clock.dt;
         state.load_bodies_with_deformables(deformables);
@@ -190,6 +191,7 @@ impl<S: Number> World<S> {
         state.brace_characters(characters);
         stopwatch.lap(Stage::CharactersAndVehicles);
         state.find_pairs(broad, workers);
+        state.keep_neighbours_together(locality);
         stopwatch.lap(Stage::BroadPhase);
         state.update_contacts(narrow, workers);
         state.wake_neighbours_of_driven_bodies();

@@ -138,37 +138,20 @@ impl<S: Number> State<S> {
 #[derive(Default)]
 pub(super) struct Due {
     pairs: Vec<u32>,
-    /// Each with the later of its colliders.
-    unsorted: Vec<[u32; 2]>,
 }
 
 impl Due {
     /// Takes the last step's `travel`, by collider, off every slack.
-    ///
-    /// Many pairs are sorted roughly by collider, as the solver's edges are, so that a thread keeps to the same bodies.
     #[inline]
     pub fn find<S: Scalar>(&mut self, watches: &mut [Watch<S>], travel: &[S]) {
-        const REGIONS: usize = 64;
-
-        self.unsorted.resize(watches.len(), [NONE; 2]);
+        self.pairs.resize(watches.len(), NONE);
         let mut count = 0;
         for Watch { pair, colliders: [a, b], slack } in watches {
             *slack -= travel[*a as usize] + travel[*b as usize];
-            self.unsorted[count] = [*pair, *a.max(b)];
+            self.pairs[count] = *pair;
             count += usize::from(*slack < S::ZERO);
         }
-        let due = &self.unsorted[..count];
-        self.pairs.clear();
-        self.pairs.extend(due.iter().map(|it| it[0]));
-        if count > 4 * REGIONS {
-            let (mut starts, shift) = ([0; REGIONS + 1], (travel.len() / REGIONS + 1).next_power_of_two().ilog2());
-            due.iter().for_each(|it| starts[(it[1] >> shift) as usize + 1] += 1);
-            (1..REGIONS).for_each(|region| starts[region] += starts[region - 1]);
-            for &[pair, collider] in due {
-                let start = &mut starts[(collider >> shift) as usize];
-                (self.pairs[*start], *start) = (pair, *start + 1);
-            }
-        }
+        self.pairs.truncate(count);
     }
 
     /// Unlike `Vec::retain`, it is always inlined.

@@ -36,6 +36,23 @@ impl<S: Scalar> Contacts<S> {
         }
     }
 
+    pub fn watched_colliders(&self) -> impl Iterator<Item = [u32; 2]> {
+        self.watches.iter().map(|watch| watch.colliders)
+    }
+
+    /// Puts the watches at the places in `order` one after another. It uses that up.
+    pub fn reorder_watches(&mut self, order: &mut [u32]) {
+        for start in 0..order.len() {
+            let (first, mut place) = (self.watches[start], start);
+            while order[place] != NONE {
+                let source = std::mem::replace(&mut order[place], NONE) as usize;
+                self.watches[place] = if source == start { first } else { self.watches[source] };
+                place = source;
+            }
+        }
+        (0..).zip(&self.watches).for_each(|(place, watch)| self.pairs[watch.pair].watch = place);
+    }
+
     /// Frees a patch that is no longer in its pair's list.
     pub(super) fn free_patch(&mut self, patch: u32) {
         let Tie { pair, nodes, colour, touching, .. } = self.ties[patch as usize];

@@ -6,7 +6,7 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use kinetra_math::{Lanes, MAX_LANES, Real, Row, Scalar};
+use kinetra_math::{Lanes, MAX_LANES, Real, Row, Scalar, prefetch_start};
 
 use super::bodies::Whitened;
 use super::schedule::Edge;
@@ -14,8 +14,8 @@ use crate::workers::{Slots, Workers};
 
 /// Fewer batches than this are not worth handing to another thread.
 const LEAST_PER_THREAD: usize = 12;
-/// What fewer edges than this refer to is in a cache already.
-const CACHED_EDGES: usize = 700;
+/// Fewer edges than this stay in a cache between sweeps.
+const CACHED_EDGES: usize = 1000;
 
 /// Which edges a batch has in its lanes, and where their bodies' rows are.
 #[derive(Clone, Debug)]
@@ -55,8 +55,7 @@ pub(super) struct Peak<S> {
 
 /// The parts of a batch. Each has an array of its own, so that a sweep reads a few arrays straight through.
 ///
-/// The processor then fetches them ahead by itself. Skipping parts of one array made a sweep over a large island
-/// twice as slow, with prefetching or without.
+/// That suits the processor's own prefetching, which a large island depends on.
 pub(super) trait Layout {
     /// What every sweep uses.
     type Hot: Clone + Send;
@@ -70,6 +69,24 @@ pub(super) trait Layout {
     fn row_count(class: u64) -> usize;
     /// Whether edges of two classes can be in one batch.
     fn can_mix(first: u64, second: u64) -> bool;
+}
+
+/// The coldest part of a batch that a sweep uses.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
+pub(super) enum Reach {
+    Hot,
+    Warm,
+    Cold,
+}
+
+/// Prefetches the `count` items that come two turns after those at `first`.
+///
+/// A sweep spreads these calls out, as a core can wait for only so many cache lines at once.
+#[inline(always)]
+fn fetch<T>(first: *const T, count: usize) {
+    for item in 0..count {
+        prefetch_start(first.wrapping_add(2 * count + item), size_of::<T>());
+    }
 }
 
 /// One of each part.
@@ -157,6 +174,10 @@ impl<P: Layout> Batches<P> {
         &self.members
     }
 
+    fn is_large(&self) -> bool {
+        self.members.last().is_some_and(|last| last.edges().end > CACHED_EDGES)
+    }
+
     /// Calls `visit` for each batch, stage by stage, and a batch always on much the same thread. Where there are too many
     /// for a cache, `prepare` sees a batch one turn earlier. Both closures are `#[inline(always)]`.
     #[inline(always)]
@@ -167,10 +188,10 @@ impl<P: Layout> Batches<P> {
         prepare: impl Fn(&Members) + Sync,
         visit: impl Fn(Batch<P>) + Sync,
     ) {
+        let is_large = self.is_large();
         let Self { members, hot, warm, cold, rows, jacobians, stages, .. } = self;
         let (hot, warm, cold) = (Slots::new(hot), Slots::new(warm), Slots::new(cold));
         let (rows, jacobians) = (Slots::new(rows), Slots::new(jacobians));
-        let is_large = members.last().is_some_and(|last| last.edges().end > CACHED_EDGES);
         for stage in stages.iter() {
             workers.ranges(stage.len(), LEAST_PER_THREAD, &|piece| {
                 zero.vectorized(
@@ -202,7 +223,7 @@ impl<P: Layout> Batches<P> {
     }
 
     /// Lets `write` fill the `items` of each batch's edges, their equal shares of `others` and their peaks, on the thread
-    /// that solved it. It must be `#[inline(always)]`. An edge's peak is counted at one of its rows in `peaks`.
+    /// that solved it. It must be `#[inline(always)]`. An edge's peak is counted at the last of its sides that moves.
     #[inline(always)]
     pub fn unload<L: Lanes, A: Send, B: Send>(
         &mut self,
@@ -226,7 +247,7 @@ impl<P: Layout> Batches<P> {
                 let own = &mut [Peak::default(); MAX_LANES][..end - start];
                 // SAFETY: an edge is in one batch.
                 write(batch, own, unsafe { &mut *items }, unsafe { &mut *others });
-                for (own, row) in own.iter().zip(first.iter().zip(second).map(|(&a, &b)| a.max(b))) {
+                for (own, row) in own.iter().zip(first.iter().zip(second).map(|(&a, &b)| if b == 0 { a } else { b })) {
                     // SAFETY: a side of each edge moves, and such a row is in at most one batch of a stage.
                     let peak = unsafe { &mut *peaks.at(row) };
                     *peak = Peak { load: own.load.larger(peak.load), residual: own.residual.larger(peak.residual) };
@@ -243,12 +264,14 @@ impl<P: Layout> Batches<P> {
         zero: L,
         workers: Workers,
         velocities: &mut [Row<L::Scalar>],
+        reach: Reach,
         wanted: impl Fn(&P::Cold) -> bool + Sync,
         prepare: impl Fn(&Members) + Sync,
         solve: impl Fn(Batch<P>, &mut [Whitened<L>; 2]) + Sync,
     ) {
         assert!(velocities.len() >= self.last_stage.len(), "the batches were packed for more rows");
         let shared = SharedRows { first: velocities.as_mut_ptr(), borrow: PhantomData };
+        let is_large = self.is_large();
         self.visit(
             zero,
             workers,
@@ -257,9 +280,26 @@ impl<P: Layout> Batches<P> {
             |batch| {
                 if wanted(batch.cold) {
                     let rows = &batch.members.rows;
-                    let mut sides = [shared.load(zero, &rows[0]), shared.load(zero, &rows[1])];
+                    let (hot, warm, cold) = (&raw const *batch.hot, &raw const *batch.warm, &raw const *batch.cold);
+                    let (own, jacobians, count) = (batch.rows.as_ptr(), batch.jacobians.as_ptr(), batch.rows.len());
+                    if is_large {
+                        fetch(hot, 1);
+                        fetch(own, count);
+                    }
+                    let first = shared.load(zero, &rows[0]);
+                    if is_large {
+                        fetch(jacobians, count);
+                        fetch(batch.members, 1);
+                    }
+                    let mut sides = [first, shared.load(zero, &rows[1])];
                     solve(batch, &mut sides);
+                    if is_large && reach >= Reach::Warm {
+                        fetch(warm, 1);
+                    }
                     shared.store(&rows[0], sides[0]);
+                    if is_large && reach == Reach::Cold {
+                        fetch(cold, 1);
+                    }
                     shared.store(&rows[1], sides[1]);
                 }
             },

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use kinetra_math::{Lanes, MAX_LANES, Motion, Quat, Real, Scalar, Vec3};
 
 use super::ball_rows::BallRows;
-use super::batches::{Batch, Batches, Layout, Peak};
+use super::batches::{Batch, Batches, Layout, Peak, Reach};
 use super::bodies::{Side, Whitened, Whitening, least_joint_coupling};
 use super::constraint_rows::{ConstraintRow, ConstraintRows, triangle};
 use super::gather::{gather_displacements, gather_sides, prefetch_sides};
@@ -213,6 +213,7 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ConstraintLanes<L> {
             zero,
             pace.workers,
             &mut rigid.velocities,
+            Reach::Warm,
             |_| true,
             #[inline(always)]
             |members| {
@@ -242,6 +243,7 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ConstraintLanes<L> {
             zero,
             pace.workers,
             &mut rigid.velocities,
+            Reach::Hot,
             |_| true,
             |_| (),
             #[inline(always)]

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use kinetra_math::{Lanes, Mask, Real, Scalar, Vec3, prefetch};
 
-use super::batches::{Batch, Batches, Layout, Peak};
+use super::batches::{Batch, Batches, Layout, Peak, Reach};
 use super::bodies::Whitened;
 use super::gather::{gather_displacements, gather_sides, prefetch_sides};
 use super::group::Pace;
@@ -223,6 +223,7 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ContactLanes<L> {
             zero,
             pace.workers,
             &mut rigid.velocities,
+            Reach::Cold,
             |_| true,
             #[inline(always)]
             |members| {
@@ -283,6 +284,7 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ContactLanes<L> {
             zero,
             pace.workers,
             &mut rigid.velocities,
+            Reach::Hot,
             |_| true,
             |_| (),
             #[inline(always)]
@@ -300,6 +302,7 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ContactLanes<L> {
             zero,
             pace.workers,
             &mut rigid.velocities,
+            Reach::Warm,
             |_| true,
             |_| (),
             #[inline(always)]
@@ -330,6 +333,7 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ContactLanes<L> {
             zero,
             pace.workers,
             &mut rigid.velocities,
+            Reach::Hot,
             |ends| ends.bounces,
             |_| (),
             #[inline(always)]

@@ -39,6 +39,14 @@ impl ActiveList {
         }
     }
 
+    /// Lists the same members in another order.
+    pub fn reorder(&mut self, members: impl Iterator<Item = u32>) {
+        let count = self.len();
+        self.clear();
+        members.for_each(|index| _ = self.insert(index));
+        debug_assert_eq!(self.len(), count, "the members are not the same");
+    }
+
     /// Where `index` is in [`Self::members`].
     #[inline(always)]
     pub fn place(&self, index: u32) -> Option<u32> {
