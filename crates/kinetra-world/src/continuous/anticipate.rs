@@ -12,7 +12,7 @@ use super::{GRAZE, Path, Scratch, ball_bounds};
 use crate::Number;
 use crate::contact::{Patch, PatchForces};
 use crate::state::State;
-use crate::workers::Workers;
+use crate::workers::{Workers, ahead};
 
 /// Two patches are on one plane if the cosine between their normals is at least this.
 const SAME_PLANE: f64 = 0.999;
@@ -72,7 +72,7 @@ impl<S: Number> State<S> {
     }
 
     fn list_fast_pairs(&self, nodes: &[u32], pairs: &mut Vec<([u32; 2], u32)>) {
-        for index in nodes.iter().flat_map(|&node| self.node_bodies(node)) {
+        for index in ahead(nodes, |node| self.bodies[node].prefetch()).flat_map(|node| self.node_bodies(node)) {
             let body = &self.bodies[index];
             if body.continuous {
                 self.list_fast_pairs_of(index, true, pairs);

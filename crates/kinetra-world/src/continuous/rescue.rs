@@ -11,7 +11,7 @@ use kinetra_math::{Pose, Quat, Vec3};
 use super::{Scratch, ball_bounds};
 use crate::query::with_scratch;
 use crate::state::State;
-use crate::workers::Workers;
+use crate::workers::{Workers, ahead};
 use crate::{BodyKind, Number};
 
 /// The swept ball has this share of the inner radius, so a body that rests or slides never touches with it.
@@ -56,7 +56,7 @@ impl<S: Number> State<S> {
         let pieces = workers.collect(self.awake.len(), 128, rescues, &|range, rescues| {
             rescues.clear();
             with_scratch(|scratch| {
-                for &node in &self.awake.members()[range] {
+                for node in ahead(&self.awake.members()[range], |node| self.bodies[node].prefetch()) {
                     let body = &self.bodies[node];
                     // Small bodies get no allowance for the margin here: one may be squeezed through a patch.
                     let is_fast = body.top_speed() * self.clock.dt > body.core * S::from_f64(BALL_SHARE);
