@@ -50,7 +50,7 @@ impl<S: Number> State<S> {
     /// Applies a whole step's damping and gyroscopic torque, before the solver adds forces and contacts.
     pub fn coast_rigid_bodies(&mut self, workers: Workers) {
         let dt = self.clock.dt;
-        self.awake.update(self.bodies.slots_mut(), workers, |body| body.coast(dt));
+        workers.update(&self.awake, self.bodies.slots_mut(), |body| body.coast(dt));
     }
 
     pub fn list_moved_bodies(&self, moved: &mut Vec<BodyHandle>) {

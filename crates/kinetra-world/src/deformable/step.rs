@@ -8,7 +8,7 @@ use kinetra_math::{Pose, Vec3};
 
 use super::coupling::Coupling;
 use crate::state::State;
-use crate::store::NONE;
+use crate::store::{NONE, Sets};
 use crate::workers::Workers;
 use crate::{Event, Number};
 
@@ -29,8 +29,8 @@ enum Kind {
 struct Member<S> {
     kind: Kind,
     index: u32,
-    /// An earlier member of its island, or itself.
-    parent: u32,
+    /// In the end, the first member of its island.
+    first: u32,
     /// In the end, for the first of an island: whether any member has to be simulated.
     active: bool,
     bounds: Aabb<S>,
@@ -49,24 +49,11 @@ struct Job<S> {
 pub(crate) struct Scratch<S> {
     coupling: Coupling<S>,
     members: Vec<Member<S>>,
+    sets: Sets,
     order: Vec<u32>,
     colliders: Vec<u32>,
     spare_colliders: Vec<u32>,
     jobs: Vec<Job<S>>,
-}
-
-fn root<S>(members: &mut [Member<S>], mut member: u32) -> u32 {
-    while members[member as usize].parent != member {
-        members[member as usize].parent = members[members[member as usize].parent as usize].parent;
-        member = members[member as usize].parent;
-    }
-    member
-}
-
-fn join<S>(members: &mut [Member<S>], a: u32, b: u32) {
-    let (a, b) = (root(members, a), root(members, b));
-    members[a.max(b) as usize].parent = a.min(b);
-    members[a.min(b) as usize].active |= members[a.max(b) as usize].active;
 }
 
 impl<S: Number> State<S> {
@@ -131,7 +118,7 @@ impl<S: Number> Scratch<S> {
 
     /// Lists sleepers too, with what is around them, and joins the members that share a node.
     fn list_members(&mut self, state: &State<S>) {
-        let (Self { coupling, members, colliders, .. }, dt) = (self, state.clock.dt);
+        let (Self { coupling, members, sets, colliders, .. }, dt) = (self, state.clock.dt);
         members.clear();
         colliders.clear();
         for index in state.deformables.all.indices().filter(|&index| state.deformables.all[index].enabled) {
@@ -144,28 +131,28 @@ impl<S: Number> Scratch<S> {
                 colliders,
             );
             let active = data.asleep_among.is_none_or(|among| among != state.fingerprint(index, &colliders[first..]));
-            let (parent, colliders) = (members.len() as u32, first..colliders.len());
-            members.push(Member { kind: Kind::Deformable, index, parent, active, bounds, colliders });
+            let colliders = first..colliders.len();
+            members.push(Member { kind: Kind::Deformable, index, first: NONE, active, bounds, colliders });
         }
         for index in state.deformables.distances.indices() {
             let active = state.deformables.distances[index].bodies().any(|body| state.is_under_way(body));
-            let parent = members.len() as u32;
             members.push(Member {
                 kind: Kind::Distance,
                 index,
-                parent,
+                first: NONE,
                 active,
                 bounds: Aabb::default(),
                 colliders: 0..0,
             });
         }
+        sets.reset(members.len());
         for member in 0..members.len() as u32 {
             let Member { kind, index, colliders: own, .. } = members[member as usize].clone();
             let mut meet = |body: u32| match state.bodies[body].node {
                 NONE => {}
                 node => match std::mem::replace(&mut coupling.notes.of(node).member, member) {
                     NONE => {}
-                    other => join(members, member, other),
+                    other => sets.join(member, other),
                 },
             };
             match kind {
@@ -176,7 +163,7 @@ impl<S: Number> Scratch<S> {
     }
 
     fn join_overlapping(&mut self, state: &State<S>) {
-        let Self { members, order, .. } = self;
+        let Self { members, sets, order, .. } = self;
         order.clear();
         let is_solid = |&member: &u32| members[member as usize].kind == Kind::Deformable && state.settings.contacts;
         order.extend((0..members.len() as u32).filter(is_solid));
@@ -190,7 +177,7 @@ impl<S: Number> Scratch<S> {
                 }
                 let filter = |member: &Member<S>| state.deformables.all[member.index].soft().filter;
                 if of_a.bounds.overlaps(of_b.bounds) && filter(of_a).collides_with(filter(of_b)) {
-                    join(members, a, b);
+                    sets.join(a, b);
                 }
             }
         }
@@ -198,17 +185,20 @@ impl<S: Number> Scratch<S> {
 
     /// Makes a job of each active island, and counts them.
     fn fill_islands(&mut self, state: &mut State<S>) -> usize {
-        let Self { coupling, members, order, colliders, jobs, .. } = self;
-        order.clear();
-        for member in 0..members.len() as u32 {
-            let first = root(members, member);
-            members[member as usize].parent = first;
-            order.extend(members[first as usize].active.then_some(member));
+        let Self { coupling, members, sets, order, colliders, jobs, .. } = self;
+        for member in 0..members.len() {
+            let first = sets.least(member as u32);
+            members[member].first = first;
+            members[first as usize].active |= members[member].active;
         }
-        order.sort_unstable_by_key(|&member| (members[member as usize].parent, member));
+        order.clear();
+        order.extend(
+            (0..members.len() as u32).filter(|&member| members[members[member as usize].first as usize].active),
+        );
+        order.sort_unstable_by_key(|&member| (members[member as usize].first, member));
         let by_rate = -(S::from_f64(0.01) - state.clock.dt * S::from_int(SUBSTEP_RATE)).floor_to_int();
         let (usual_substeps, mut count, mut done) = (by_rate.clamp(1, 1024) as u32, 0, 0);
-        for island in order.chunk_by(|&a, &b| members[a as usize].parent == members[b as usize].parent) {
+        for island in order.chunk_by(|&a, &b| members[a as usize].first == members[b as usize].first) {
             jobs.resize_with(jobs.len().max(count + 1), Job::default);
             let (job, first_body, first) = (&mut jobs[count], coupling.bodies.len(), &members[island[0] as usize]);
             job.island.clear(match first.kind {

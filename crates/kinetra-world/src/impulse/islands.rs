@@ -10,7 +10,7 @@ use crate::body::Strain;
 use crate::constraint::ConstraintData;
 use crate::contact::Tie;
 use crate::state::State;
-use crate::store::{ActiveList, NONE};
+use crate::store::{ActiveList, NONE, Sets};
 use crate::workers::{Workers, ahead};
 
 /// Fewer edges or nodes than this are not worth handing to another thread.
@@ -51,8 +51,8 @@ pub(crate) struct Islands<S> {
     pub(super) constraints: Vec<Edge>,
     /// By place, the node's group and its row or index there.
     pub(super) seats: Vec<(u32, u32)>,
-    /// By place: a forest of disjoint sets, in which a parent never comes after its child.
-    parents: Vec<u32>,
+    /// Of places.
+    sets: Sets,
     shares: Vec<Share<S>>,
     /// By place, the node's strain, and whether it is an articulation.
     strains: Vec<(Strain<S>, bool)>,
@@ -148,8 +148,7 @@ impl<S: Number> Islands<S> {
 
     fn connect_nodes(&mut self, state: &State<S>) {
         let count = state.awake.len();
-        self.parents.clear();
-        self.parents.extend(0..count as u32);
+        self.sets.reset(count);
         self.shares.clear();
         self.shares.resize(count, Share::default());
         for edge in self.contacts.iter().chain(&self.constraints) {
@@ -160,19 +159,20 @@ impl<S: Number> Islands<S> {
                 share.expected_load = share.expected_load.larger(state.contacts.ties[edge.id as usize].expected_load);
             }
             if last != NONE {
-                let (a, b) = (root(&mut self.parents, first), root(&mut self.parents, last));
-                self.parents[a.max(b) as usize] = a.min(b);
+                self.sets.join(first, last);
             }
         }
 
         self.nodes.clear();
         self.islands.clear();
         for (place, &node) in state.awake.members().iter().enumerate() {
-            let parent = self.parents[place] as usize;
-            if parent == place {
-                self.islands.push(Island::default());
-            }
-            let index = if parent == place { self.islands.len() as u32 - 1 } else { self.nodes[parent].1 };
+            let index = match self.sets.earlier(place as u32) {
+                Some(earlier) => self.nodes[earlier as usize].1,
+                None => {
+                    self.islands.push(Island::default());
+                    self.islands.len() as u32 - 1
+                }
+            };
             self.nodes.push((node, index));
             let (island, share) = (&mut self.islands[index as usize], self.shares[place]);
             island.expected_load = island.expected_load.larger(share.expected_load);
@@ -202,14 +202,4 @@ fn relist(
         }
     });
     !changed.into_inner()
-}
-
-#[inline]
-fn root(parents: &mut [u32], mut place: u32) -> u32 {
-    while parents[place as usize] != place {
-        let grandparent = parents[parents[place as usize] as usize];
-        parents[place as usize] = grandparent;
-        place = grandparent;
-    }
-    place
 }

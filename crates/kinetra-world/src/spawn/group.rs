@@ -3,32 +3,25 @@
 use kinetra_scene::internal::{Mount, Resolved, ResolvedActuator, ResolvedTendon, Target};
 
 use crate::BodyKind;
+use crate::store::Sets;
 use crate::tree::TreeParts;
 
 /// Sets of the scene's trees that something spans.
 struct Groups {
-    /// By tree, an earlier one of its set, or itself.
-    leaders: Vec<usize>,
+    sets: Sets,
     /// By tree, whether it needs joint coordinates even if it is one free body.
     articulated: Vec<bool>,
 }
 
 impl Groups {
-    fn leader(&self, mut tree: usize) -> usize {
-        while self.leaders[tree] != tree {
-            tree = self.leaders[tree];
-        }
-        tree
-    }
-
     /// Makes one set of these trees, and returns one of them.
     fn join(&mut self, trees: Vec<usize>) -> Option<usize> {
-        let least = trees.iter().map(|&tree| self.leader(tree)).min()?;
+        let first = *trees.first()?;
         for tree in trees {
-            let leader = self.leader(tree);
-            (self.leaders[leader], self.leaders[tree], self.articulated[tree]) = (least, least, true);
+            self.sets.join(first as u32, tree as u32);
+            self.articulated[tree] = true;
         }
-        Some(least)
+        Some(first)
     }
 }
 
@@ -72,10 +65,8 @@ pub(super) fn articulations(scene: &Resolved) -> Vec<TreeParts> {
             tree.bodies.len() == 1 && BodyKind::of_lone(scene.bodies[tree.bodies.start].body) == BodyKind::Dynamic;
         !(tree.joints.is_empty() || is_rigid && scene.scene.options.fluid.is_vacuum())
     };
-    let mut groups = Groups {
-        leaders: (0..scene.trees.len()).collect(),
-        articulated: scene.trees.iter().map(needs_joints).collect(),
-    };
+    let mut groups = Groups { sets: Sets::default(), articulated: scene.trees.iter().map(needs_joints).collect() };
+    groups.sets.reset(scene.trees.len());
     let mut tendons: Vec<_> = (scene.tendons.iter())
         .map(|it| {
             let amounts = [it.tendon.stiffness, it.tendon.damping, it.tendon.armature, it.tendon.friction_loss];
@@ -109,8 +100,8 @@ pub(super) fn articulations(scene: &Resolved) -> Vec<TreeParts> {
     let mut parts: Vec<TreeParts> = scene.trees.iter().map(|_| TreeParts::default()).collect();
     let trees = groups.articulated.iter().enumerate().map(|(tree, &is_in)| is_in.then_some(tree)).collect();
     let mut file = |homes: Vec<Option<usize>>, list: fn(&mut TreeParts) -> &mut Vec<usize>| {
-        let housed = homes.into_iter().enumerate().filter_map(|(index, home)| Some((index, groups.leader(home?))));
-        housed.for_each(|(index, leader)| list(&mut parts[leader]).push(index));
+        let housed = homes.into_iter().enumerate().filter_map(|(index, home)| Some((index, home? as u32)));
+        housed.for_each(|(index, home)| list(&mut parts[groups.sets.least(home) as usize]).push(index));
     };
     file(trees, |parts| &mut parts.trees);
     file(actuators, |parts| &mut parts.actuators);

@@ -3,7 +3,6 @@
 use kinetra_record::{Fields, Part, Read, Reader, Record, Value, Writer, ensure, read_by_replacing, reusing_clone};
 
 use super::{NONE, grown};
-use crate::workers::{Slots, Workers, ahead};
 
 #[derive(Debug, Default)]
 pub(crate) struct ActiveList {
@@ -61,19 +60,6 @@ impl ActiveList {
     #[inline(always)]
     pub fn members(&self) -> &[u32] {
         &self.members
-    }
-
-    /// Lets threads `change` the members' `items`.
-    #[inline]
-    pub fn update<T: Send>(&self, items: &mut [T], workers: Workers, change: impl Fn(&mut T) + Sync) {
-        let items = Slots::new(items);
-        workers.ranges(self.len(), 256, &|places| {
-            for index in ahead(&self.members[places], |index| items.prefetch(index)) {
-                #[expect(unsafe_code, reason = "see `Slots`")]
-                // SAFETY: a member is there once.
-                change(unsafe { &mut *items.at(index) });
-            }
-        });
     }
 
     #[inline(always)]

@@ -4,11 +4,13 @@ mod active;
 mod adjacency;
 mod arena;
 mod colours;
+mod sets;
 
 pub(crate) use active::ActiveList;
 pub(crate) use adjacency::Adjacency;
 pub(crate) use arena::{Arena, Key, Vacant};
 pub(crate) use colours::{COLOURS, Colours, LINKED};
+pub(crate) use sets::Sets;
 
 /// An index that refers to nothing.
 pub(crate) const NONE: u32 = u32::MAX;

@@ -9,6 +9,8 @@ use std::ops::Range;
 pub use lender::{Lender, set_lender};
 pub(crate) use slots::Slots;
 
+use crate::store::ActiveList;
+
 /// How many threads a stage may use. A loop within a shared loop stays on its thread.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Workers(pub usize);
@@ -61,6 +63,19 @@ impl Workers {
     #[inline]
     pub fn ranges(self, count: usize, least_per_piece: usize, work: &(dyn Fn(Range<usize>) + Sync)) {
         self.split(&mut vec![(); count], least_per_piece, &|first, piece| work(first..first + piece.len()));
+    }
+
+    /// Calls `change` for those of `items` that are in `list`.
+    #[inline]
+    pub fn update<T: Send>(self, list: &ActiveList, items: &mut [T], change: impl Fn(&mut T) + Sync) {
+        let items = Slots::new(items);
+        self.ranges(list.len(), 256, &|places| {
+            for index in ahead(&list.members()[places], |index| items.prefetch(index)) {
+                #[expect(unsafe_code, reason = "see `Slots`")]
+                // SAFETY: a member is there once.
+                change(unsafe { &mut *items.at(index) });
+            }
+        });
     }
 
     /// Calls `work` on pieces of `0..count`, each with a buffer of its own, and returns those buffers in order.

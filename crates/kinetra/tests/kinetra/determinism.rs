@@ -132,3 +132,36 @@ fn a_clone_goes_on_as_the_original() {
     run(&mut clone, 0.5, FRAME);
     assert!(world.state_hash() == clone.state_hash() && world.state_hash() != before);
 }
+
+/// 1,100 bodies in two layers, far in the order of their making from those that they touch.
+fn scattered_heap(settings: Settings) -> (World<f32>, Vec<BodyHandle>) {
+    let (mut world, _) = with_floor::<f32>(settings);
+    let bodies = (0..1100).map(|index| {
+        let cell = index * 389 % 1100;
+        let [x, y, z] = [cell / 2 % 55, cell / 110, cell % 2].map(f64::from);
+        let body = if index % 3 == 0 { cube(0.8, 40.0) } else { ball(0.5, 1.0) };
+        world.add_body(&body.at([1.01 * x + 0.3 * z, 1.01 * y + 0.2 * z, 0.5 + z])).unwrap()
+    });
+    let bodies = bodies.collect();
+    (world, bodies)
+}
+
+#[test]
+fn the_order_in_which_a_step_takes_bodies_changes_no_result() {
+    let (mut world, bodies) = scattered_heap(awake());
+    let (mut reversed, _) = scattered_heap(awake().with_threads(2));
+    bodies.iter().for_each(|&body| reversed.body_mut(body).unwrap().set_enabled(false));
+    bodies.iter().rev().for_each(|&body| reversed.body_mut(body).unwrap().set_enabled(true));
+    run(&mut world, FRAME, FRAME);
+    run(&mut reversed, FRAME, FRAME);
+    assert!(world.moved_bodies() != reversed.moved_bodies());
+
+    run(&mut world, 0.6, FRAME);
+    run(&mut reversed, 0.6, FRAME);
+    for &body in &bodies {
+        assert_eq!(world.body(body).unwrap().pose(), reversed.body(body).unwrap().pose());
+    }
+    // By now it goes along the heap, which is 55 m long.
+    let along = |pair: &[BodyHandle]| (position(&world, pair[0]).x - position(&world, pair[1]).x).abs();
+    assert!(world.moved_bodies().windows(2).all(|pair| along(pair) < 5.0));
+}
