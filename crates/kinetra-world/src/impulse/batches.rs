@@ -264,8 +264,7 @@ impl<P: Layout> Batches<P> {
         zero: L,
         workers: Workers,
         velocities: &mut [Row<L::Scalar>],
-        reach: Reach,
-        wanted: impl Fn(&P::Cold) -> bool + Sync,
+        (reach, wanted): (Reach, impl Fn(&P::Cold) -> bool + Sync),
         prepare: impl Fn(&Members) + Sync,
         solve: impl Fn(Batch<P>, &mut [Whitened<L>; 2]) + Sync,
     ) {

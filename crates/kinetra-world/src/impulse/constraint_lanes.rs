@@ -213,8 +213,7 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ConstraintLanes<L> {
             zero,
             pace.workers,
             &mut rigid.velocities,
-            Reach::Warm,
-            |_| true,
+            (Reach::Warm, |_| true),
             #[inline(always)]
             |members| {
                 if pace.first_substep {
@@ -243,8 +242,7 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ConstraintLanes<L> {
             zero,
             pace.workers,
             &mut rigid.velocities,
-            Reach::Hot,
-            |_| true,
+            (Reach::Hot, |_| true),
             |_| (),
             #[inline(always)]
             |Batch { members, hot: ball, cold, rows, jacobians, .. }, velocities| {

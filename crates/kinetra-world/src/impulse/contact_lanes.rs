@@ -223,8 +223,7 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ContactLanes<L> {
             zero,
             pace.workers,
             &mut rigid.velocities,
-            Reach::Cold,
-            |_| true,
+            (Reach::Cold, |_| true),
             #[inline(always)]
             |members| {
                 for edge in &edges[members.edges()] {
@@ -284,8 +283,7 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ContactLanes<L> {
             zero,
             pace.workers,
             &mut rigid.velocities,
-            Reach::Hot,
-            |_| true,
+            (Reach::Hot, |_| true),
             |_| (),
             #[inline(always)]
             |mut batch, velocities| {
@@ -302,8 +300,7 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ContactLanes<L> {
             zero,
             pace.workers,
             &mut rigid.velocities,
-            Reach::Warm,
-            |_| true,
+            (Reach::Warm, |_| true),
             |_| (),
             #[inline(always)]
             |mut batch, velocities| {
@@ -333,8 +330,7 @@ impl<S: Scalar, L: Lanes<Scalar = S>> ContactLanes<L> {
             zero,
             pace.workers,
             &mut rigid.velocities,
-            Reach::Hot,
-            |ends| ends.bounces,
+            (Reach::Hot, |ends| ends.bounces),
             |_| (),
             #[inline(always)]
             |mut batch, velocities| {
