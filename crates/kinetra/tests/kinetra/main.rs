@@ -21,6 +21,7 @@ mod misuse;
 mod multi_body_car;
 mod optimizers;
 mod profile;
+mod programs;
 mod queries;
 mod reference_motion;
 mod reference_values;
