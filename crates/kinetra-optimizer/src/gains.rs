@@ -1,6 +1,8 @@
 //! From `solref` and `solimp` to a row's spring, damper and compliance. The formulas are those of the *Modeling*
 //! chapter of MuJoCo's manual.
 
+use kinetra_math::Real;
+
 /// An impedance is kept this far from zero and from one.
 const LEAST_IMPEDANCE: f64 = 1e-4;
 /// Divisors are kept above this.
@@ -19,7 +21,7 @@ pub struct Gains {
 
 #[inline(always)]
 fn within_unit(value: f64) -> f64 {
-    value.clamp(LEAST_IMPEDANCE, 1.0 - LEAST_IMPEDANCE)
+    value.clamped(LEAST_IMPEDANCE, 1.0 - LEAST_IMPEDANCE)
 }
 
 #[inline(always)]
@@ -50,7 +52,7 @@ impl Gains {
     pub fn new(solref: [f64; 2], solimp: &[f64; 5], violation: f64, least_time: f64) -> Self {
         let (impedance, far) = (impedance(solimp, violation), within_unit(solimp[1]));
         let [stiffness, damping] = match solref {
-            [time, ratio] if time > 0.0 => spring([time.max(least_time), ratio]),
+            [time, ratio] if time > 0.0 => spring([time.larger(least_time), ratio]),
             direct => spring(direct),
         };
         let (stiffness, damping) = (stiffness * impedance / (far * far), damping / far);
@@ -62,7 +64,7 @@ impl Gains {
 #[inline(always)]
 fn spring([first, second]: [f64; 2]) -> [f64; 2] {
     if first > 0.0 {
-        [1.0 / (first * second * first * second).max(LEAST), 2.0 / first.max(LEAST)]
+        [1.0 / (first * second * first * second).larger(LEAST), 2.0 / first.larger(LEAST)]
     } else {
         [-first, second.abs()]
     }

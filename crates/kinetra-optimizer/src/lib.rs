@@ -25,7 +25,7 @@ mod pgs;
 mod problem;
 mod rows;
 
-pub use articulated::{ArticulatedProblem, Loads};
+pub use articulated::{ArticulatedProblem, Loads, Touch};
 pub use gains::{Gains, mix_in_series, mix_on_average};
 pub use law::Law;
 pub use problem::{Budget, Method, Outcome, Problem};

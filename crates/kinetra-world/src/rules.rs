@@ -118,7 +118,7 @@ impl<S: Scalar> Rules<S> {
         self.explicit.link(edge, colliders);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn explicit_pair(&self, colliders: [u32; 2]) -> Option<&ExplicitPair<S>> {
         if self.explicit_pairs.slots() == 0 {
             return None;
@@ -126,7 +126,7 @@ impl<S: Scalar> Rules<S> {
         edge_between(&self.explicit, colliders).map(|edge| &self.explicit_pairs[edge])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn explicit_surface(&self, colliders: [u32; 2]) -> Option<&Surface<S>> {
         self.explicit_pair(colliders).map(|pair| &pair.surface)
     }

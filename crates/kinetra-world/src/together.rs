@@ -6,6 +6,7 @@ use kinetra_math::{InstructionSet, MAX_LANES, Vec3};
 
 use crate::integrate::Stepper;
 use crate::state::State;
+use crate::step::Scratch;
 use crate::tree::Tree;
 use crate::{Number, World};
 
@@ -30,14 +31,31 @@ pub(crate) type Stage<S> = fn(&mut [Seat<S>], &mut Company, InstructionSet);
 /// Runs a stage on the articulations among each world's first `count` awake nodes. Those that have one place and one
 /// model go together, and meet the same [`Company`] in each stage.
 pub(crate) fn run_on_trees<S: Number>(worlds: &mut [World<S>], count: impl Fn(&Stepper<S>) -> usize, stage: Stage<S>) {
+    if let [World { state, scratch, .. }] = worlds {
+        let (State { awake, bodies, trees, tuning, settings, .. }, Scratch { stepper, companies, .. }) =
+            (state, &mut **scratch);
+        if companies.is_empty() {
+            companies.push(Company::default());
+        }
+        for (place, &node) in awake.members()[..count(stepper)].iter().enumerate() {
+            if let Some(tree) = trees.get_mut(bodies[node].tree) {
+                stage(
+                    &mut [Seat { tree, stepper, place, gravity: tuning.gravity }],
+                    &mut companies[0],
+                    settings.instruction_set,
+                );
+            }
+        }
+        return;
+    }
     let Some(places) = worlds.iter().map(|world| count(&world.scratch.stepper)).max() else { return };
-    let (set, several) = (worlds[0].state.settings.instruction_set, worlds.len() > 1);
+    let set = worlds[0].state.settings.instruction_set;
     let mut companies = std::mem::take(&mut worlds[0].scratch.companies);
-    while companies.len() < if several { places } else { 1 } {
+    while companies.len() < places {
         companies.push(Company::default());
     }
     for place in 0..places {
-        let (company, mut seats) = (&mut companies[if several { place } else { 0 }], Several::<Seat<S>>::new());
+        let (company, mut seats) = (&mut companies[place], Several::<Seat<S>>::new());
         for World { state, scratch, .. } in worlds.iter_mut().filter(|world| place < count(&world.scratch.stepper)) {
             let State { awake, bodies, trees, tuning, .. } = state;
             let Some(tree) = trees.get_mut(bodies[awake.members()[place]].tree) else { continue };

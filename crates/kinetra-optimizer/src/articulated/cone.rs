@@ -2,7 +2,7 @@
 
 use kinetra_math::{Chunk, Lanes, Real};
 
-use super::linkage::{Matrix, Six, dot, unit};
+use super::linkage::{Linkage, Matrix, Six, dot, for_rows, in_bias, unit};
 use super::recall::Key;
 
 /// A slip below this share of the normal's excess gives no direction to slide in.
@@ -50,40 +50,62 @@ pub(super) struct Cone {
     line: [f64; 2],
 }
 
-impl Cone {
-    #[inline(always)]
-    pub fn new(
-        (body, key, wrenches): (usize, Key, [Six; 6]),
-        first_row: usize,
-        offsets: &[f64],
-        friction: &[f64; 5],
-        [stiffness, ratio]: [f64; 2],
-    ) -> Self {
-        let (zero, mut squares, mut excess) = (Chunk::ZERO, Chunk::ZERO, Chunk::ZERO);
-        for (row, &offset) in offsets.iter().enumerate() {
-            (excess.0[row], squares.0[row]) =
-                (offset, if row == 0 { 0.0 } else { friction[row - 1] * friction[row - 1] });
+/// Runs `$body` with a cone's number of rows, which is a constant if it is the usual three.
+macro_rules! with_rows {
+    ($cone:expr, |$rows:ident| $body:expr) => {
+        match $cone.rows {
+            3 => {
+                let $rows = 3;
+                $body
+            }
+            $rows => $body,
         }
-        let (rows, zone, held, slip, line) = (offsets.len(), Zone::Apart, [zero; 6], [0.0; 3], [0.0; 2]);
-        let (force, change, relief, recalled) = (zero, zero, zero, None);
+    };
+}
+pub(super) use with_rows;
+
+impl Cone {
+    pub const IDLE: Self = {
+        let zero = Chunk::ZERO;
         Self {
-            body,
-            wrenches,
-            first_row,
-            rows,
-            key,
-            zone,
-            recalled,
-            stiffness,
-            ratio,
-            squares,
-            excess,
-            force,
-            held,
-            change,
-            relief,
-            slip,
-            line,
+            body: 0,
+            wrenches: [zero; 6],
+            first_row: 0,
+            rows: 0,
+            key: Key::NONE,
+            zone: Zone::Apart,
+            recalled: None,
+            stiffness: 0.0,
+            ratio: 0.0,
+            squares: zero,
+            excess: zero,
+            force: zero,
+            held: [zero; 6],
+            change: zero,
+            relief: zero,
+            slip: [0.0; 3],
+            line: [0.0; 2],
+        }
+    };
+
+    /// Becomes a new cone, apart and without force, whose wrenches are yet to be written.
+    #[inline(always)]
+    pub fn start(
+        &mut self,
+        (body, key, first_row): (usize, Key, usize),
+        offsets: &[f64],
+        &[a, b, c, d, e]: &[f64; 5],
+        [stiffness, ratio]: [f64; 2],
+    ) {
+        let (zero, rows) = (Chunk::ZERO, offsets.len());
+        (self.body, self.key, self.first_row, self.rows) = (body, key, first_row, rows);
+        (self.zone, self.recalled, self.stiffness, self.ratio) = (Zone::Apart, None, stiffness, ratio);
+        (self.excess, self.force, self.change, self.relief) = (zero, zero, zero, zero);
+        self.squares = Chunk([0.0, a * a, b * b, 0.0, 0.0, 0.0, 0.0, 0.0]);
+        self.excess.0[..3].copy_from_slice(&offsets[..3]);
+        self.held[..3].fill(zero);
+        for (row, friction) in (3..rows).zip([c, d, e]) {
+            (self.excess.0[row], self.squares.0[row], self.held[row]) = (offsets[row], friction * friction, zero);
         }
     }
 
@@ -96,12 +118,17 @@ impl Cone {
         }
     }
 
+    /// Takes its body's `motion` as the direction. `rows` is its own, given so that it may be a constant.
     #[inline(always)]
-    pub fn aim<L: Lanes<Scalar = f64>>(&mut self, change: Six, zero: L) {
+    pub fn aim<L: Lanes<Scalar = f64>>(&mut self, rows: usize, motion: L, zero: L) {
+        let mut change = Chunk::ZERO;
+        for (change, wrench) in change.0.iter_mut().zip(&self.wrenches).take(rows) {
+            *change = dot(wrench.lanes(zero), motion);
+        }
         let (excess, along, squares) = (self.excess.lanes(zero), change.lanes(zero), self.squares.lanes(zero));
         let mut relief = zero;
         if self.zone != Zone::Apart {
-            for (row, &entry) in self.held.iter().zip(&change.0).take(self.rows) {
+            for (row, &entry) in self.held.iter().zip(&change.0).take(rows) {
                 relief += row.lanes(zero) * zero.splat(entry);
             }
         }
@@ -138,7 +165,7 @@ impl Cone {
     #[inline(always)]
     pub fn advance<L: Lanes<Scalar = f64>>(
         &mut self,
-        length: f64,
+        (rows, length): (usize, f64),
         (lack, is_astray): (&mut Matrix, &mut bool),
         zero: L,
     ) -> Option<Six> {
@@ -173,11 +200,34 @@ impl Cone {
             return None;
         }
         let (firm, bent) = (Chunk::of(gradient * zero.splat(firmness)), Chunk::of(tangent * zero.splat(bending)));
-        for (row, (lack, held)) in lack.iter_mut().zip(&mut self.held).enumerate().take(self.rows) {
+        for (row, (lack, held)) in lack.iter_mut().zip(&mut self.held).enumerate().take(rows) {
             let own =
                 diagonal * unit(row, zero) + gradient * zero.splat(firm.0[row]) - tangent * zero.splat(bent.0[row]);
             (*lack, *held) = (Chunk::of(own - held.lanes(zero)), Chunk::of(own));
         }
         Some(Chunk::of(force - expected))
+    }
+
+    /// Gives the linkage what [`Self::advance`] found.
+    #[inline(always)]
+    pub fn tell<L: Lanes<Scalar = f64>>(
+        &self,
+        rows: usize,
+        (lack, surprise): (&Matrix, &Six),
+        linkage: &mut Linkage,
+        zero: L,
+    ) {
+        let (wrenches, mut weighted) = (&self.wrenches[..rows], [zero; 6]);
+        for ((sum, lack), &surprise) in weighted.iter_mut().zip(lack).zip(&surprise.0).take(rows) {
+            *sum = in_bias(-surprise, zero);
+            for (wrench, &entry) in wrenches.iter().zip(&lack.0) {
+                *sum += wrench.lanes(zero) * zero.splat(entry);
+            }
+        }
+        let (matrix, mut sums) = linkage.open(self.body, zero);
+        for (wrench, &weighted) in wrenches.iter().zip(&weighted) {
+            for_rows!(row => sums[row] += weighted * zero.splat(wrench.0[row]));
+        }
+        for_rows!(row => matrix[row] = Chunk::of(sums[row]));
     }
 }

@@ -7,7 +7,7 @@
 use kinetra_math::{Chunk, Lanes, Mask};
 
 use super::bridges::Bridges;
-use super::cone::{Cone, Zone};
+use super::cone::{Cone, Zone, with_rows};
 use super::linkage::{Linkage, Six, dot, for_rows, in_bias};
 use super::pyramid::Pyramid;
 use super::recall::{Key, Recall};
@@ -148,7 +148,9 @@ pub(super) struct Constraints {
     count: usize,
     /// The one that has room for more edges, if any has.
     open: Option<usize>,
-    pub cones: Vec<Cone>,
+    /// As far as `cone_count`.
+    cones: Vec<Cone>,
+    cone_count: usize,
     pub bridges: Bridges,
     /// Whether a line is that of a recalled zone, and so does not touch its law where the solve is.
     pub is_astray: bool,
@@ -157,8 +159,7 @@ pub(super) struct Constraints {
 impl Constraints {
     #[inline(always)]
     pub fn clear(&mut self, dofs: usize) {
-        (self.count, self.open) = (0, None);
-        self.cones.clear();
+        (self.count, self.open, self.cone_count) = (0, None, 0);
         self.bridges.clear(dofs);
     }
 
@@ -202,6 +203,20 @@ impl Constraints {
         self.fours[index].pyramid = pyramid;
     }
 
+    /// The caller [starts](Cone::start) it.
+    #[inline(always)]
+    pub fn add_cone(&mut self) -> &mut Cone {
+        #[cold]
+        fn grow(cones: &mut Vec<Cone>) {
+            cones.push(Cone::IDLE);
+        }
+        if self.cone_count == self.cones.len() {
+            grow(&mut self.cones);
+        }
+        self.cone_count += 1;
+        &mut self.cones[self.cone_count - 1]
+    }
+
     /// Looks up each one's zone in what [`Self::write_results`] wrote in the last solve. Returns whether that gives
     /// each a line, so that no guess is needed.
     pub fn recall(&mut self, zones: &[u32]) -> bool {
@@ -219,7 +234,7 @@ impl Constraints {
                 (*zone, is_whole) = (code.into(), is_whole & (code != 0));
             }
         }
-        for cone in &mut self.cones {
+        for cone in &mut self.cones[..self.cone_count] {
             cone.recalled = Zone::of_code(recall.find(cone.key));
             is_whole &= cone.recalled.is_some_and(|zone| zone != Zone::Sliding);
         }
@@ -244,12 +259,8 @@ impl Constraints {
                 };
             }
         }
-        for cone in &mut self.cones {
-            let (motion, mut change) = (motions[cone.body].lanes(zero), Chunk::ZERO);
-            for (change, wrench) in change.0.iter_mut().zip(&cone.wrenches).take(cone.rows) {
-                *change = dot(wrench.lanes(zero), motion);
-            }
-            cone.aim(change, zero);
+        for cone in &mut self.cones[..self.cone_count] {
+            with_rows!(cone, |rows| cone.aim(rows, motions[cone.body].lanes(zero), zero));
         }
     }
 
@@ -264,7 +275,7 @@ impl Constraints {
             curvature += (own - it.held.lanes(zero)) * change * change;
         }
         let (mut slope, mut curvature) = (Chunk::of(slope).sum(), Chunk::of(curvature).sum());
-        for cone in &self.cones {
+        for cone in &self.cones[..self.cone_count] {
             let own = cone.derivatives(length);
             (slope, curvature) = (slope + own.0, curvature + own.1);
         }
@@ -319,22 +330,14 @@ impl Constraints {
                 }
             }
         }
-        for cone in &mut self.cones {
-            let (before, mut lack) = (cone.zone, [Chunk::ZERO; 6]);
-            let Some(surprise) = cone.advance(share, (&mut lack, &mut self.is_astray), zero) else { continue };
-            depart!(if before == cone.zone { Departure::Smooth } else { Departure::Switched });
-            let (wrenches, mut weighted) = (&cone.wrenches[..cone.rows], [zero; 6]);
-            for ((sum, lack), &surprise) in weighted.iter_mut().zip(&lack).zip(&surprise.0).take(cone.rows) {
-                *sum = in_bias(-surprise, zero);
-                for (wrench, &entry) in wrenches.iter().zip(&lack.0) {
-                    *sum += wrench.lanes(zero) * zero.splat(entry);
+        for cone in &mut self.cones[..self.cone_count] {
+            with_rows!(cone, |rows| {
+                let (before, mut lack) = (cone.zone, [Chunk::ZERO; 6]);
+                if let Some(surprise) = cone.advance((rows, share), (&mut lack, &mut self.is_astray), zero) {
+                    depart!(if before == cone.zone { Departure::Smooth } else { Departure::Switched });
+                    cone.tell(rows, (&lack, &surprise), linkage, zero);
                 }
-            }
-            let (matrix, mut rows) = linkage.open(cone.body, zero);
-            for (wrench, &weighted) in wrenches.iter().zip(&weighted) {
-                for_rows!(row => rows[row] += weighted * zero.splat(wrench.0[row]));
-            }
-            for_rows!(row => matrix[row] = Chunk::of(rows[row]));
+            });
         }
         if departure != Departure::None && self.bridges.rank() > 0 {
             self.bridges.pass_on_biases(linkage);
@@ -369,7 +372,7 @@ impl Constraints {
                 zones.push(edge.key.with(if held[lane] > 0.0 { SPRING } else { bound }));
             }
         }
-        for cone in &self.cones {
+        for cone in &self.cones[..self.cone_count] {
             forces[cone.first_row..][..cone.rows].iter_mut().zip(cone.force.0).for_each(|(sum, force)| *sum += force);
             zones.push(cone.key.with(cone.zone as u8));
         }

@@ -15,7 +15,6 @@ mod recall;
 mod solving;
 
 use bridges::MOST_SPRINGS;
-use cone::Cone;
 use constraints::{Constraints, Edge, Grip};
 use kinetra_dynamics::internal::Posed;
 use kinetra_math::{Chunk, InstructionSet, Motion, Scalar, Vec3, Wrench};
@@ -31,6 +30,17 @@ use crate::{Budget, Law, MOST_ROWS, Outcome};
 enum Term {
     Dof(usize, f64),
     Body(usize, Six),
+}
+
+/// Where a contact is. It pushes the second body along the first axis, and the first body against it.
+#[derive(Clone, Copy, Debug)]
+pub struct Touch {
+    /// Body 0 stands for all that forces do not move.
+    pub bodies: [usize; 2],
+    /// To the point from the origin of the second body, or else of the first (m).
+    pub arm: Vec3<f64>,
+    /// The normal and two tangents.
+    pub axes: [Vec3<f64>; 3],
 }
 
 /// Constraints on one articulation. It keeps its memory from one use to the next.
@@ -116,41 +126,18 @@ impl ArticulatedProblem {
         self.add_single(key, (Grip::Dof(dof as u32), wrench), law, 1.0 / compliance, offset);
     }
 
-    /// Adds a contact, which pushes the second body along the first axis and the first body against it. Body 0 stands
-    /// for all that forces do not move. `arm` leads to the point from the origin of the second body, or else of the
-    /// first.
+    /// Adds a contact.
     #[inline(always)]
-    pub fn add_contact(
-        &mut self,
-        key: u32,
-        (mut bodies, arm, mut axes): ([usize; 2], Vec3<f64>, [Vec3<f64>; 3]),
-        law: Law<f64>,
-        compliance: f64,
-        offsets: &[f64],
-    ) {
-        if bodies[1] == WORLD {
-            (bodies, axes) = ([WORLD, bodies[0]], [-axes[0], -axes[1], -axes[2]]);
-        }
-        let (rows, first_row) = (offsets.len().min(MOST_ROWS), self.rows);
-        let body = match bodies {
-            [WORLD, body] => body,
-            _ => self.constraints.bridges.add_between(bodies, rows, &mut self.linkage),
-        };
-        let (point, stiffness, grip) =
-            (self.linkage.bodies[bodies[1]].offset + arm, 1.0 / compliance, Grip::Body(body as u32));
+    pub fn add_contact(&mut self, key: u32, touch: Touch, law: Law<f64>, compliance: f64, offsets: &[f64]) {
+        let (rows, first_row, stiffness) = (offsets.len().min(MOST_ROWS), self.rows, 1.0 / compliance);
+        let (body, point, axes) = self.seat(touch, rows, stiffness);
         let (force, torque) = (|axis: Vec3<f64>| six(point.cross(axis), axis), |axis| six(axis, Vec3::ZERO));
-        let (normal, sum) = (force(axes[0]), &mut self.linkage.bodies[body].stiffness);
-        *sum += stiffness * rows as f64;
+        let (normal, grip) = (force(axes[0]), Grip::Body(body as u32));
         if rows == 1 {
             return self.add_single(key, (grip, normal), law, stiffness, offsets[0]);
         }
         self.rows += rows;
         match law {
-            Law::Pyramid { friction: [first, second, ..] } if rows == 3 => {
-                let (wrenches, key) = ([normal, force(axes[1]), force(axes[2])], Key::new(key, 0));
-                let pyramid = Pyramid { wrenches, friction: [first, second], body, first_row, key };
-                self.constraints.add_pyramid(pyramid, stiffness, [offsets[0], offsets[1], offsets[2]]);
-            }
             Law::Pyramid { friction } => {
                 let (own, Chunk(normal)) = (first_row as u32, normal);
                 for row in 1..rows {
@@ -164,20 +151,43 @@ impl ArticulatedProblem {
                 }
             }
             Law::Ellipse { friction, ratio } => {
-                *sum += stiffness / ratio * (friction[0] * friction[0] + friction[1] * friction[1]);
-                let wrenches =
-                    [normal, force(axes[1]), force(axes[2]), torque(axes[0]), torque(axes[1]), torque(axes[2])];
-                let place = (body, Key::new(key, 1), wrenches);
-                self.constraints.cones.push(Cone::new(
-                    place,
-                    first_row,
-                    &offsets[..rows],
-                    &friction,
-                    [stiffness, ratio],
-                ));
+                let across = stiffness / ratio * (friction[0] * friction[0] + friction[1] * friction[1]);
+                self.linkage.bodies[body].stiffness += across;
+                let cone = self.constraints.add_cone();
+                cone.start((body, Key::new(key, 1), first_row), &offsets[..rows], &friction, [stiffness, ratio]);
+                cone.wrenches[..3].copy_from_slice(&[normal, force(axes[1]), force(axes[2])]);
+                if rows > 3 {
+                    cone.wrenches[3..].copy_from_slice(&[torque(axes[0]), torque(axes[1]), torque(axes[2])]);
+                }
             }
             _ => unreachable!("a constraint of several rows is a cone"),
         }
+    }
+
+    /// A quicker [`Self::add_contact`], for a [`Law::Pyramid`] of three rows.
+    #[inline(always)]
+    pub fn add_pyramid(&mut self, key: u32, touch: Touch, friction: [f64; 2], compliance: f64, offsets: [f64; 3]) {
+        let stiffness = 1.0 / compliance;
+        let (body, point, [normal, first, second]) = self.seat(touch, 3, stiffness);
+        let wrenches =
+            [six(point.cross(normal), normal), six(point.cross(first), first), six(point.cross(second), second)];
+        let pyramid = Pyramid { wrenches, friction, body, first_row: self.rows, key: Key::new(key, 0) };
+        self.constraints.add_pyramid(pyramid, stiffness, offsets);
+        self.rows += 3;
+    }
+
+    /// Counts a contact's rows at the body or the pair that they act on. Returns that, the point from the common origin,
+    /// and the axes of the forces on it.
+    #[inline(always)]
+    fn seat(&mut self, touch: Touch, rows: usize, stiffness: f64) -> (usize, Vec3<f64>, [Vec3<f64>; 3]) {
+        let Touch { bodies, arm, axes: [normal, first, second] } = touch;
+        let (body, carrier, sign) = match bodies {
+            [WORLD, body] => (body, body, 1.0),
+            [body, WORLD] => (body, body, -1.0),
+            [_, second] => (self.constraints.bridges.add_between(bodies, rows, &mut self.linkage), second, 1.0),
+        };
+        self.linkage.bodies[body].stiffness += stiffness * rows as f64;
+        (body, self.linkage.bodies[carrier].offset + arm, [normal * sign, first * sign, second * sign])
     }
 
     #[inline(always)]
@@ -210,14 +220,21 @@ impl ArticulatedProblem {
         let outcome = self.minimise(!guess.is_empty(), budget, set)?;
         self.damped.resize(loads.implicit.len(), 0.0);
         if !loads.implicit.is_empty() {
-            let (count, Linkage { diagonal, forces, .. }) = (loads.implicit.len(), &mut self.linkage);
-            let (diagonal, forces, armature) = (&mut diagonal[..count], &mut forces[..count], &loads.armature[..count]);
-            for (dof, (implicit, plain)) in loads.implicit.iter().zip(&self.qacc[..count]).enumerate() {
-                let implicit = implicit.to_f64();
-                (diagonal[dof], forces[dof]) = (armature[dof].to_f64() + implicit, -(implicit * plain));
-            }
+            let Linkage { diagonal, forces, .. } = &mut self.linkage;
+            load_implicitly(diagonal, forces, loads.armature, loads.implicit, &self.qacc);
             self.damp(set)?;
         }
         Some(outcome)
+    }
+}
+
+/// Writes the diagonal and the forces that [`ArticulatedProblem::damp`] needs.
+#[inline]
+fn load_implicitly<S: Scalar>(diagonal: &mut [f64], forces: &mut [f64], armature: &[S], implicit: &[S], qacc: &[f64]) {
+    let count = implicit.len();
+    let (diagonal, forces, armature, qacc) =
+        (&mut diagonal[..count], &mut forces[..count], &armature[..count], &qacc[..count]);
+    for (dof, implicit) in implicit.iter().map(|it| it.to_f64()).enumerate() {
+        (diagonal[dof], forces[dof]) = (armature[dof].to_f64() + implicit, -(implicit * qacc[dof]));
     }
 }

@@ -68,6 +68,12 @@ impl Kernel<f64> for Minimise<'_> {
         let Self(it, budget, has_guess) = self;
         let (mut outcome, mut promise, mut least) = (Outcome::default(), None::<f64>, budget.tolerance);
         it.qacc.clear();
+        if it.rows == 0 {
+            it.linkage.factor(zero)?;
+            it.linkage.spread(zero);
+            it.qacc.extend_from_slice(&it.linkage.rates[..it.linkage.freedoms.len()]);
+            return Some(outcome);
+        }
         it.qacc.resize(it.linkage.freedoms.len(), 0.0);
         // The first round goes from no acceleration to the guess.
         loop {
@@ -105,7 +111,6 @@ impl Kernel<f64> for Minimise<'_> {
                 }
                 let is_measure = departure != Departure::Switched || !was_astray;
                 if departure == Departure::None || (is_measure && outcome.residual <= least) {
-                    outcome.iterations *= u32::from(it.rows > 0);
                     return (share > 0.0).then_some(outcome);
                 }
             }

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use kinetra_dynamics::internal::{Forcing, Workspace, body_inertias};
 use kinetra_dynamics::{JointDescription, JointKind, LinkDescription, Model, ModelDescription};
 use kinetra_math::{Chunk, InstructionSet, MassProperties, Pose, Quat, Sym3, Vec3, Wrench};
-use kinetra_optimizer::{ArticulatedProblem, Budget, Law, Loads, Method, Outcome, Problem};
+use kinetra_optimizer::{ArticulatedProblem, Budget, Law, Loads, Method, Outcome, Problem, Touch};
 
 const EXACT: Budget<f64> = Budget { iterations: 100, tolerance: 1e-22, search_iterations: 50, search_tolerance: 0.01 };
 
@@ -161,7 +161,13 @@ impl Twins {
         self.has_ellipse |= matches!(law, Law::Ellipse { .. });
         let bodies = links.map(|link| link.map_or(0, |link| self.workspace.link_body(link)));
         let arm = self.arm(links[1].or(links[0]).unwrap(), point);
-        self.articulated.add_contact(self.general.row_count() as u32, (bodies, arm, axes), law, compliance, &offsets);
+        let (key, touch) = (self.general.row_count() as u32, Touch { bodies, arm, axes });
+        match (law, &offsets[..]) {
+            (Law::Pyramid { friction: [first, second, ..] }, &[a, b, c]) => {
+                self.articulated.add_pyramid(key, touch, [first, second], compliance, [a, b, c]);
+            }
+            _ => self.articulated.add_contact(key, touch, law, compliance, &offsets),
+        }
         self.general.add(law, compliance, &offsets);
     }
 
@@ -262,7 +268,7 @@ fn neither_the_instruction_set_nor_what_was_solved_before_changes_a_bit() {
 #[test]
 fn it_leaves_a_contact_that_is_too_stiff_to_the_general_solver() {
     let mut twins = Twins::new(&mut Rng::with_seed(1), ArticulatedProblem::default());
-    let place = ([0, twins.workspace.link_body(0)], Vec3::X, [Vec3::Z, Vec3::X, Vec3::Y]);
+    let place = Touch { bodies: [0, twins.workspace.link_body(0)], arm: Vec3::X, axes: [Vec3::Z, Vec3::X, Vec3::Y] };
     twins.articulated.add_contact(0, place, Law::Unilateral, 1e-14, &[-1.0]);
     assert_eq!(twins.solve(&EXACT, InstructionSet::default()), None);
 }

@@ -104,7 +104,8 @@ fn mix<S>(a: &Surface<S>, b: &Surface<S>, rule: SoftnessRule) -> Softness {
         let mix = if rule == SoftnessRule::Series { mix_in_series } else { mix_on_average };
         (mixed.solref, mixed.solimp) = mix([first.solref, second.solref], [&first.solimp, &second.solimp]);
     }
-    mixed.with_margin(first.margin + second.margin)
+    mixed.margin = first.margin + second.margin;
+    mixed
 }
 
 /// MuJoCo's tangents. A pyramid, and friction that differs by direction, depend on them.

@@ -1,10 +1,10 @@
 //! A constraint for each point of a patch, and from their forces the patch's.
 
-use kinetra_math::{Motion, Vec3, Wrench, with_compact_instructions};
-use kinetra_optimizer::{Law, MOST_ROWS};
+use kinetra_math::{Motion, Scalar, Vec3, Wrench, with_compact_instructions};
+use kinetra_optimizer::{Law, MOST_ROWS, Touch};
 use kinetra_scene::FrictionCone;
 
-use super::island::{Grip, Island, Side, Solutions, coefficients};
+use super::island::{Grip, Island, Side, coefficients};
 use crate::body::BodyData;
 use crate::contact::{ContactModel, PatchForces, turned};
 use crate::store::NONE;
@@ -12,7 +12,7 @@ use crate::{BodyKind, Number};
 
 /// A point that has rows.
 pub(super) struct PointRows<S> {
-    /// Its patch's index in [`Solutions::patches`], and its own in the patch.
+    /// Its patch's index in [`Solutions::patches`](super::Solutions::patches), and its own in the patch.
     patch: usize,
     point: usize,
     rows: std::ops::Range<usize>,
@@ -65,11 +65,12 @@ impl<S: Number> Island<'_, S> {
     #[inline(always)]
     fn add_patch<const ALONE: bool>(&mut self, index: u32) {
         let place = self.out.patches.len();
-        let (patch, bodies) = (&self.state.contacts.patches[index], self.state.contacts.ties[index as usize].bodies);
+        let (patch, tie) = (&self.state.contacts.patches[index], &self.state.contacts.ties[index as usize]);
+        let bodies = tie.bodies;
         let (first, second) = (&self.state.bodies[bodies[0]], &self.state.bodies[bodies[1]]);
         let (model, apart) = (self.state.contact_model(index), second.pose.translation - first.pose.translation);
         let (normal, mut least_gap, mut sides) = (model.frame[0], S::MAX, None);
-        for point in 0..patch.point_count() {
+        for point in 0..usize::from(tie.point_count).min(4) {
             let it = patch.point(point);
             let anchors = [turned(first.pose.rotation, it.anchors[0]), apart + second.pose.rotation * it.anchors[1]];
             let gap = normal.dot(anchors[1] - anchors[0]) + it.offset;
@@ -95,10 +96,18 @@ impl<S: Number> Island<'_, S> {
             let (law, compliance, offsets) = self.law_at(&model, violation, &relative, patch.surface_velocity);
             if ALONE {
                 let [normal, first, second] = model.frame;
-                let at = (held.0, held.1.cast(), [normal.cast(), first.cast(), second.cast()]);
-                let (key, [a, b, c, d, e, f]) = (key_of(index, patch.features[point]), offsets);
-                let offsets = [a.to_f64(), b.to_f64(), c.to_f64(), d.to_f64(), e.to_f64(), f.to_f64()];
-                self.out.articulated.add_contact(key, at, law.cast(), compliance.to_f64(), &offsets[..model.rows]);
+                let axes = [normal.cast(), first.cast(), second.cast()];
+                let (key, touch) =
+                    (key_of(index, patch.features[point]), Touch { bodies: held.0, arm: held.1.cast(), axes });
+                let (problem, compliance, [a, b, c, d, e, f]) =
+                    (&mut self.out.articulated, compliance.to_f64(), offsets);
+                if model.rows == 3 && self.state.settings.optimizer.cone != FrictionCone::Elliptic {
+                    let friction = [model.friction[0].to_f64(), model.friction[1].to_f64()];
+                    problem.add_pyramid(key, touch, friction, compliance, [a.to_f64(), b.to_f64(), c.to_f64()]);
+                } else {
+                    let offsets = [a.to_f64(), b.to_f64(), c.to_f64(), d.to_f64(), e.to_f64(), f.to_f64()];
+                    problem.add_contact(key, touch, law.cast(), compliance, &offsets[..model.rows]);
+                }
             } else {
                 self.out.problem.add(law, compliance, &offsets[..model.rows]);
             }
@@ -109,13 +118,13 @@ impl<S: Number> Island<'_, S> {
             }
         }
         if self.moment.reports {
-            self.out.patches.push((index, PatchForces { least_gap, ..PatchForces::ZERO }));
+            self.out.patches.push((index, PatchForces::ZERO));
+            self.out.patches[place].1.least_gap = least_gap;
         }
     }
 
     /// Counts a side of a point of an articulation that is alone, the second side first. `offset` leads from the body's
-    /// origin. `held` gets the bodies and the arm that
-    /// [`add_contact`](kinetra_optimizer::ArticulatedProblem::add_contact) takes.
+    /// origin. `held` gets the bodies and the arm of its [`Touch`].
     #[inline(always)]
     fn hold_at(
         &self,
@@ -198,27 +207,46 @@ impl<S: Number> Island<'_, S> {
         }
         (law, compliance, offsets)
     }
+}
 
-    /// A patch has one wrench of friction, about its centre of pressure.
-    pub fn sum_patches(&mut self) {
-        let Solutions { points, patches, problem, .. } = &mut *self.out;
-        for points in points.chunk_by(|a, b| a.patch == b.patch) {
-            let (sum, mut friction, mut moment) = (&mut patches[points[0].patch].1, Wrench::ZERO, Vec3::ZERO);
-            for it in points {
-                let forces = &problem.forces[it.rows.clone()];
-                let ([normal, first, second], arm) = (it.frame, it.position - points[0].position);
-                if let [_, along, across, turning @ ..] = forces {
-                    friction += Wrench::from_force_at(first * *along + second * *across, arm);
-                    turning.iter().zip([normal, first, second]).for_each(|(&it, axis)| friction.torque += axis * it);
-                }
-                moment += arm * forces[0];
-                sum.mean[it.point] = forces[0];
-                if forces[0] > S::ZERO {
-                    sum.approach_speed = it.approach_speed.larger(sum.approach_speed);
-                }
-            }
-            (sum.last, sum.mean_friction) = (sum.mean, friction.force);
-            sum.last_friction = friction.at(moment * sum.pressure().inverse_or_zero());
+/// Gives patches the forces of their points' rows. A patch has one wrench of friction, about its centre of pressure.
+pub(super) fn sum_patches<S: Scalar, T: Scalar>(
+    points: &[PointRows<S>],
+    by_row: &[T],
+    patches: &mut [(u32, PatchForces<S>)],
+) {
+    let mut rest = points;
+    while let [start, others @ ..] = rest {
+        let (sum, mut moment) = (&mut patches[start.patch].1, Vec3::ZERO);
+        let mut friction = start.take_forces(by_row, sum);
+        rest = others;
+        while let Some((it, others)) = rest.split_first().filter(|(it, _)| it.patch == start.patch) {
+            let arm = it.position - start.position;
+            friction += it.take_forces(by_row, sum).at(-arm);
+            (moment, rest) = (moment + arm * sum.mean[it.point], others);
         }
+        if moment != Vec3::ZERO {
+            friction = friction.at(moment * sum.pressure().inverse_or_zero());
+        }
+        (sum.mean_friction, sum.last_friction) = (friction.force, friction);
+    }
+}
+
+impl<S: Scalar> PointRows<S> {
+    /// Gives its patch its normal force, and returns its friction.
+    #[inline(always)]
+    fn take_forces<T: Scalar>(&self, by_row: &[T], patch: &mut PatchForces<S>) -> Wrench<S> {
+        let (forces, [normal, first, second], mut friction) = (&by_row[self.rows.clone()], self.frame, Wrench::ZERO);
+        (patch.mean[self.point], patch.last[self.point]) = (forces[0].cast(), forces[0].cast());
+        if patch.mean[self.point] > S::ZERO {
+            patch.approach_speed = self.approach_speed.larger(patch.approach_speed);
+        }
+        if let [_, along, across, turning @ ..] = forces {
+            friction.force = first * along.cast() + second * across.cast();
+            if !turning.is_empty() {
+                turning.iter().zip([normal, first, second]).for_each(|(it, axis)| friction.torque += axis * it.cast());
+            }
+        }
+        friction
     }
 }

@@ -9,7 +9,7 @@ use kinetra_math::{Chunk, Motion, Scalar, Span, Vec3, Wrench};
 use kinetra_optimizer::{ArticulatedProblem, Budget, Gains, Law, Method, Outcome, Problem};
 use kinetra_scene::Solver;
 
-use super::contacts::PointRows;
+use super::contacts::{PointRows, sum_patches};
 use super::nodes::{Node, Nodes};
 use super::results::Reading;
 use super::{Moment, Roster};
@@ -29,7 +29,7 @@ pub(crate) struct Solutions<S> {
     pub(super) lone_places: Vec<(u32, Range<usize>)>,
     pub(super) lone_zones: Vec<u32>,
     /// One after another, their accelerations and any damped ones.
-    pub(super) lone_results: Vec<S>,
+    pub(super) lone_results: Vec<f64>,
     pub(super) patches: Vec<(u32, PatchForces<S>)>,
     pub(super) readings: Vec<(Reading, S)>,
     /// The worst of its islands'.
@@ -149,24 +149,30 @@ impl<'a, S: Number> Island<'a, S> {
             let node = &nodes.all[place as usize];
             if node.sound && node.rigid.is_none() {
                 let index = state.bodies[node.body].tree;
-                let member = Member { index, tree: &state.trees[index], place: place as usize };
-                self.add_joint_rows(member);
-                if !member.tree.tendons.is_empty() {
-                    self.add_tendon_rows(member);
-                }
+                self.add_tree_rows(Member { index, tree: &state.trees[index], place: place as usize });
             }
         }
         self.add_patches(roster.patches.of(index));
     }
 
-    /// Takes the rows' forces from [`Solutions::problem`].
-    pub fn read_forces(&mut self) {
-        if !self.out.points.is_empty() {
-            self.sum_patches();
+    #[inline(always)]
+    pub fn add_tree_rows(&mut self, member: Member<S>) {
+        self.add_joint_rows(member);
+        if !member.tree.tendons.is_empty() {
+            self.add_tendon_rows(member);
         }
-        let Solutions { readings, problem, tapped_rows, .. } = &mut *self.out;
-        for ((_, force), &row) in readings.iter_mut().rev().zip(tapped_rows.iter().rev()) {
-            *force *= problem.forces[row as usize];
+    }
+
+    /// Takes the rows' forces from the problem that has been solved.
+    #[inline]
+    pub fn read_forces(&mut self) {
+        let Solutions { points, patches, readings, tapped_rows, problem, articulated, .. } = &mut *self.out;
+        if self.is_alone {
+            sum_patches(points, &articulated.forces, patches);
+            scale_readings(tapped_rows, &articulated.forces, readings);
+        } else {
+            sum_patches(points, &problem.forces, patches);
+            scale_readings(tapped_rows, &problem.forces, readings);
         }
     }
 
@@ -377,6 +383,14 @@ impl<'a, S: Number> Island<'a, S> {
                 self.tap(reading, row, sign);
             }
         }
+    }
+}
+
+/// Multiplies the last readings by the forces of their rows.
+#[inline]
+fn scale_readings<S: Scalar, T: Scalar>(rows: &[u32], by_row: &[T], readings: &mut [(Reading, S)]) {
+    for ((_, force), &row) in readings.iter_mut().rev().zip(rows.iter().rev()) {
+        *force *= by_row[row as usize].cast();
     }
 }
 

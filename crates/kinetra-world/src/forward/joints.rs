@@ -16,6 +16,7 @@ fn polynomial<S: Scalar>(coefficients: &[S; 5], at: S) -> (S, S) {
 }
 
 impl<S: Number> Island<'_, S> {
+    #[inline(never)]
     pub fn add_joint_rows(&mut self, member: Member<S>) {
         if !member.tree.couplings.is_empty() {
             self.add_couplings(member);

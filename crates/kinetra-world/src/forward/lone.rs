@@ -4,8 +4,8 @@ use kinetra_dynamics::internal::is_same_model;
 use kinetra_math::with_compact_instructions;
 use kinetra_optimizer::{Loads, Outcome};
 
-use super::island::{Island, Solutions};
-use super::nodes::{Nodes, all_finite};
+use super::island::{Island, Member, Solutions};
+use super::nodes::Nodes;
 use super::{Moment, Roster};
 use crate::Number;
 use crate::state::State;
@@ -31,8 +31,8 @@ impl<S: Number> Solutions<S> {
     }
 }
 
-/// Leaves `out` as it was for any other island, and for one that the solver gives up on.
-pub(super) fn solve<'a, S: Number>(
+/// [`solve`], for a thread. It adds the articulation's results to those that `out` has for storing.
+pub(super) fn solve_and_keep<'a, S: Number>(
     state: &'a State<S>,
     nodes: &'a Nodes<S>,
     roster: &Roster,
@@ -40,25 +40,48 @@ pub(super) fn solve<'a, S: Number>(
     moment: Moment<S>,
     out: &'a mut Solutions<S>,
 ) {
-    let &[(_, place)] = roster.places.of(index) else { return };
+    let Some(place) = solve(state, nodes, roster, index, moment, out) else { return };
+    let Solutions { articulated, lone_places, lone_zones, lone_results, .. } = out;
+    lone_places.push((place, lone_zones.len()..lone_zones.len() + articulated.zones.len()));
+    lone_zones.extend_from_slice(&articulated.zones);
+    lone_results.extend_from_slice(&articulated.qacc);
+    lone_results.extend_from_slice(&articulated.damped);
+}
+
+/// Returns the articulation's place, and leaves its results in [`Solutions::articulated`]. For any other island, and for
+/// one that the solver gives up on, it adds nothing to `out`.
+pub(super) fn solve<S: Number>(
+    state: &State<S>,
+    nodes: &Nodes<S>,
+    roster: &Roster,
+    index: u32,
+    moment: Moment<S>,
+    out: &mut Solutions<S>,
+) -> Option<u32> {
+    let &[(_, place)] = roster.places.of(index) else { return None };
     let (node, set) = (&nodes.all[place as usize], state.settings.instruction_set);
-    let Some(tree) = state.trees.get(state.bodies[node.body].tree) else { return };
-    let (posed, before) = (tree.workspace.posed(), [out.patches.len(), out.readings.len(), out.lone_results.len()]);
+    let tree_index = state.bodies[node.body].tree;
+    let (tree, before) = (state.trees.get(tree_index)?, [out.patches.len(), out.readings.len()]);
     if !out.fitted.as_ref().is_some_and(|model| is_same_model(model, &tree.model)) {
         out.fit(tree);
     }
+    let problem = &mut *out.articulated;
     with_compact_instructions(
         set,
         #[inline(always)]
-        || out.articulated.begin(posed),
+        move || problem.begin(tree.workspace.posed()),
     );
     let mut island = Island::new(state, nodes, moment, out);
     island.is_alone = true;
-    island.add_rows(roster, index);
+    for &(_, constraint) in roster.constraints.of(index) {
+        island.add_constraint(constraint);
+    }
+    island.add_tree_rows(Member { index: tree_index, tree, place: place as usize });
+    island.add_patches(roster.patches.of(index));
 
     let is_warm = state.settings.optimizer.warm_start;
     let loads = Loads {
-        posed,
+        posed: tree.workspace.posed(),
         inertias: &tree.inertias,
         gravity: state.tuning.gravity,
         armature: &tree.armature,
@@ -68,25 +91,19 @@ pub(super) fn solve<'a, S: Number>(
         zones: if is_warm { &tree.zones.entries } else { &[] },
         implicit: &nodes.factored[place as usize].implicit,
     };
-    let budget = island.budget(node.inertia.to_f64());
-    let Solutions { articulated, problem, lone_places, lone_zones, lone_results, patches, readings, .. } =
-        &mut *island.out;
-    if let Some(Outcome { iterations, residual }) = articulated.solve(&loads, &budget, set) {
-        for values in [&articulated.qacc, &articulated.damped] {
-            lone_results.extend(values.iter().map(|&value| S::from_f64(value)));
-        }
-        if all_finite(&lone_results[before[2]..]) {
-            lone_places.push((place, lone_zones.len()..lone_zones.len() + articulated.zones.len()));
-            lone_zones.extend_from_slice(&articulated.zones);
-            if moment.reports {
-                problem.forces.clear();
-                problem.forces.extend(articulated.forces.iter().map(|&force| S::from_f64(force)));
-            }
+    let (budget, problem) = (island.budget(node.inertia.to_f64()), &mut *island.out.articulated);
+    let size = |values: &[f64]| values.iter().fold(0.0, |sum, value| sum + value.abs());
+    let outcome = problem.solve(&loads, &budget, set);
+    match outcome.filter(|_| size(&problem.qacc) + size(&problem.damped) <= S::MAX.to_f64()) {
+        Some(Outcome { iterations, residual }) => {
             island.note(Outcome { iterations, residual: S::from_f64(residual) }, node.inertia);
-            return island.read_forces();
+            island.read_forces();
+            Some(place)
+        }
+        None => {
+            out.patches.truncate(before[0]);
+            out.readings.truncate(before[1]);
+            None
         }
     }
-    patches.truncate(before[0]);
-    readings.truncate(before[1]);
-    lone_results.truncate(before[2]);
 }

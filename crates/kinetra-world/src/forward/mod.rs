@@ -24,6 +24,7 @@ use crate::integrate::Stepper;
 use crate::profile::{Stage, lap};
 use crate::state::State;
 use crate::step::Scratch;
+use crate::store::NONE;
 use crate::together::run_on_trees;
 use crate::tree::Damping;
 use crate::workers::Workers;
@@ -50,6 +51,7 @@ pub(crate) struct Moment<S> {
 struct Members(Vec<(u32, u32)>);
 
 impl Members {
+    #[inline]
     fn of(&self, island: u32) -> &[(u32, u32)] {
         if self.0.last().is_none_or(|last| last.0 == 0) {
             return if island == 0 { &self.0 } else { &[] };
@@ -94,7 +96,7 @@ pub(crate) fn evaluate<S: Number>(worlds: &mut [World<S>], moment: Moment<S>, wo
         stopwatch.lap(Stage::Islands);
         let has_budget = state.settings.optimizer.iterations > 0;
         if has_budget && state.settings.solver != Solver::Pgs && !evaluator.nodes.factored.is_empty() {
-            evaluator.solve(lone::solve, state, moment, &mut solutions, workers);
+            evaluator.solve_alone(state, moment, &mut solutions, workers);
         }
         is_done &= evaluator.nodes.all.iter().all(|node| node.is_solved);
         stopwatch.lap(Stage::Solver);
@@ -133,10 +135,15 @@ impl<S: Number> Evaluator<S> {
         (node.damping, if node.is_solved { &damped[node.damped.clone()] } else { &factored[place].damped })
     }
 
+    /// After an implicit evaluation: whether all nodes are sound articulations that need no more than [`Self::damping`].
+    pub fn has_plain_trees(&self) -> bool {
+        self.nodes.all.iter().all(|node| node.sound && node.rigid.is_none() && node.damping != Damping::General)
+    }
+
     fn find_islands(&mut self, state: &mut State<S>, workers: Workers) {
         let Self { islands, report, rows, roster, .. } = self;
-        if state.awake.len() == 1 && !state.settings.sleep {
-            islands.assume_one(state.awake.members()[0]);
+        if !state.settings.sleep && are_apart(state) {
+            islands.assume_apart(state.awake.members());
         } else {
             islands.find(state, workers);
         }
@@ -153,18 +160,50 @@ impl<S: Number> Evaluator<S> {
         solutions: &mut Vec<Solutions<S>>,
         workers: Workers,
     ) {
-        let Self { islands, report, rows, nodes, roster } = self;
+        let Self { islands, nodes, roster, .. } = self;
         let solutions = workers.collect(islands.islands.len(), 4, solutions, &|range, solutions| {
             solutions.clear();
             range.for_each(|island| way(state, nodes, roster, island as u32, moment, solutions));
         });
-        for solutions in solutions {
-            solutions.store(state, nodes);
-            *rows += solutions.rows;
-            report.iterations = report.iterations.max(solutions.iterations);
-            report.residual = solutions.residual.larger(report.residual);
-        }
+        solutions.iter().for_each(|solutions| self.take(solutions, state));
     }
+
+    /// Solves each articulation that is alone in its island. Without threads, each gets its results at once.
+    fn solve_alone(
+        &mut self,
+        state: &mut State<S>,
+        moment: Moment<S>,
+        solutions: &mut Vec<Solutions<S>>,
+        workers: Workers,
+    ) {
+        let Some(out) = solutions.first_mut().filter(|_| workers.0 == 1) else {
+            return self.solve(lone::solve_and_keep, state, moment, solutions, workers);
+        };
+        out.clear();
+        for island in 0..self.islands.islands.len() as u32 {
+            if let Some(place) = lone::solve(state, &self.nodes, &self.roster, island, moment, out) {
+                let solved = &out.articulated;
+                self.nodes.take_solved(place as usize, [&solved.qacc, &solved.damped], &solved.zones, state);
+            }
+        }
+        self.take(out, state);
+    }
+
+    #[inline]
+    fn take(&mut self, solutions: &Solutions<S>, state: &mut State<S>) {
+        solutions.store(state, &mut self.nodes);
+        self.rows += solutions.rows;
+        self.report.iterations = self.report.iterations.max(solutions.iterations);
+        self.report.residual = solutions.residual.larger(self.report.residual);
+    }
+}
+
+/// Whether no contact and no constraint joins two nodes.
+fn are_apart<S: Number>(state: &State<S>) -> bool {
+    let is_one = |[a, b]: [u32; 2]| a == b || a == NONE || b == NONE;
+    state.awake.len() == 1
+        || (state.contacts.active.members().iter().all(|&patch| is_one(state.contacts.ties[patch as usize].nodes))
+            && state.constraints.awake.members().iter().all(|&index| is_one(state.constraints.all[index].nodes)))
 }
 
 impl Roster {

@@ -15,7 +15,7 @@ use crate::body::BodyData;
 use crate::impulse::Whitening;
 use crate::state::State;
 use crate::together::{Seat, Several};
-use crate::tree::{Damping, Tree, Zones};
+use crate::tree::{Damping, Tree};
 
 pub(super) struct Node<S> {
     pub body: u32,
@@ -138,21 +138,21 @@ impl<S: Number> Nodes<S> {
         }
     }
 
-    /// Takes the acceleration of an articulation that was solved alone, and its damped one if it has that, from the
-    /// front of `results`.
-    pub fn take_solved(&mut self, place: usize, (results, zones): (&mut &[S], &[u32]), state: &mut State<S>) {
+    /// Takes the results of an articulation that was solved alone: its acceleration, and its damped one if it has that.
+    #[inline]
+    pub fn take_solved(&mut self, place: usize, [qacc, damped]: [&[f64]; 2], zones: &[u32], state: &mut State<S>) {
         let node = &mut self.all[place];
-        let (Tree { qacc, zones: Zones { entries }, .. }, first) =
-            (&mut state.trees[state.bodies[node.body].tree], self.damped.len());
+        let (tree, first) = (&mut state.trees[state.bodies[node.body].tree], self.damped.len());
+        let entries = &mut tree.zones.entries;
         entries.clear();
         // With room for a fall, so that steps seldom allocate.
         entries.reserve(zones.len().max(8 * qacc.len()));
-        entries.extend_from_slice(zones);
-        let mut next = |count: usize| results.split_off(..count).expect("each has its results");
-        let dofs = qacc.len();
-        qacc.copy_from_slice(next(dofs));
-        if node.damping == Damping::Diagonal {
-            self.damped.extend_from_slice(next(dofs));
+        if !zones.is_empty() {
+            entries.extend_from_slice(zones);
+        }
+        narrow(qacc, &mut tree.qacc);
+        if !damped.is_empty() {
+            self.damped.extend(damped.iter().map(|&value| S::from_f64(value)));
         }
         (node.is_solved, node.damped) = (true, first..self.damped.len());
     }
@@ -169,6 +169,11 @@ impl<S: Number> Nodes<S> {
             node.sound = false;
         }
     }
+}
+
+#[inline]
+fn narrow<S: Scalar>(values: &[f64], narrowed: &mut [S]) {
+    narrowed.iter_mut().zip(values).for_each(|(narrowed, &value)| *narrowed = S::from_f64(value));
 }
 
 #[inline(always)]

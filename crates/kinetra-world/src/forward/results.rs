@@ -38,7 +38,13 @@ impl<S: Number> Solutions<S> {
     pub(super) fn store(&self, state: &mut State<S>, nodes: &mut Nodes<S>) {
         let (mut added, mut results) = (&self.added[..], &self.lone_results[..]);
         for (place, zones) in &self.lone_places {
-            nodes.take_solved(*place as usize, (&mut results, &self.lone_zones[zones.clone()]), state);
+            let place = *place as usize;
+            let counts = [
+                state.trees[state.bodies[nodes.all[place].body].tree].qacc.len(),
+                nodes.factored[place].implicit.len(),
+            ];
+            let own = counts.map(|count| results.split_off(..count).expect("each has its results"));
+            nodes.take_solved(place, own, &self.lone_zones[zones.clone()], state);
         }
         for &place in &self.places {
             let (own, rest) = added.split_at(nodes.all[place as usize].chunks as usize);

@@ -84,12 +84,17 @@ impl<S: Scalar> Strain<S> {
 }
 
 impl<S: Number> Islands<S> {
-    /// Makes an island of the one node that is awake, without counting what it has.
-    pub fn assume_one(&mut self, node: u32) {
+    /// Makes an island of each node that is awake, without counting what it has.
+    #[inline]
+    pub fn assume_apart(&mut self, nodes: &[u32]) {
         self.was_searched = false;
         self.nodes.clear();
-        self.nodes.push((node, 0));
-        self.islands.resize(1, Island::default());
+        for (&node, island) in nodes.iter().zip(0..) {
+            self.nodes.push((node, island));
+        }
+        if self.islands.len() != nodes.len() {
+            self.islands.resize(nodes.len(), Island::default());
+        }
     }
 
     pub fn find(&mut self, state: &State<S>, workers: Workers) {

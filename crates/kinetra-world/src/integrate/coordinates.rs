@@ -75,12 +75,23 @@ fn place_rigid<S: Scalar>(body: &mut BodyData<S>, start: &[S], changes: &[S]) ->
     finite
 }
 
+#[inline]
+fn add<S: Scalar>(values: &mut [S], start: &[S], changes: &[S]) {
+    values.iter_mut().zip(start).zip(changes).for_each(|((value, &from), &change)| *value = from + change);
+}
+
+/// Advances the velocity, and writes the displacement at the new one.
+#[inline]
+fn take_euler_step<S: Scalar>(qvel: &mut [S], displacement: &mut [S], qacc: &[S], dt: S) {
+    for ((speed, shift), &rate) in qvel.iter_mut().zip(displacement).zip(qacc) {
+        *speed += rate * dt;
+        *shift = *speed * dt;
+    }
+}
+
 /// Sets all but the position. With a `dt`, the activations keep to their own rule for a whole step.
 fn set_out_tree<S: Number>(tree: &mut Tree<S>, start: &[S], changes: &[S], dt: Option<S>) {
     let (positions, dofs) = (tree.qpos.len(), tree.qvel.len());
-    let add = |values: &mut [S], start: &[S], changes: &[S]| {
-        values.iter_mut().zip(start).zip(changes).for_each(|((value, &from), &change)| *value = from + change);
-    };
     tree.qpos.copy_from_slice(&start[..positions]);
     add(&mut tree.qvel, &start[positions..], &changes[dofs..]);
     match dt {
@@ -174,27 +185,17 @@ impl<S: Number> Coordinates<S> {
         self.aim_velocities(duration);
     }
 
-    /// The whole of an Euler step's aim, straight from an implicit evaluation. False unless all nodes are articulations
-    /// whose damping that has dealt with.
-    pub fn aim_plain_trees(&mut self, state: &State<S>, evaluator: &Evaluator<S>, dt: S) -> bool {
+    /// [`Self::aim`] and [`Self::set_out`] for an Euler step, straight from an evaluation that
+    /// [has plain trees](Evaluator::has_plain_trees).
+    pub fn set_out_plain_trees(&mut self, state: &mut State<S>, evaluator: &Evaluator<S>, dt: S) {
         for (place, it) in self.nodes.iter().enumerate() {
-            let tree = state.trees.get(state.bodies[it.node].tree).filter(|_| evaluator.is_sound(place));
-            let Some(tree) = tree else { return false };
-            let qacc = match evaluator.damping(place) {
-                (Damping::Absent, _) => &tree.qacc,
-                (Damping::Diagonal, damped) => damped,
-                (Damping::General, _) => return false,
-            };
-            let (displacement, rest) = self.changes[it.rates.clone()].split_at_mut(it.dofs);
-            let (velocity, activations) = rest.split_at_mut(it.dofs);
-            for ((shift, gain), (&speed, &rate)) in
-                displacement.iter_mut().zip(velocity).zip(tree.qvel.iter().zip(qacc))
-            {
-                (*shift, *gain) = ((speed + rate * dt) * dt, rate * dt);
+            let tree = &mut state.trees[state.bodies[it.node].tree];
+            let qacc = if let (Damping::Diagonal, damped) = evaluator.damping(place) { damped } else { &tree.qacc };
+            take_euler_step(&mut tree.qvel, &mut self.changes[it.rates.start..], qacc, dt);
+            if !tree.act.is_empty() {
+                tree.advance_activations(dt);
             }
-            activations.iter_mut().zip(&tree.smooth.act_dot).for_each(|(change, &rate)| *change = rate * dt);
         }
-        true
     }
 
     /// Aims the velocities and the activations, and leaves the positions as they were aimed.

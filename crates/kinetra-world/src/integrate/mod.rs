@@ -54,18 +54,12 @@ pub(crate) fn advance<S: Number>(worlds: &mut [World<S>], collide: Collide<S>, w
         Integrator::ExplicitEuler => for_each(worlds, |it, _| it.coordinates.aim(dt, S::ZERO)),
         Integrator::Verlet => verlet(worlds, dt, collide, workers),
         Integrator::Rk4 => runge_kutta(worlds, dt, collide, workers),
-        _ => for_each(worlds, |Stepper { coordinates, implicit, evaluator, .. }, state| {
-            if coordinates.aim_plain_trees(state, evaluator, dt) {
-                return;
-            }
-            coordinates.read_rates(state, evaluator);
-            for (place, node, qacc) in coordinates.accelerations() {
-                implicit.correct(state, node, (evaluator, place), qacc);
-            }
-            coordinates.aim(dt, dt);
-        }),
+        _ => for_each(worlds, |stepper, state| stepper.set_out_implicitly(state, dt)),
     }
-    place(worlds, Some(dt));
+    if !implicit {
+        for_each(worlds, |it, state| it.coordinates.set_out(state, Some(dt)));
+    }
+    arrive(worlds);
 
     for_each(worlds, |Stepper { driven, failed, coordinates, .. }, state| {
         driven.iter().for_each(|&(body, pose)| state.bodies[body].pose = pose);
@@ -97,6 +91,20 @@ impl<S: Number> Stepper<S> {
         }
     }
 
+    /// Takes an Euler step, as far as [`Coordinates::set_out`].
+    fn set_out_implicitly(&mut self, state: &mut State<S>, dt: S) {
+        let Self { coordinates, implicit, evaluator, .. } = self;
+        if evaluator.has_plain_trees() {
+            return coordinates.set_out_plain_trees(state, evaluator, dt);
+        }
+        coordinates.read_rates(state, evaluator);
+        for (place, node, qacc) in coordinates.accelerations() {
+            implicit.correct(state, node, (evaluator, place), qacc);
+        }
+        coordinates.aim(dt, dt);
+        coordinates.set_out(state, Some(dt));
+    }
+
     /// Calls `look` while the colliders that stages moved are back where the step began. It comes once in a step.
     pub fn as_before_stages(&mut self, state: &mut State<S>, look: impl FnOnce(&mut State<S>)) {
         for (collider, pose) in &mut self.colliders {
@@ -107,9 +115,8 @@ impl<S: Number> Stepper<S> {
     }
 }
 
-/// Puts the nodes where they are aimed: for good with a `dt`, and else for a stage.
-fn place<S: Number>(worlds: &mut [World<S>], dt: Option<S>) {
-    for_each(worlds, |it, state| it.coordinates.set_out(state, dt));
+/// Takes the articulations that have set out to where they are aimed.
+fn arrive<S: Number>(worlds: &mut [World<S>]) {
     run_on_trees(worlds, |it| it.coordinates.node_count(), coordinates::move_trees);
     for_each(worlds, |it, state| {
         with_compact_instructions(
@@ -122,7 +129,8 @@ fn place<S: Number>(worlds: &mut [World<S>], dt: Option<S>) {
 
 /// Moves to where the coordinates are aimed, `elapsed` into the step, and takes the rates there.
 fn visit_stage<S: Number>(worlds: &mut [World<S>], elapsed: S, collide: Collide<S>, workers: Workers) {
-    place(worlds, None);
+    for_each(worlds, |it, state| it.coordinates.set_out(state, None));
+    arrive(worlds);
     for world in worlds.iter_mut() {
         for &(body, pose) in &world.scratch.stepper.driven {
             let body = &mut world.state.bodies[body];

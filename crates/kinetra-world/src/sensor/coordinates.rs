@@ -42,6 +42,17 @@ fn last_forces<S>(tree: &mut Tree<S>) -> impl Iterator<Item = &mut S> {
 }
 
 impl<'a, S: Number> Reader<'a, S> {
+    /// The position or the velocity of a hinge or a slide.
+    #[inline(always)]
+    pub(super) fn read_coordinate(self, kind: SensorKind, index: usize) -> Option<S> {
+        let (tree, joint) = self.spawn.tree_joint(index)?;
+        Some(if matches!(kind, SensorKind::Position) {
+            tree.qpos[joint.qpos_index]
+        } else {
+            tree.qvel[joint.dof_index]
+        })
+    }
+
     pub(super) fn read_joint(self, kind: SensorKind, index: usize, margin: S, values: &mut [S]) -> Option<()> {
         let (tree, joint) = self.spawn.tree_joint(index)?;
         let (qpos, qvel) = (&tree.qpos[joint.qpos_index..], &tree.qvel[joint.dof_index..]);

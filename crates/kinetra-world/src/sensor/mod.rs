@@ -157,6 +157,9 @@ impl<S: Number> Reader<'_, S> {
             (SensorKind::Force | SensorKind::Torque, Target::Part(part)) => {
                 _ = self.read_load(probe.kind, part, values, work)
             }
+            (SensorKind::Position | SensorKind::Velocity, &Target::Joint { index, .. }) if values.len() == 1 => {
+                values[0] = self.read_coordinate(probe.kind, index).unwrap_or(S::ZERO)
+            }
             _ => _ = self.measure(probe, values, work),
         }
         if let Some(bound) = probe.bound {

@@ -45,6 +45,7 @@ impl<'a, S: Number> SpawnRef<'a, S> {
     }
 
     /// `None` for the free joint of a rigid body.
+    #[inline]
     pub(crate) fn tree_joint(self, joint: usize) -> Option<(&'a Tree<S>, &'a JointData<S>)> {
         let Home::Tree { tree, joint } = self.layout().joints[joint].home else { return None };
         Some((&self.state.trees[tree], &self.state.trees[tree].joints[joint]))

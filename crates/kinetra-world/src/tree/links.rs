@@ -47,8 +47,8 @@ impl<S: Number> Tree<S> {
     pub fn set_links(&self, bodies: &mut Arena<BodyData<S>>, find: impl Fn(usize, Vec3<S>) -> (Pose<S>, Motion<S>)) {
         for &body in &self.moving_bodies {
             let body = &mut bodies[body];
-            (body.pose, body.velocity) = find(body.link as usize, body.mass.center);
-            body.pose.translation += self.origin;
+            let (Pose { translation, rotation }, velocity) = find(body.link as usize, body.mass.center);
+            (body.pose, body.velocity) = (Pose::new(translation + self.origin, rotation), velocity);
         }
     }
 
