@@ -167,6 +167,45 @@ fn pgs_converges_to_newtons_answer() {
     }
 }
 
+#[test]
+fn a_lone_robot_under_a_budget_of_one_iteration_moves_as_under_three() {
+    let scene = sample("humanoid.xml");
+    let shove = scene.keyframes().unwrap().into_iter().find(|it| it.name == "shove").unwrap();
+    let after = |iterations| {
+        let settings = newton().with_optimizer(OptimizerOptions::default().with_iterations(iterations));
+        let (mut world, spawn) = spawn::<f64>(&scene, settings);
+        world.spawned_mut(spawn).unwrap().set_keyframe(&shove).unwrap();
+        let most = (0..300).map(|_| world.step(STEP).unwrap().iterations).max();
+        (most, world.spawned(spawn).unwrap().qpos())
+    };
+    let (most, qpos) = after(1);
+    assert!(matches!(most, Some(2 | 3)), "{most:?}");
+    assert_eq!(qpos, after(3).1);
+}
+
+#[test]
+fn a_dozen_different_robots_each_move_as_they_do_alone() {
+    let arm = |number: u32| {
+        let hinge = Joint::hinge([0.0, 1.0, 0.0]).with_range(-0.2, 0.2).with_damping(0.01 * f64::from(number % 2));
+        let bob = Collider::sphere(0.05).unwrap().at([0.1 + 0.02 * f64::from(number), 0.0, 0.0]);
+        let link = || Body::link(hinge.clone()).with_collider(bob.clone());
+        let mut scene = Scene::new();
+        let root = scene.add_body(link().at([0.0, f64::from(number), 0.0]));
+        (0..number % 3).fold(root, |last, _| scene.add_child(last, link().at([0.5, 0.0, 0.0])).unwrap());
+        scene
+    };
+    let mut world = empty::<f64>(newton());
+    let spawns: Vec<_> = (0..12).map(|number| world.spawn(&arm(number)).unwrap()).collect();
+    run(&mut world, 0.6, STEP);
+    for (number, together) in (0..).zip(spawns) {
+        let (mut lonely, alone) = spawn::<f64>(&arm(number), newton());
+        run(&mut lonely, 0.6, STEP);
+        let qpos = world.spawned(together).unwrap().qpos();
+        assert_eq!(qpos, lonely.spawned(alone).unwrap().qpos());
+        assert!(qpos[0] > 0.15, "{number} has fallen to its limit");
+    }
+}
+
 /// A robot, short towers that are islands of their own, and a heap that is one.
 fn yard<S: Number>(settings: Settings) -> World<S> {
     let (mut world, _) = spawn::<S>(&sample("quadruped.xml"), settings);

@@ -78,6 +78,20 @@ fn a_rangefinder_sees_other_scenes_and_a_removed_body_reads_zero() {
     run(&mut world, FRAME, FRAME);
 }
 
+#[test]
+fn a_rangefinder_reads_the_same_among_few_colliders_and_many() {
+    for count in [3, 100] {
+        let (mut world, spawn) = spawn::<f64>(&dropped_crate(), awake());
+        // The first is under it, the second behind it, and the others are aside.
+        for (place, z) in (0..count).zip([0.2, 3.0].into_iter().cycle()) {
+            let pebble = Body::fixed().at([f64::from(place / 2), 0.0, z]);
+            world.add_body(&pebble.with_collider(Collider::sphere(0.1).unwrap())).unwrap();
+        }
+        run(&mut world, FRAME, FRAME);
+        assert_reads(&world, spawn, "height", &[0.7], 1e-12);
+    }
+}
+
 /// 2 kg at 0.5 m from a hinge.
 fn pendulum(joint: Joint) -> Scene {
     let bob = Collider::sphere(0.05).unwrap().with_mass(2.0).at([0.5, 0.0, 0.0]);
