@@ -21,9 +21,12 @@ use crate::{BodyHandle, BodyKind, Number};
 const FAT_SHARE: f64 = 0.08;
 const MOST_FAT: f64 = 0.1;
 /// The share for a box that holds a ball, which is loose as it is.
-const ROUND_FAT_SHARE: f64 = 0.4;
+const ROUND_FAT_SHARE: f64 = 0.3;
 /// It also has room for this many further steps at the present velocity.
 const STEPS_AHEAD: f64 = 2.0;
+/// A box that holds a ball has room for this long (s) too, up to a share of its radius that does not make it too large.
+const ROUND_TIME_AHEAD: f64 = 0.05;
+const ROUND_SHARE_AHEAD: f64 = 1.1;
 
 const AWAKE: usize = 1;
 const ASLEEP: usize = 2;
@@ -110,9 +113,14 @@ impl<S: Number> State<S> {
             false if body.kind == BodyKind::Fixed => S::ZERO,
             false => collider.radius * S::from_f64(FAT_SHARE),
         };
+        let ball = self.has_round_boxes(body).then_some(collider.radius + margin);
         let roomy = move || {
             let fat = fat.smaller(S::from_f64(MOST_FAT));
-            let roomy = swept(tight, shift * S::from_f64(1.0 + STEPS_AHEAD)).expanded(fat);
+            let mut roomy = swept(tight, shift * S::from_f64(1.0 + STEPS_AHEAD));
+            if let Some(most) = ball.map(|radius| Vec3::repeat(radius * S::from_f64(ROUND_SHARE_AHEAD))) {
+                roomy = roomy.union(swept(tight, (velocity * S::from_f64(ROUND_TIME_AHEAD)).max(-most).min(most)));
+            }
+            let roomy = roomy.expanded(fat);
             // The trees need finite sums and areas, however absurd the speed.
             let far = Vec3::repeat(S::from_f64(1e15).smaller(S::MAX * S::from_f64(0.25)));
             Aabb { min: roomy.min.max(-far).min(far), max: roomy.max.min(far).max(-far) }
