@@ -1,10 +1,11 @@
-//! Reads a saved world, and steps one that is accepted. An input is the content alone, so its checksum is always right.
+//! Reads a saved world or batch, and steps one that is accepted. An input is the content alone, so its
+//! checksum is always right.
 
 #![no_main]
 
 use kinetra_fuzz::{cbor, in_repository, mutate, seed};
 use kinetra_samples::Sample;
-use kinetra_world::{Settings, World};
+use kinetra_world::{Batch, Settings, World};
 
 fn content(file: &[u8]) -> &[u8] {
     &file[24..file.len() - 8]
@@ -16,7 +17,7 @@ fn framed(content: &[u8]) -> Vec<u8> {
     file
 }
 
-/// Each sample that is small, with its caches and without: bodies, robots, vehicles and every kind of deformable.
+/// Each sample that is small, and the files of version 1, which hold every kind of thing: with caches and without.
 fn prepare() {
     for (name, _) in Sample::<f64>::features() {
         let mut sample = Sample::<f64>::feature(name, [0.0; 3].into(), Settings::default()).expect("a sample");
@@ -28,12 +29,28 @@ fn prepare() {
             }
         }
     }
-    let old = std::fs::read(in_repository("crates/kinetra/tests/reference/version-1.kinetra")).expect("a saved world");
-    seed("saved_world", "version-1", content(&old));
+    for name in ["version-1", "version-1-soft", "version-1-batch"] {
+        let path = in_repository(&format!("crates/kinetra/tests/reference/{name}.kinetra"));
+        let old = std::fs::read(path).expect("a saved world");
+        seed("saved_world", name, content(&old));
+        if let Ok(mut world) = World::<f64>::from_bytes(&old) {
+            world.step(1.0 / 120.0).expect("a step");
+            seed("saved_world", &format!("{name}-whole"), content(&world.to_bytes()));
+        } else {
+            seed(
+                "saved_world",
+                &format!("{name}-whole"),
+                content(&Batch::<f64>::from_bytes(&old).expect("a batch").to_bytes()),
+            );
+        }
+    }
 }
 
 libfuzzer_sys::fuzz_target!(init: prepare(), |content: &[u8]| {
-    if let Ok(mut world) = World::<f64>::from_bytes(&framed(content)) {
+    let file = framed(content);
+    if content.get(..32).is_some_and(|start| start.windows(5).any(|word| word == b"batch")) {
+        drop(Batch::<f64>::from_bytes(&file).map(|mut batch| (batch.step(1.0 / 120.0, 1), batch.reset(None))));
+    } else if let Ok(mut world) = World::<f64>::from_bytes(&file) {
         World::<f64>::from_bytes(&world.to_bytes()).expect("what was read can be saved and read again");
         drop(world.step(1.0 / 120.0));
     }

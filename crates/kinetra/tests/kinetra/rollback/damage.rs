@@ -133,6 +133,7 @@ fn no_lie_makes_reading_or_stepping_panic() {
     for seed in rounds() {
         let solver = if seed % 3 == 2 { Solver::Newton } else { Solver::Impulse };
         let mut world = playground::<f64>(Settings::default().with_solver(solver), &[scenes[seed as usize % 5]]);
+        world.spawn(&soft_scene()).unwrap();
         (0..30).for_each(|_| tick(&mut world));
         let accepted = survives_lies(&world, seed, 150);
         assert!((10..140).contains(&accepted), "{accepted} lies could be true");

@@ -1,7 +1,7 @@
 //! Saved worlds that are whole.
 
+use kinetra::ShapeView;
 use kinetra::math::Fixed;
-use kinetra::{BodyKind, BodyState, ShapeView};
 
 use super::*;
 
@@ -102,42 +102,3 @@ fn writing_replaces_a_file_whole_or_not_at_all() {
     }
     assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 2, "no draft is left");
 }
-
-/// The file must never change. It is the playground with seven models, stepped and then given these values.
-#[test]
-fn a_file_of_version_1_still_reads() {
-    let mut world = World::<f64>::read_file(FIXTURE).unwrap();
-    assert_eq!((world.time(), world.settings().substeps, world.settings().gravity.z), (12.5, 3, -9.81));
-    let counts = [world.spawns().count(), world.vehicles().count(), world.characters().count()];
-    assert_eq!(counts, [7, 2, 2]);
-
-    let cone = world.bodies().find(|body| body.user_data() == 4).unwrap();
-    assert_eq!((cone.state(), cone.kind()), (MARKED, BodyKind::Dynamic));
-    let collider = world.collider(cone.colliders().next().unwrap()).unwrap();
-    assert_eq!((collider.shape(), collider.material().friction), (&Shape::cone(0.2, 0.15).unwrap(), 0.125));
-    assert_eq!(cone.constraints().count(), 1);
-
-    let contraption = world.spawns().find(|it| it.scene().name == "contraption").unwrap();
-    assert_eq!(contraption.qvel()[30..34], [0.25; 4]);
-    assert_eq!((contraption.ctrl(), &*contraption.act()), (&[0.5, -0.75][..], &[0.375][..]));
-    assert_eq!(world.body(contraption.body("hand").unwrap()).unwrap().kind(), BodyKind::Link);
-    let sign = world.spawns().last().unwrap().scene();
-    let visuals = &sign.bodies().next().unwrap().1.visuals;
-    assert_eq!((visuals.len(), visuals[0].color), (3, Some([1.0, 0.5, 0.25, 1.0])));
-    assert_eq!(sign.keyframe("raised").unwrap().qpos, [0.5]);
-    assert!(world.vehicles().all(|vehicle| vehicle.engine_speed() > 80.0));
-
-    // The floor's user data is the handle that the next body would have been given, in a slot that was freed.
-    let next = BodyHandle::from_bits(world.bodies().next().unwrap().user_data());
-    assert!(world.body(next).is_err() && next.to_bits() >> 32 > 1);
-    assert_eq!(world.add_body(&Body::fixed()).unwrap(), next);
-    run(&mut world, 0.02, 0.002);
-}
-
-const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/reference/version-1.kinetra");
-
-const MARKED: BodyState<f64> = BodyState::new(
-    Pose { translation: Vec3::new(11.5, 0.25, 0.75), rotation: Quat { w: 0.5, x: -0.5, y: 0.5, z: 0.5 } },
-    Vec3::new(0.1, -0.2, 0.3),
-    Vec3::new(1.0, 2.0, -3.0),
-);

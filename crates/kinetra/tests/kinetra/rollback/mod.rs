@@ -6,10 +6,12 @@ mod files;
 mod history;
 mod random_edits;
 mod scenarios;
+mod version_1;
 
 use kinetra::Number;
 use kinetra::prelude::*;
 use kinetra::vehicle::{Balance, Differential, WheelCast};
+use kinetra::{CompliantDistance, Fluid};
 
 use crate::support::*;
 
@@ -102,6 +104,41 @@ fn playground<S: Number>(settings: Settings, scenes: &[&str]) -> World<S> {
     world
 }
 
+/// Cloth, a rod, a rope, a solid and a balloon, of a few vertices each, about the origin.
+fn soft_shapes() -> [Deformable; 5] {
+    let corners = [[0.3, 0.0, 0.0], [-0.15, 0.26, 0.0], [-0.15, -0.26, 0.0], [0.0, 0.0, 0.4]];
+    let balloon = Deformable::cloth(corners, [[0, 2, 1], [0, 1, 3], [1, 2, 3], [2, 0, 3]]);
+    let all = [
+        Deformable::cloth_grid([0.6; 2], [3; 2]).unwrap().with_bending_stiffness(1e-3).with_self_collision(true),
+        Deformable::rod_between([0.0; 3], [0.4, 0.0, 0.0], 3, 0.01).unwrap().with_youngs_modulus(5e7),
+        Deformable::rope_between([0.0; 3], [0.0, 0.0, 0.5], 3, 0.01).unwrap(),
+        Deformable::solid_box([0.15; 3], [2; 3]).unwrap().with_radius(0.01),
+        balloon.with_mass(2.0).with_stretch_stiffness(1e4).with_pressure(500.0),
+    ];
+    all.map(|it| it.with_substeps(3).with_damping(5.0))
+}
+
+/// Each of those: free, or on the world, a link or a body, which also hangs from a compliant distance.
+fn soft_scene() -> Scene {
+    let (mut scene, [cloth, rod, rope, solid, balloon]) = (Scene::new(), soft_shapes());
+    (scene.name, scene.options.fluid) = ("soft".into(), Fluid::AIR.with_wind([0.0, 1.0, 1.0]));
+    let arm = Body::link(Joint::hinge(Vec3::Y).with_spring(5.0, 0.0)).named("arm").at([0.0, 10.0, 1.0]);
+    scene.add_body(arm.with_collider(Collider::sphere(0.1).unwrap().with_mass(1.0)));
+    let weight = scene.add_body(ball(0.1, 1.0).named("weight").at([2.0, 10.0, 1.0]));
+    let spring = CompliantDistance::new(0.8, 0.02).with_anchors([1.4, 10.0, 1.8], [0.0; 3]).with_substeps(3);
+    scene.add_compliant_distance(None, weight, spring).unwrap();
+    for deformable in [
+        cloth.named("cloth").at([4.0, 10.0, 0.4]).with_pins([0, 2]),
+        rod.named("rod").at([0.1, 10.0, 1.0]).with_clamps_on("arm", [0]),
+        rope.named("rope").at([2.0, 10.0, 1.1]).with_pins([3]).with_pins_on("weight", [0]),
+        solid.named("solid").at([4.0, 10.0, 0.17]),
+        balloon.named("balloon").at([6.0, 10.0, 0.02]),
+    ] {
+        scene.add_deformable(deformable).unwrap();
+    }
+    scene
+}
+
 fn tick<S: Number>(world: &mut World<S>) {
     world.step(S::from_f64(TICK)).unwrap();
 }
@@ -132,6 +169,12 @@ fn observations<S: Number>(world: &World<S>) -> Vec<String> {
     seen.extend(world.characters().map(|it| format!("{:?}", (it.velocity(), it.ground(), it.hits()))));
     let wheels = world.vehicles().flat_map(|vehicle| vehicle.wheels());
     seen.extend(wheels.map(|it| format!("{:?}", (it.pose(), it.spin(), it.contact()))));
+    for it in world.deformables() {
+        let motion: Vec<_> = it.vertices().zip(it.velocities()).collect();
+        let frames: Vec<_> = it.segment_frames().collect();
+        seen.push(format!("{:?}", (it.handle(), motion, frames, it.total_pin_force(), it.pressure(), it.is_asleep())));
+    }
+    seen.extend(world.compliant_distances().map(|it| format!("{:?}", (it.handle(), it.ends(), it.tension()))));
     let ray = Ray::new(Vec3::new(9.0, 0.0, 0.6).cast(), Vec3::new(1.0, 0.0, -0.2).cast());
     seen.push(format!("{:?}", world.cast_ray(&ray, &QueryFilter::default()).ok()));
     seen

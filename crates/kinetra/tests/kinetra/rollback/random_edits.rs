@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use kinetra::math::{Fixed, MassProperties};
-use kinetra::{BodyKind, LockedAxes, Snapshot, WorldError};
+use kinetra::{BodyKind, CompliantDistance, LockedAxes, Snapshot, WorldError};
 
 use super::*;
 
@@ -14,6 +14,8 @@ fn pick<T>(random: &mut Rng, items: impl IntoIterator<Item = T>) -> Option<T> {
     random.choice(items.into_iter().collect::<Vec<_>>())
 }
 
+const ACTIONS: u64 = 76;
+
 /// One step or edit, which depends on `seed` and the world alone. `None` if it has nothing to apply to.
 pub fn act<S: Number>(world: &mut World<S>, seed: u64, spare: &Scene) -> Option<Result<(), WorldError>> {
     let random = &mut Rng::with_seed(seed);
@@ -24,8 +26,10 @@ pub fn act<S: Number>(world: &mut World<S>, seed: u64, spare: &Scene) -> Option<
     let spawn = pick(random, world.spawns().map(|it| it.handle()));
     let character = pick(random, world.characters().map(|it| it.handle()));
     let vehicle = pick(random, world.vehicles().map(|it| it.handle()));
+    let soft = pick(random, world.deformables().map(|it| it.handle()));
+    let distance = pick(random, world.compliant_distances().map(|it| it.handle()));
     let mut solid = || pick(random, solids()).unwrap();
-    Some(match seed % 56 {
+    Some(match seed % ACTIONS {
         0 | 1 => world.add_body(&Body::dynamic().at(near).with_collider(solid())).map(drop),
         2 => world.add_body(&ball(0.05, 0.1).at(near).with_linear_velocity([5.0, 0.0, -90.0])).map(drop),
         3 => world.remove_body(body),
@@ -72,6 +76,21 @@ pub fn act<S: Number>(world: &mut World<S>, seed: u64, spare: &Scene) -> Option<
         32 => world.forward().map(drop),
         33 => world.body_mut(body).ok()?.move_to(Pose::from_translation(near.cast::<S>())),
         34 => (0..12).try_for_each(|_| world.step(S::from_f64(TICK)).map(drop)),
+        35 => world.add_deformable(&pick(random, soft_shapes())?.at(near)).map(drop),
+        36 => world.remove_deformable(soft?),
+        37 => world.deformable_mut(soft?).ok()?.pin(random.u32(..4), random.bool().then_some(body)),
+        38 => world.deformable_mut(soft?).ok()?.unpin(0),
+        39 => world.deformable_mut(soft?).ok()?.apply_force(1, vector::<S>(random, 1.0)),
+        40 => world.deformable_mut(soft?).ok()?.apply_impulse(2, vector::<S>(random, 0.01)),
+        41 => world.deformable_mut(soft?).ok()?.transform(Pose::from_translation(vector::<S>(random, 0.1))),
+        42 => world.deformable_mut(soft?).ok()?.set_damping(amount, amount),
+        43 => world.deformable_mut(soft?).map(|mut it| it.set_enabled(random.bool())),
+        44 => {
+            let apart = (position(world, body) - position(world, other)).length();
+            world.add_compliant_distance(body, other, &CompliantDistance::new(apart, 0.01).with_substeps(2)).map(drop)
+        }
+        45 => world.remove_compliant_distance(distance?),
+        46 => world.compliant_distance_mut(distance?).ok()?.set_compliance(amount),
         _ => world.step(S::from_f64(TICK * (0.5 + 0.5 * random.f64()))).map(drop),
     })
 }
@@ -81,7 +100,10 @@ fn wander<S: Number>(settings: Settings, scenes: &[&str], seed: u64, actions: us
     let mut settings = settings;
     (settings.sleep_time, settings.sleep_speed) = (0.03, 0.1);
     let (random, spare) = (&mut Rng::with_seed(seed), &sample("arm.urdf"));
-    let (mut straight, mut wanderer) = (playground::<S>(settings, scenes), playground::<S>(settings, scenes));
+    let [mut straight, mut wanderer] = [(); 2].map(|()| {
+        let mut world = playground::<S>(settings, scenes);
+        world.spawn(&soft_scene()).map(|_| world).unwrap()
+    });
     let (mut snapshot, mut understudy) = (Snapshot::default(), World::new());
     for _ in 0..actions {
         let detour = random.u8(..16);
@@ -101,7 +123,7 @@ fn wander<S: Number>(settings: Settings, scenes: &[&str], seed: u64, actions: us
         let [own, expected] = [&mut wanderer, &mut straight].map(|it| act(it, action, spare).map(|it| it.is_ok()));
         assert_eq!(own, expected);
         let same = wanderer.state_hash() == straight.state_hash();
-        assert!(same, "seed {seed}, action {}: {}", action % 56, wanderer.diff(&straight).unwrap());
+        assert!(same, "seed {seed}, action {}: {}", action % ACTIONS, wanderer.diff(&straight).unwrap());
     }
     assert_same(&wanderer, &straight);
 }
