@@ -11,7 +11,7 @@ mod simulation;
 mod stepping;
 mod trajectory;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use kinetra::dynamics::Model;
 use kinetra::math::Fixed;
 use kinetra::{Keyframe, Number, Scene};
@@ -28,6 +28,9 @@ use stepping::{step_in_batches, step_in_turn, step_recording};
 use trajectory::Trajectory;
 
 use crate::states_file;
+
+/// The memory that the worlds of one run may be expected to take. One world is never refused.
+const MOST_BYTES: usize = 4_000_000_000;
 
 pub fn simulate(arguments: &Arguments) -> Result<Report> {
     saved::check_destination(arguments)?;
@@ -48,6 +51,8 @@ pub fn simulate(arguments: &Arguments) -> Result<Report> {
 fn starts(arguments: &Arguments, scene: &Scene, model: &Model<f64>) -> Result<Vec<Keyframe>> {
     let base = arguments.start(scene)?;
     let states = states_file::read(arguments.states.as_deref(), &base, &["qpos", "qvel", "act", "ctrl"])?;
+    let (count, most) = (states.len(), (MOST_BYTES / bytes_of_a_world(scene, model)).max(1));
+    ensure!(count <= most, "{count} worlds of this model would take over 4 GB; give at most {most} states at a time");
     let starts = states.into_iter().map(|given| {
         let mut start = base.clone();
         start.qpos = given.qpos.unwrap_or(start.qpos);
@@ -60,6 +65,15 @@ fn starts(arguments: &Arguments, scene: &Scene, model: &Model<f64>) -> Result<Ve
         start
     });
     Ok(starts.collect())
+}
+
+/// Roughly, before it has contacts.
+fn bytes_of_a_world(scene: &Scene, model: &Model<f64>) -> usize {
+    let solids: usize = scene.bodies().map(|(_, body)| 1 + body.colliders.len()).sum();
+    let parts = solids + model.dof_count() + scene.actuators().len() + scene.tendons.len() + scene.constraints().len();
+    let vertices: usize = scene.deformables().iter().map(|it| it.vertices.len()).sum();
+    let readings: usize = scene.sensors.iter().map(|it| it.size()).sum();
+    10_000 + 1000 * parts + 200 * vertices + 16 * readings
 }
 
 /// Sets the target of each holding drive to its joint's position.

@@ -45,6 +45,7 @@ fn too_many_states_or_matrices_are_refused() {
     folder.assert_refuses(COMMAND, "it has 100001 states; give at most 100000");
     folder.write("states.json", format!("[{}{{}}]", "{},".repeat(99_999)));
     folder.assert_refuses("dynamics humanoid.xml --states states.json --derivatives", "700000 matrices of");
+    folder.assert_refuses("run humanoid.xml --states states.json", "100000 worlds of this model would take over 4 GB");
 }
 
 #[test]

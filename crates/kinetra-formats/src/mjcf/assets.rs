@@ -31,10 +31,14 @@ impl<'a> Assets<'a> {
     pub fn read(root: Element<'a>, compiler: &Compiler, defaults: &Defaults<'a>) -> Loaded<Self> {
         let mut assets =
             Self { meshes: Names::new("mesh"), height_fields: Names::new("hfield"), materials: Names::new("material") };
+        let mut generated_parts = 0;
         for element in items(root, "asset") {
             let path = element.get("file").map(|file| compiler.of(element).find_asset(file));
             match element.tag() {
                 "mesh" => {
+                    // A line of text stands for much work, so too many are refused before any is made.
+                    generated_parts += element.peek("builtin").map_or(0, builtin_mesh::part_count);
+                    Limit::MeshParts.check(generated_parts).map_err(|problem| element.error(problem))?;
                     let mesh = MeshAsset::new(defaults.style(element, "mesh", Class::MAIN)?, path)?;
                     assets.meshes.insert(element, name(element), mesh)?;
                 }

@@ -20,6 +20,23 @@ pub fn is_supported(builtin: Attribute) -> bool {
     !["wedge", "plate", "square", "disc"].contains(&builtin.text()) && !is_flat()
 }
 
+/// About how many vertices and triangles it would have, without making them. Zero if its parameters are not valid.
+pub fn part_count(builtin: Attribute) -> usize {
+    let params = builtin.element.peek("params").and_then(|params| params.numbers().ok()).unwrap_or_default();
+    let whole = |value: f64, most: u32| if (0.0..=f64::from(most)).contains(&value) { value as usize } else { 0 };
+    match (builtin.text(), &params[..]) {
+        ("sphere", &[subdivisions]) => 80 << (2 * whole(subdivisions, 4)),
+        ("hemisphere", &[steps]) => 16 * whole(steps, 10).pow(2),
+        ("cone", &[corners, _]) => 2 * whole(corners, MOST_STEPS),
+        ("supersphere" | "supertorus", &[steps, ..]) => 3 * whole(steps, MOST_STEPS).pow(2),
+        ("grid" | "box" | "cylinder" | "ellipsoid", &[i, j, k, ..]) => {
+            let [i, j, k] = [i, j, k].map(|count| whole(count, 100));
+            i * j * k - i.saturating_sub(2) * j.saturating_sub(2) * k.saturating_sub(2)
+        }
+        _ => 0,
+    }
+}
+
 pub fn generate(element: Element, builtin: Attribute) -> Loaded<Mesh> {
     let params = element.required("params")?;
     let whole = |value: f64, least: u32, most: u32| match (f64::from(least)..=f64::from(most)).contains(&value) {

@@ -17,6 +17,7 @@ fn each_refusal_names_its_limit() {
     let replicas = |inside: &str| format!(r#"<replicate count="1500">{inside}</replicate>"#);
     let chain = "<body><joint springdamper='1 1'/><geom size='1'/>".repeat(3200) + &"</body>".repeat(3200);
     let long = "0 ".repeat(100_000);
+    let ball = |at| format!("<mesh name='{at}' builtin='supersphere' params='500 1 1'/>");
     for (inside, limit) in [
         ("<a>".repeat(100_000), "100000 levels of nested elements"),
         (format!("<a {}/>", many(257, |at| format!("a{at}='' "))), "256 attributes on one element"),
@@ -24,6 +25,7 @@ fn each_refusal_names_its_limit() {
         (format!("<default><geom size='{long}'/></default>"), "4096 bytes in one default"),
         (in_world(&replicas(&replicas("<body/>"))), "2000000 elements"),
         (in_world(&replicas(&format!("<body user='{long}'/>"))), "268435456 bytes of XML"),
+        (format!("<asset>{}</asset>", many(1000, ball)), "10000000 vertices and triangles"),
         (in_world(&chain), "20000000 repeated visits"),
         (in_world("<flexcomp name='f' count='90 90 90' dim='3'/>"), "4000000 vertices and elements"),
         (
