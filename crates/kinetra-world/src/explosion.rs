@@ -62,11 +62,14 @@ impl<S: Number> World<S> {
         finite("the impulse", explosion.impulse)?;
 
         let blows = state.blows(explosion, filter);
-        for Blow { body, point, impulse, .. } in &blows {
-            let body = &state.bodies[*body];
-            let after =
-                body.velocity + Whitening::of(body).response(Wrench::from_force_at(*impulse, body.arm_to(*point)));
-            finite_vector("each velocity after the explosion", after.linear + after.angular)?;
+        for blow in &blows {
+            let body = &state.bodies[blow.body];
+            let impulse = Wrench::from_force_at(blow.impulse, body.arm_to(blow.point));
+            let after = body.velocity + Whitening::of(body).response(impulse);
+            finite_vector("each velocity after the explosion", after.linear.abs() + after.angular.abs())?;
+            if body.is_in_tree() {
+                state.try_striking_link(blow.body, impulse)?;
+            }
         }
         for blow in &blows {
             BodyMut { state, index: blow.body }.apply_impulse_at(blow.impulse, blow.point)?;

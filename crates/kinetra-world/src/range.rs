@@ -4,14 +4,16 @@
 //! accelerations. An intermediate value that saturates may look finite once it is scaled down, but leaves a speed
 //! beyond the bound here.
 
-use kinetra_math::{MassProperties, Motion, Pose, Scalar, Vec3};
+use kinetra_math::{MassProperties, Motion, Pose, Quat, Scalar, Vec3};
 
-use crate::error::{Checked, require};
+use crate::error::{Checked, finite_vector, require};
 
 /// Along each axis (m, or rad for a joint).
 const MOST_COORDINATE: f64 = 1e8;
 /// Along and about each axis (m/s, rad/s).
 const MOST_SPEED: f64 = 2e4;
+/// Of a centre of mass from its body's origin, along each axis (m).
+const MOST_OFFSET: f64 = 1e4;
 /// In kg.
 const MASSES: [f64; 2] = [1e-6, 1e7];
 /// Of the largest moment (kg·m²). The least is 17 steps of the number.
@@ -41,6 +43,30 @@ pub(crate) fn holds_coordinates<S: Scalar>(qpos: &[S], qvel: &[S]) -> bool {
     qpos.iter().all(|&it| is_within(it, MOST_COORDINATE)) && qvel.iter().all(|&it| is_within(it, MOST_SPEED))
 }
 
+/// Whether no kinematics can overflow at these coordinates. It spares nearly every step a look at each link.
+#[inline]
+pub(crate) fn are_modest<S: Scalar>(qpos: &[S], qvel: &[S]) -> bool {
+    let is_modest = |values: &[S]| values.iter().fold(true, |all, it| all & (it.abs() <= S::from_int(10_000)));
+    is_modest(qpos) & is_modest(qvel)
+}
+
+/// Refuses a position that would overflow once it is turned, or added to a few others.
+pub(crate) fn check_place<S: Scalar>(position: Vec3<S>) -> Checked {
+    finite_vector("each new position", position * S::from_int(8)).map(drop)
+}
+
+/// Refuses a hinge's angle whose neighbours are a radian away, so that it has no sine to speak of.
+pub(crate) fn check_angle<S: Scalar>(angle: S) -> Checked {
+    let is_resolved = S::IS_FIXED_POINT || angle.abs() * S::EPSILON < S::ONE;
+    require(is_resolved, "a hinge's angle", "below 8e6 rad in f32, and 4e15 rad in f64")
+}
+
+/// A turn by an absurd angle can leave a quaternion that is finite, and yet no rotation.
+#[inline]
+pub(crate) fn is_about_unit<S: Scalar>(rotation: Quat<S>) -> bool {
+    (rotation.dot(rotation) - S::ONE).abs() < S::HALF
+}
+
 /// About the gap between neighbouring positions at `point` (m).
 #[inline]
 pub(crate) fn resolution_at<S: Scalar>(point: Vec3<S>) -> S {
@@ -65,6 +91,8 @@ pub(crate) fn check_mass_range<S: Scalar, T: Scalar>(mass: &MassProperties<T>, i
         |value: T, [least, most]: [f64; 2]| value <= T::from_f64(most) && (is_link || value >= T::from_f64(least));
     let moment = mass.inertia.diagonal().max_component();
     require(fits(mass.mass, MASSES), "in fixed point, the mass", "from 1e-6 to 1e7 kg")?;
+    let is_near = mass.center.abs().max_component() <= T::from_f64(MOST_OFFSET);
+    require(is_near, "in fixed point, the centre of mass", "within 1e4 m of the body's origin")?;
     let what = "in fixed point, the largest moment of inertia";
     require(moment == T::ZERO || fits(moment, MOMENTS), what, "from 4e-9 to 1e8 kg·m²")
 }

@@ -154,7 +154,7 @@ impl<S: Number> BodyMut<'_, S> {
         match body.kind {
             BodyKind::Dynamic if body.enabled => {
                 let velocity = body.velocity + Whitening::of(body).response(impulse);
-                finite_vector("the velocity after the impulse", velocity.linear + velocity.angular)?;
+                finite_vector("the velocity after the impulse", velocity.linear.abs() + velocity.angular.abs())?;
                 self.change(|body| body.velocity = velocity)
             }
             BodyKind::Link if body.enabled => self.state.strike_link(self.index, impulse),

@@ -171,8 +171,10 @@ impl<S: Scalar> BodyData<S> {
         self.velocity.at(-self.center_offset())
     }
 
+    /// A spin whose effect at the centre of mass overflows is given without that effect.
     pub fn set_origin_velocity(&mut self, velocity: Motion<S>) {
-        self.velocity = velocity.at(self.center_offset());
+        let choices = [velocity.at(self.center_offset()), velocity];
+        self.velocity = choices.into_iter().find(|it| it.is_finite()).unwrap_or(self.velocity);
         self.hold_locked_axes();
     }
 
@@ -233,6 +235,8 @@ impl<S: Scalar> BodyData<S> {
 /// `needs_mass` holds for a dynamic rigid body, which has no joint to lend it any.
 pub(crate) fn check_mass<S: Scalar>(mass: &MassProperties<S>, needs_mass: bool) -> Checked {
     require(mass.is_finite() && mass.mass >= S::ZERO, "the mass properties", "finite, and the mass not negative")?;
+    let is_near = S::IS_FIXED_POINT || mass.center.length_squared().is_finite();
+    require(is_near, "the centre of mass", "near enough for the square of its distance to be finite")?;
     let requirement = "positive; give it a collider with a density, or mass properties";
     require(!needs_mass || mass.mass > S::TINY, "a dynamic body's mass", requirement)?;
     let (moments, _) = mass.inertia.principal_axes();

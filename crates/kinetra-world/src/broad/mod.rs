@@ -71,6 +71,13 @@ fn cube<S: Scalar>(center: Vec3<S>, half_side: S) -> Aabb<S> {
     Aabb { min: center, max: center }.expanded(half_side)
 }
 
+/// The trees need finite sums and areas, however absurd a speed or a position.
+#[inline(always)]
+fn bounded<S: Scalar>(aabb: Aabb<S>) -> Aabb<S> {
+    let far = Vec3::repeat(S::from_f64(1e15).smaller(S::MAX * S::from_f64(0.25)));
+    Aabb { min: aabb.min.max(-far).min(far), max: aabb.max.min(far).max(-far) }
+}
+
 #[inline(always)]
 fn swept<S: Scalar>(aabb: Aabb<S>, shift: Vec3<S>) -> Aabb<S> {
     aabb.union(Aabb { min: aabb.min + shift, max: aabb.max + shift })
@@ -120,10 +127,7 @@ impl<S: Number> State<S> {
             if let Some(most) = ball.map(|radius| Vec3::repeat(radius * S::from_f64(ROUND_SHARE_AHEAD))) {
                 roomy = roomy.union(swept(tight, (velocity * S::from_f64(ROUND_TIME_AHEAD)).max(-most).min(most)));
             }
-            let roomy = roomy.expanded(fat);
-            // The trees need finite sums and areas, however absurd the speed.
-            let far = Vec3::repeat(S::from_f64(1e15).smaller(S::MAX * S::from_f64(0.25)));
-            Aabb { min: roomy.min.max(-far).min(far), max: roomy.max.min(far).max(-far) }
+            bounded(roomy.expanded(fat))
         };
         (swept(tight, shift), roomy)
     }
@@ -253,7 +257,7 @@ impl<S: Number> State<S> {
                 let held = Aabb { min: min - origin, max: max - origin };
                 let (needed, _) =
                     state.boxes_for(&state.bodies[body], &state.colliders[index], state.colliders[index].world_pose);
-                state.set_box(index, held.union(needed));
+                state.set_box(index, bounded(held.union(needed)));
                 state.alert_triggers(index);
             }
         });

@@ -13,6 +13,7 @@ use kinetra_scene::internal::check_collider;
 pub use view::{ColliderMut, ColliderRef};
 
 use crate::error::{Checked, applicable, valid_pose};
+use crate::range::check_place;
 use crate::rollback::ensure_pose;
 use crate::state::State;
 use crate::store::{NONE, Vacant};
@@ -95,7 +96,7 @@ impl<S: Scalar> ColliderData<S> {
                 ground_play: S::ZERO,
                 body: NONE,
                 shape: Shape::plane(),
-                pose: valid_pose("the pose", pose.cast())?,
+                pose: valid_pose("the pose", pose.cast()).and_then(|it| check_place(it.translation).map(|()| it))?,
                 surface: Surface::new(&collider.material)?,
                 reach: S::ZERO,
                 core: S::ZERO,

@@ -6,6 +6,7 @@ use kinetra_math::Pose;
 
 use super::ColliderData;
 use crate::error::{applicable, valid_pose};
+use crate::range::check_place;
 use crate::state::State;
 use crate::{BodyHandle, ColliderHandle, Number, World, WorldError};
 
@@ -150,6 +151,7 @@ impl<S: Number> ColliderMut<'_, S> {
     pub fn set_local_pose(&mut self, pose: Pose<S>) -> Result<(), WorldError> {
         let mut changed = self.data().clone();
         changed.pose = valid_pose("the pose", pose)?;
+        check_place(pose.translation)?;
         self.state.check_mass_with(changed.body, &changed, self.index)?;
         *self.data() = changed;
         self.reshaped();

@@ -234,6 +234,7 @@ impl<S: Number> Coupling<S> {
             }
             return;
         };
+        tree.save_checkpoint();
         change.clear();
         change.resize(count, S::ZERO);
         tree.workspace.add_unwhitened(shift, change);
@@ -241,6 +242,10 @@ impl<S: Number> Coupling<S> {
         integrate(&tree.model, &mut tree.qpos, change, S::ONE);
         tree.twice_energy = None;
         tree.refresh();
+        if !tree.is_in_range() {
+            tree.rewind();
+            tree.refresh();
+        }
         tree.place_links(&mut state.bodies);
     }
 

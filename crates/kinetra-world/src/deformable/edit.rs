@@ -8,6 +8,7 @@ use kinetra_scene::{Elements, Fluid};
 
 use super::{DeformableData, DeformableRef, PinData, checked_medium, out_of_range};
 use crate::error::{Checked, applicable, finite_vector, has_length, not_negative, require, valid_pose};
+use crate::range::check_place;
 use crate::state::State;
 use crate::{BodyHandle, DeformableHandle, Number, World, WorldError};
 
@@ -125,7 +126,7 @@ impl<S: Number> DeformableMut<'_, S> {
     /// Teleports it by a rigid motion, with its velocities and its pins on the world.
     pub fn transform(&mut self, new_from_old: Pose<S>) -> Result<(), WorldError> {
         let new_from_old = valid_pose("the motion", new_from_old)?;
-        finite_vector("the new position", new_from_old * self.get().origin())?;
+        check_place(new_from_old * self.get().origin())?;
         self.state.disturb_deformable(self.index);
         self.soft().transform(new_from_old);
         self.soft().placed();
@@ -154,6 +155,7 @@ impl<S: Number> DeformableMut<'_, S> {
 
     /// Teleports each vertex (m). Welded ones go where the first of them is put. Its shape at rest and its pins stay.
     pub fn set_vertices(&mut self, positions: &[Vec3<S>]) -> Result<(), WorldError> {
+        positions.iter().try_for_each(|&position| check_place(position))?;
         self.set_by_vertex("the list of positions", positions, |soft, at, it| soft.positions[at] = it - soft.origin)?;
         self.soft().align_segments();
         self.soft().placed();

@@ -16,7 +16,7 @@ use crate::constraint::{ConstraintData, CoordinateForces, Signature};
 use crate::contact::Patch;
 use crate::state::State;
 use crate::workers::{Slots, Workers, ahead};
-use crate::{Number, StepReport, range};
+use crate::{Number, StepReport};
 
 /// What the results go to. The groups have each awake body, active patch and awake constraint once.
 struct Targets<'a, S> {
@@ -73,7 +73,7 @@ pub(super) fn store<S: Number>(
         }
         for mut lent in group.trees.drain(..) {
             let (tree, node) = (&mut *lent.tree, lent.node);
-            if lent.singular || !range::holds_coordinates(&tree.qpos, &tree.qvel) {
+            if lent.singular || !tree.is_in_range() {
                 tree.abandon_step();
                 failed.push(node);
             }

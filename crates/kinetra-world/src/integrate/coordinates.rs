@@ -12,6 +12,7 @@ use kinetra_math::{InstructionSet, Motion, Pose, Quat, Scalar, Vec3};
 use crate::Number;
 use crate::body::BodyData;
 use crate::forward::{Evaluator, all_finite, free_joint_center};
+use crate::range::is_about_unit;
 use crate::state::State;
 use crate::together::{Seat, Several};
 use crate::tree::{Damping, JointData, Tree, quaternion_at, vector_at};
@@ -52,11 +53,6 @@ pub(crate) fn free_acceleration<S: Scalar>(body: &BodyData<S>) -> [S; 6] {
     let (center, spin) = (body.pose.rotation * free_joint_center(body), body.velocity.angular);
     let Motion { angular, linear } = body.acceleration.at(-center);
     pair(linear - spin.cross(spin.cross(center)), body.pose.rotation.inverse() * angular)
-}
-
-/// A turn by an absurd angle can leave a quaternion that is finite, and yet no rotation.
-fn is_about_unit<S: Scalar>(rotation: Quat<S>) -> bool {
-    (rotation.dot(rotation) - S::ONE).abs() < S::HALF
 }
 
 /// False, with the body unchanged, if the result is not finite.
@@ -255,7 +251,7 @@ impl<S: Number> Coordinates<S> {
     pub fn settle(&mut self, State { bodies, trees, .. }: &mut State<S>) {
         for it in &mut self.nodes {
             let Some(tree) = trees.get_mut(bodies[it.node].tree) else { continue };
-            it.sound &= all_finite(&tree.qpos) && all_finite(&tree.qvel) && all_finite(&tree.act);
+            it.sound &= tree.is_in_range() && all_finite(&tree.act);
             if tree.qpos.len() > it.dofs {
                 let mut turning = tree.joints.iter().filter(|joint| joint.kind.dof_count() > 1);
                 let rotation = |it: &JointData<S>| quaternion_at(&tree.qpos, it.qpos_index + it.kind.qpos_count() - 4);

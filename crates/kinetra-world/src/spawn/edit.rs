@@ -8,6 +8,7 @@ use kinetra_scene::Keyframe;
 
 use super::{Home, Layout, SpawnRef};
 use crate::error::{Checked, finite, finite_slice, has_length, not_negative, require, valid_pose};
+use crate::range::check_angle;
 use crate::state::State;
 use crate::tree::{quaternion_at, vector_at};
 use crate::{BodyKind, BodyMut, Number, SpawnHandle, World, WorldError};
@@ -41,6 +42,8 @@ impl<S: Number> SpawnMut<'_, S> {
 
     fn check_qpos(&self, qpos: &[S]) -> Checked {
         finite_slice("qpos", qpos, self.layout.qpos_count)?;
+        let mut hinges = self.layout.joints.iter().filter(|joint| joint.kind == JointKind::Hinge);
+        hinges.try_for_each(|hinge| check_angle(qpos[hinge.qpos().start]))?;
         let mut turning = self.layout.joints.iter().filter(|joint| joint.kind.dof_count() > 1);
         let valid = turning.all(|joint| quaternion_at(qpos, joint.qpos().end - 4).normalized().is_some());
         require(valid, "each quaternion of qpos", "other than zero")

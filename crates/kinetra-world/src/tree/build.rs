@@ -7,6 +7,7 @@ use kinetra_scene::internal::{Resolved, ResolvedCoupling, ResolvedJoint};
 
 use super::{CouplingData, JointData, Lever, Tree, Work};
 use crate::error::{Checked, finite};
+use crate::range::check_angle;
 use crate::{Number, WorldError};
 
 /// A bound beyond the number type's range is no bound.
@@ -117,6 +118,9 @@ impl<S: Number> Tree<S> {
         let (qpos_index, dof_index) = (self.qpos.len(), self.qvel.len());
         for &position in &scene.initial.qpos[it.qpos_index..][..kind.qpos_count()] {
             self.qpos.push(number("the position", position)?);
+        }
+        if kind == kinetra_dynamics::JointKind::Hinge {
+            [self.qpos[qpos_index], S::from_f64(joint.reference)].into_iter().try_for_each(check_angle)?;
         }
         for &velocity in &scene.initial.qvel[it.qvel_index..][..kind.dof_count()] {
             self.qvel.push(number("the velocity", velocity)?);

@@ -7,6 +7,7 @@ use super::Tree;
 use crate::Number;
 use crate::body::BodyData;
 use crate::error::{Checked, require};
+use crate::range::{are_modest, holds_coordinates, is_about_unit};
 use crate::state::State;
 use crate::store::Arena;
 
@@ -35,6 +36,19 @@ impl<S: Number> Tree<S> {
             *lift = gravity * (link.mass.mass * (link.gravity_scale - S::ONE));
         }
         self.follow_anchors(bodies);
+    }
+
+    /// Whether a world can go on from its coordinates and from where they put its links. The workspace is current.
+    #[inline]
+    pub fn is_in_range(&self) -> bool {
+        are_modest(&self.qpos, &self.qvel) || self.has_links_in_range()
+    }
+
+    #[cold]
+    fn has_links_in_range(&self) -> bool {
+        let mut links = self.masses.iter().enumerate().map(|(link, mass)| self.workspace.link_state(link, mass.center));
+        holds_coordinates(&self.qpos, &self.qvel)
+            && links.all(|(pose, velocity)| pose.is_finite() && is_about_unit(pose.rotation) && velocity.is_finite())
     }
 
     /// Gives the links their poses and velocities, from a workspace that is current.
@@ -100,6 +114,16 @@ impl<S: Number> State<S> {
 
     /// Applies an impulse to a link, about its centre of mass.
     pub fn strike_link(&mut self, body: u32, impulse: Wrench<S>) -> Checked {
+        self.try_striking_link(body, impulse)?;
+        let index = self.bodies[body].tree;
+        let tree = &mut self.trees[index];
+        tree.qvel.copy_from_slice(&tree.work.velocity);
+        self.tree_edited(index, false);
+        Ok(())
+    }
+
+    /// Finds the joints' velocities after that impulse, and leaves them in the tree's `work.velocity`.
+    pub fn try_striking_link(&mut self, body: u32, impulse: Wrench<S>) -> Checked {
         let BodyData { tree: index, link, .. } = self.bodies[body];
         let offset = self.bodies[body].center_offset();
         let tree = &mut self.trees[index];
@@ -112,9 +136,6 @@ impl<S: Number> State<S> {
         }
         work.velocity.copy_from_slice(&tree.qvel);
         tree.workspace.add_unwhitened(whitened, &mut work.velocity);
-        require(tree.work.velocity.iter().all(|speed| speed.is_finite()), "the velocity after the impulse", "finite")?;
-        tree.qvel.copy_from_slice(&tree.work.velocity);
-        self.tree_edited(index, false);
-        Ok(())
+        require(tree.work.velocity.iter().all(|speed| speed.is_finite()), "the velocity after the impulse", "finite")
     }
 }

@@ -22,7 +22,7 @@ pub(super) struct Checkpoint<S> {
 }
 
 impl<S: Number> Tree<S> {
-    pub(super) fn save_checkpoint(&mut self) {
+    pub fn save_checkpoint(&mut self) {
         let Checkpoint { values, dofs, twice_energy } = &mut self.work.start;
         values
             .iter_mut()

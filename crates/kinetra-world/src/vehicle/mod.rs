@@ -25,7 +25,7 @@ pub use powertrain::{Differential, Engine, Gearbox};
 pub use view::{VehicleMut, VehicleRef, WheelContact, WheelRef};
 
 use crate::body::BodyData;
-use crate::error::{Checked, applicable};
+use crate::error::{Checked, applicable, finite};
 use crate::nearby::{Nearby, Touch};
 use crate::state::State;
 use crate::{BodyHandle, BodyKind, Number, Party, VehicleHandle, World, WorldError};
@@ -108,7 +108,11 @@ impl<S: Number> World<S> {
         let gravity = (state.tuning.gravity.length() * body.gravity_scale.abs()).to_f64();
         let design = Design::new(vehicle, body.mass.cast(), gravity)?;
         let speed = body.velocity.linear.dot(body.pose.rotation * (design.frame * Vec3::X));
-        let index = state.vehicles.insert(VehicleData::new(design, chassis, speed));
+        let data = VehicleData::new(design, chassis, speed);
+        data.wheels
+            .iter()
+            .try_for_each(|it| finite("the spin of each wheel at the chassis's speed", it.spin).map(drop))?;
+        let index = state.vehicles.insert(data);
         state.stir(chassis.0.index);
         Ok(VehicleHandle(state.vehicles.key(index)))
     }

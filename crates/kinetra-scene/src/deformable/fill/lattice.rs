@@ -23,6 +23,8 @@ pub struct Lattice {
 impl Lattice {
     pub fn around(item: Item, half_extents: Vec3<f64>, cell_size: f64) -> Result<Self, SceneError> {
         item.positive("cell size", cell_size)?;
+        let is_coarse = cell_size > 1e3 * half_extents.max_component();
+        item.require(!is_coarse, "one cell would be far larger than its bounds; give a smaller cell size")?;
         let (mut cells, mut side) = (Vec3::ZERO, Vec3::repeat(cell_size));
         for axis in 0..3 {
             let exact = 2.0 * half_extents[axis] / cell_size;
