@@ -101,7 +101,7 @@ macro_rules! operations {
             weight: [1, $($weight)?].into_iter().product(),
             call: |$world, $dice, $kit| {
                 _ = (&$world, &$dice, &$kit);
-                _ = $call;
+                let _answer = $call;
                 Ok(())
             },
         }),*]
