@@ -26,8 +26,7 @@ const EARLY: f64 = 1e-3;
 /// Bodies may come, go and change shape meanwhile. If the world's time goes back, as at a reset, the recording goes
 /// on one frame later.
 pub struct Recording {
-    /// Between frames (s).
-    period: f64,
+    frames_per_second: f64,
     appearance: Appearance,
     /// The world's time when it was last seen, and what turns that into the recording's (s).
     seen: f64,
@@ -50,13 +49,12 @@ impl std::fmt::Debug for Recording {
 impl Recording {
     /// One with no frame yet, for which [`Self::record`] takes this many in a simulated second.
     pub fn new(frames_per_second: f64) -> Result<Self, RecordingError> {
-        let period = 1.0 / frames_per_second;
-        if !(period > 0.0 && period.is_finite()) {
+        if !(frames_per_second > 0.0 && frames_per_second.is_normal()) {
             return Err(RecordingError::FrameRate { given: frames_per_second });
         }
         let (appearance, times, tracks, track_of) = Default::default();
         Ok(Self {
-            period,
+            frames_per_second,
             appearance,
             seen: f64::INFINITY,
             offset: 0.0,
@@ -124,7 +122,7 @@ impl Recording {
     /// The recording's time for the world's.
     fn follow_clock(&mut self, time: f64) -> f64 {
         if time < self.seen {
-            self.offset = self.times.last().map_or(0.0, |last| last + self.period) - time;
+            self.offset = self.times.last().map_or(0.0, |last| last + 1.0 / self.frames_per_second) - time;
         }
         self.seen = time;
         time + self.offset
@@ -132,7 +130,7 @@ impl Recording {
 
     fn is_due(&mut self, time: f64) -> bool {
         let now = self.follow_clock(time);
-        let periods = |time: f64| (time / self.period + EARLY).floor();
+        let periods = |time: f64| (time * self.frames_per_second + EARLY).floor();
         self.times.last().is_none_or(|&last| periods(now) > periods(last))
     }
 

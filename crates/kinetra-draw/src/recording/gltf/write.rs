@@ -45,7 +45,7 @@ pub fn write(recording: &Recording) -> Checked<Vec<u8>> {
     if writer.times.last().is_some_and(|last| !last.is_finite()) {
         return Err(RecordingError::TooLarge);
     }
-    let extras = json!({ "up": recording.up.to_array(), "frames_per_second": 1.0 / recording.period });
+    let extras = json!({ "up": recording.up.to_array(), "frames_per_second": recording.frames_per_second });
     writer.nodes.push(json!({ "name": "kinetra", "rotation": xyzw(upright(recording.up)), "extras": extras }));
     // The root stands still in every frame, so that the animation lasts while all is at rest.
     if !writer.times.is_empty() {

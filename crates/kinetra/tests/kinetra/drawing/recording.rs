@@ -158,7 +158,9 @@ fn frames_keep_their_rate_and_go_on_after_a_reset() {
     world.remove_body(body).unwrap();
     recording.capture(&world).unwrap();
     assert!(Recording::from_glb(&recording.to_glb().unwrap()).unwrap().frame(61).unwrap().is_empty());
-    assert!(Recording::from_glb(&Recording::new(1.0).unwrap().to_glb().unwrap()).unwrap().times().is_empty());
+    for rate in [f64::MIN_POSITIVE, 1.0, f64::MAX] {
+        assert!(Recording::from_glb(&Recording::new(rate).unwrap().to_glb().unwrap()).unwrap().times().is_empty());
+    }
     assert!([0.0, -1.0, f64::NAN, f64::INFINITY].iter().all(|&rate| Recording::new(rate).is_err()));
 }
 
