@@ -112,7 +112,7 @@ impl<S: Scalar> Surface<S> {
     }
 
     /// The coefficients of a contact with `other`. The order does not matter.
-    #[inline]
+    #[inline(always)]
     pub fn combine(&self, other: &Self) -> PairMaterial<S> {
         let mut pair = self.combine_coefficients(other);
         if let Some(condim) = self.combined_condim(other) {
@@ -122,7 +122,7 @@ impl<S: Scalar> Surface<S> {
         pair
     }
 
-    #[inline]
+    #[inline(always)]
     fn combine_coefficients(&self, other: &Self) -> PairMaterial<S> {
         let winner = match self.priority.cmp(&other.priority) {
             Ordering::Greater => self,

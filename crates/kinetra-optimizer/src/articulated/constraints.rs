@@ -192,15 +192,16 @@ impl Constraints {
         self.open = (place < 3).then_some(index);
     }
 
-    /// `offsets` are by row.
+    /// `offsets` are by row. The caller fills in the rest of it, in place: a copy would wait for its many small stores.
     #[inline(always)]
-    pub fn add_pyramid(&mut self, pyramid: Pyramid, stiffness: f64, offsets: [f64; 3]) {
+    pub fn add_pyramid(&mut self, friction: [f64; 2], stiffness: f64, offsets: [f64; 3]) -> &mut Pyramid {
         let index = self.add_four();
-        let it = &mut self.eights[index / 2];
+        let (it, pyramid) = (&mut self.eights[index / 2], &mut self.fours[index].pyramid);
+        pyramid.friction = friction;
         *half_mut(&mut it.stiffness, index) = [stiffness; 4];
         *half_mut(&mut it.high, index) = [f64::MAX; 4];
         *half_mut(&mut it.excess, index) = pyramid.on_edges(offsets);
-        self.fours[index].pyramid = pyramid;
+        pyramid
     }
 
     /// The caller [starts](Cone::start) it.

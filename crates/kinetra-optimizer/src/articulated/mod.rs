@@ -21,7 +21,6 @@ use kinetra_math::{Chunk, InstructionSet, Motion, Scalar, Vec3, Wrench};
 use linkage::{Linkage, Six, WORLD, six};
 use posing::Load;
 pub use posing::Loads;
-use pyramid::Pyramid;
 use recall::Key;
 
 use crate::{Budget, Law, MOST_ROWS, Outcome};
@@ -169,10 +168,11 @@ impl ArticulatedProblem {
     pub fn add_pyramid(&mut self, key: u32, touch: Touch, friction: [f64; 2], compliance: f64, offsets: [f64; 3]) {
         let stiffness = 1.0 / compliance;
         let (body, point, [normal, first, second]) = self.seat(touch, 3, stiffness);
-        let wrenches =
-            [six(point.cross(normal), normal), six(point.cross(first), first), six(point.cross(second), second)];
-        let pyramid = Pyramid { wrenches, friction, body, first_row: self.rows, key: Key::new(key, 0) };
-        self.constraints.add_pyramid(pyramid, stiffness, offsets);
+        let pyramid = self.constraints.add_pyramid(friction, stiffness, offsets);
+        (pyramid.body, pyramid.first_row, pyramid.key) = (body, self.rows, Key::new(key, 0));
+        pyramid.wrenches[0] = six(point.cross(normal), normal);
+        pyramid.wrenches[1] = six(point.cross(first), first);
+        pyramid.wrenches[2] = six(point.cross(second), second);
         self.rows += 3;
     }
 

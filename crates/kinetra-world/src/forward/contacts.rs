@@ -4,15 +4,16 @@ use kinetra_math::{Motion, Scalar, Vec3, Wrench, with_compact_instructions};
 use kinetra_optimizer::{Law, MOST_ROWS, Touch};
 use kinetra_scene::FrictionCone;
 
-use super::island::{Grip, Island, Side, coefficients};
+use super::island::{Grip, Island, Side, Solutions, coefficients};
 use crate::body::BodyData;
 use crate::contact::{ContactModel, PatchForces, turned};
 use crate::store::NONE;
 use crate::{BodyKind, Number};
 
 /// A point that has rows.
+#[derive(Default)]
 pub(super) struct PointRows<S> {
-    /// Its patch's index in [`Solutions::patches`](super::Solutions::patches), and its own in the patch.
+    /// Its patch's index in [`Solutions::patches`], and its own in the patch.
     patch: usize,
     point: usize,
     rows: std::ops::Range<usize>,
@@ -38,6 +39,15 @@ type Held<S> = ([usize; 2], Vec3<S>);
 #[inline(always)]
 fn key_of(patch: u32, feature: u32) -> u32 {
     ((patch % 4000 + 1) << 14) | (feature.wrapping_mul(0x9E37_79B1) >> 18)
+}
+
+impl<S: Number> Solutions<S> {
+    /// It is filled in place, since a copy would wait for its many small stores.
+    #[inline(always)]
+    fn add_point(&mut self) -> &mut PointRows<S> {
+        self.points.push(PointRows::default());
+        self.points.last_mut().expect("one was just added")
+    }
 }
 
 impl<S: Number> Island<'_, S> {
@@ -112,9 +122,9 @@ impl<S: Number> Island<'_, S> {
                 self.out.problem.add(law, compliance, &offsets[..model.rows]);
             }
             if self.moment.reports {
-                let (patch, rows) = (place, row..row + model.rows);
-                let approach_speed = -normal.dot(relative.velocity.linear);
-                self.out.points.push(PointRows { patch, point, rows, position, frame: model.frame, approach_speed });
+                let it = self.out.add_point();
+                (it.patch, it.point, it.rows, it.position) = (place, point, row..row + model.rows, position);
+                (it.frame, it.approach_speed) = (model.frame, -normal.dot(relative.velocity.linear));
             }
         }
         if self.moment.reports {

@@ -259,7 +259,10 @@ impl<S: Number> Coordinates<S> {
             }
             if it.sound {
                 let links = &self.links[it.first_link..];
-                tree.set_links(bodies, |link, _| links[link]);
+                for &body in &tree.moving_bodies {
+                    let body = &mut bodies[body];
+                    tree.set_link(body, &links[body.link as usize]);
+                }
             } else {
                 let start = &self.start[it.start.clone()];
                 let (positions, activations) = (tree.qpos.len(), start.len() - tree.act.len());

@@ -53,17 +53,17 @@ impl<S: Number> Tree<S> {
 
     /// Gives the links their poses and velocities, from a workspace that is current.
     pub fn place_links(&self, bodies: &mut Arena<BodyData<S>>) {
-        self.set_links(bodies, |link, center| self.workspace.link_state(link, center));
-    }
-
-    /// Gives each link the pose and the velocity that `find` has for it and its centre, in the model's frame.
-    #[inline(always)]
-    pub fn set_links(&self, bodies: &mut Arena<BodyData<S>>, find: impl Fn(usize, Vec3<S>) -> (Pose<S>, Motion<S>)) {
         for &body in &self.moving_bodies {
             let body = &mut bodies[body];
-            let (Pose { translation, rotation }, velocity) = find(body.link as usize, body.mass.center);
-            (body.pose, body.velocity) = (Pose::new(translation + self.origin, rotation), velocity);
+            self.set_link(body, &self.workspace.link_state(body.link as usize, body.mass.center));
         }
+    }
+
+    /// Gives a link a pose in the model's frame, and a velocity.
+    #[inline(always)]
+    pub fn set_link(&self, link: &mut BodyData<S>, (pose, velocity): &(Pose<S>, Motion<S>)) {
+        link.pose = Pose::new(pose.translation + self.origin, pose.rotation);
+        link.velocity = *velocity;
     }
 
     /// [`Self::place_links`] after a step. Returns the fastest motion that substeps must resolve (rad/s).
