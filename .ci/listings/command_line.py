@@ -73,12 +73,14 @@ def _flags(command: str, usage: str) -> Iterator[str]:
     for short, flag, value, rest in re.findall(
         r"^ +(?:(-\w), )?(--[\w-]+)( <)?(.*(?:\n {10}.*)*)", usage, re.MULTILINE
     ):
+        # The help may be wrapped anywhere.
+        text = " ".join(rest.split())
         yield f"{command} {flag}{' VALUE' if value else ''}"
         if short:
             yield f"{command} {short} is {flag}"
-        for choices in re.findall(r"\[possible values: (.*?)\]", rest):
+        for choices in re.findall(r"\[possible values: (.*?)\]", text):
             yield from (f"{command} {flag} takes {choice}" for choice in choices.split(", "))
-        yield from (f"{command} {flag} is {it} by default" for it in re.findall(r"\[default: (\S+)\]", rest))
+        yield from (f"{command} {flag} is {it} by default" for it in re.findall(r"\[default: (\S+)\]", text))
 
 
 def _keys(path: str, value: object) -> Iterator[str]:
