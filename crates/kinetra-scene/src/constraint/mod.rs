@@ -4,7 +4,7 @@ mod check;
 mod coordinate;
 mod in_scene;
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use kinetra_collision::Softness;
 use kinetra_math::{Pose, Quat, Vec3};
@@ -76,11 +76,15 @@ pub fn constraint_coordinates(constraint: &Constraint) -> &ConstraintCoordinates
     &constraint.coordinates
 }
 
-/// Makes a kind of constraint once, so that a net of thousands has one copy of its coordinates, which take 900 bytes.
+/// Keeps a kind's coordinates once, as they take 900 bytes and a net has thousands of that kind.
 macro_rules! once {
     ($constraint:expr) => {{
-        static KIND: LazyLock<Constraint> = LazyLock::new(|| $constraint);
-        KIND.clone()
+        static KEPT: OnceLock<ConstraintCoordinates> = OnceLock::new();
+        let made: Constraint = $constraint;
+        Constraint {
+            coordinates: Shared::Lasting(KEPT.get_or_init(|| ConstraintCoordinates::clone(&made.coordinates))),
+            ..made
+        }
     }};
 }
 
