@@ -73,6 +73,7 @@ impl<S: Number> BodyMut<'_, S> {
     }
 
     /// Makes a kinematic body move to `target` during the next step, pushing what is in its way, and stop there.
+    /// It jumps there if the speed for that would be out of the number type's range.
     pub fn move_to(&mut self, target: Pose<S>) -> Result<(), WorldError> {
         applicable(self.data().kind == BodyKind::Kinematic, "the body is not kinematic", "change its kind first")?;
         let target = valid_pose("the target", target)?;

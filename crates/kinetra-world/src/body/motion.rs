@@ -3,7 +3,7 @@
 use kinetra_math::{Mat3, Motion, Pose, Quat, Scalar, Sym3, Vec3};
 
 use super::{BodyData, BodyKind};
-use crate::range::holds_pose;
+use crate::range::{holds_pose, holds_velocity};
 use crate::state::State;
 use crate::workers::Workers;
 use crate::{BodyHandle, Number};
@@ -19,9 +19,15 @@ impl<S: Number> State<S> {
                 let turn = (target.rotation * body.pose.rotation.inverse()).to_rotation_vector();
                 let turn = if target.rotation == body.pose.rotation { Vec3::ZERO } else { turn };
                 body.velocity = Motion { angular: turn, linear: target.translation - body.pose.translation } * rate;
+                if !holds_velocity(body.velocity) {
+                    // No speed would take it there in time, so it jumps.
+                    (body.pose, body.velocity) = (target, Motion::ZERO);
+                    self.teleported(index);
+                }
             } else if body.aimed {
                 body.velocity = Motion::ZERO;
             }
+            let body = &mut self.bodies[index];
             body.aimed = body.target.is_some();
             if body.velocity == Motion::ZERO {
                 (body.target, body.aimed) = (None, false);

@@ -80,7 +80,9 @@ impl<S: Number> State<S> {
                 // Most fast bodies are in the air, where the tree says sooner than their pairs that nothing is near.
                 let (center, mut near) = (body.pose.translation + body.center_offset(), false);
                 let reach = ball_bounds(center, center + body.velocity.linear * self.clock.dt, body.extent);
-                self.broad.trees[0].overlapping(&reach, |_| near = true);
+                self.broad.trees[0].overlapping(&reach, |other| {
+                    near = near || self.colliders_of(index).any(|own| self.may_collide([other, own]));
+                });
                 if near {
                     self.list_fast_pairs_of(index, false, pairs);
                 }

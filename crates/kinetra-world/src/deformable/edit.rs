@@ -155,7 +155,8 @@ impl<S: Number> DeformableMut<'_, S> {
 
     /// Teleports each vertex (m). Welded ones go where the first of them is put. Its shape at rest and its pins stay.
     pub fn set_vertices(&mut self, positions: &[Vec3<S>]) -> Result<(), WorldError> {
-        positions.iter().try_for_each(|&position| check_place(position))?;
+        let origin = self.get().origin();
+        positions.iter().try_for_each(|&position| check_place(position).and(check_place(position - origin)))?;
         self.set_by_vertex("the list of positions", positions, |soft, at, it| soft.positions[at] = it - soft.origin)?;
         self.soft().align_segments();
         self.soft().placed();

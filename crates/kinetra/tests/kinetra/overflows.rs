@@ -106,6 +106,15 @@ fn a_deformable_is_not_put_at_the_end_of_the_number_range() {
 }
 
 #[test]
+fn a_deformable_is_not_brought_back_across_the_whole_number_range() {
+    let mut world = World::<f64>::new();
+    let far = Deformable::rope_between([0.0; 3], [1.0; 3], 1, 0.01).unwrap().at([0.0, 0.0, f64::MAX]);
+    let rope = world.add_deformable(&far).unwrap();
+    assert!(world.deformable_mut(rope).unwrap().set_vertices(&[Vec3::ZERO, Vec3::X]).is_err());
+    assert!(world.deformable(rope).unwrap().vertices().all(|vertex| vertex.is_finite()));
+}
+
+#[test]
 fn a_cell_far_larger_than_the_mesh_is_refused() {
     let triangles = [[0, 2, 1], [0, 1, 3], [1, 2, 3], [2, 0, 3]];
     let error = Deformable::filled([Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z], triangles, f64::MAX).unwrap_err();
@@ -131,4 +140,20 @@ fn in_fixed_point_a_far_centre_and_a_saturated_speed_are_refused() {
     // The speed along x saturates, and the spin about x has the other sign.
     let light = world.add_body(&cube(10.0, 0.5).with_angular_velocity([-1.0, 0.0, 0.0])).unwrap();
     assert!(world.body_mut(light).unwrap().apply_impulse((Vec3::X * 2e9).cast::<Fixed>()).is_err());
+}
+
+#[test]
+fn a_kinematic_body_jumps_to_a_target_that_no_speed_reaches() {
+    fn check<S: Number>(far: f64) {
+        let mut world = World::<S>::new();
+        let paddle = world.add_body(&Body::kinematic().with_collider(Collider::sphere(0.5).unwrap())).unwrap();
+        let target = Vec3::X * S::from_f64(far);
+        world.body_mut(paddle).unwrap().move_to(Pose::from_translation(target)).unwrap();
+        world.step(S::from_f64(1e-4)).unwrap();
+        assert_sound(&world);
+        assert_eq!(world.body(paddle).unwrap().position(), target);
+    }
+    check::<f32>(1e36);
+    check::<f64>(1e306);
+    check::<Fixed>(1e7);
 }

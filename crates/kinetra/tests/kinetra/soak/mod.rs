@@ -298,3 +298,12 @@ fn memory_does_not_grow() {
     println!("bytes kept by each cycle: {kept:?}");
     assert!(kept.iter().any(|&bytes| bytes <= 0) && kept[1..].iter().sum::<i64>() < kept[0], "{kept:?}");
 }
+
+/// Episodes that long runs have found fault in. They repeat only while the list of operations stays as it is.
+#[test]
+fn episodes_that_once_failed_do_no_harm() {
+    let (progress, _watch) = channel();
+    for seed in [5096, 5211, 5523, 6213, 6249, 6525, 6994, 7423] {
+        assert_eq!(soak(seed, Some(1), &progress).failures, [""; 0]);
+    }
+}
